@@ -1,6 +1,6 @@
 # What both sides of the process boundary use.
 add_library(smew_base STATIC)
-smew_add_folders(smew_base src/base src/cache)
+smew_add_folders(smew_base src/base src/os src/protocol)
 target_include_directories(smew_base PUBLIC src include)
 target_compile_definitions(smew_base PUBLIC SMEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(smew_base PUBLIC PkgConfig::glib PkgConfig::jsonc m)
@@ -12,11 +12,11 @@ target_link_libraries(smew_sandbox PUBLIC smew_base PkgConfig::seccomp)
 
 # Everything that runs beside DuckDB.
 add_library(smew_worker STATIC)
-smew_add_folders(smew_worker src/worker)
+smew_add_folders(smew_worker src/sql-worker)
 # DuckDB comes first: the loader looks its many symbols up in each library in turn.
 target_link_libraries(smew_worker PUBLIC duckdb smew_sandbox PkgConfig::sqlite)
 
-add_executable(smew-worker src/programs/worker.c)
+add_executable(smew-worker src/sql-worker/main.c)
 target_compile_options(smew-worker PRIVATE -Wall -Wextra -Werror)
 target_link_libraries(smew-worker PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,smew_worker>")
 set_target_properties(smew-worker PROPERTIES
@@ -24,12 +24,11 @@ set_target_properties(smew-worker PROPERTIES
 
 # The trusted side: settings, state, the fence, the catalog and the tools.
 add_library(smew_host STATIC)
-smew_add_folders(smew_host src/app src/catalog src/data src/engine src/fence src/plugins src/query
-                 src/state src/tools)
+smew_add_folders(smew_host src/host)
 target_link_libraries(smew_host PUBLIC smew_base PkgConfig::sqlite ${CMAKE_DL_LIBS})
 add_dependencies(smew_host smew-worker)
 
-add_executable(smew-snapshot src/programs/snapshot.c)
+add_executable(smew-snapshot src/host/session/builder/main.c)
 target_compile_options(smew-snapshot PRIVATE -Wall -Wextra -Werror)
 target_link_libraries(smew-snapshot PRIVATE smew_host)
 set_target_properties(smew-snapshot PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${SMEW_PRIVATE_DIR}")

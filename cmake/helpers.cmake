@@ -1,7 +1,9 @@
-# Adds every C file under the folders to a target.
+# Adds every C file under the folders to a target, but for those that hold a program's main() or
+# are built apart.
 function(smew_add_folders target)
     list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/\\1/*.c" OUTPUT_VARIABLE patterns)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    list(FILTER sources EXCLUDE REGEX "/src/.*(/main|/(build|modules)/[a-z_]+)\\.c$")
     target_sources(${target} PRIVATE ${sources})
     target_compile_options(${target} PRIVATE -Wall -Wextra -Werror)
 endfunction()

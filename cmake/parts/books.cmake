@@ -1,6 +1,6 @@
 # libzip brings OpenSSL with it, so the worker loads it through a module when it meets a workbook.
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
-add_library(smew-zip MODULE src/modules/zip.c)
+add_library(smew-zip MODULE src/sql-worker/modules/zip.c)
 target_include_directories(smew-zip PRIVATE src)
 target_compile_options(smew-zip PRIVATE -Wall -Wextra -Werror)
 target_link_libraries(smew-zip PRIVATE PkgConfig::zip)

@@ -19,7 +19,7 @@ add_custom_command(
     DEPENDS ${chart_scripts} VERBATIM)
 add_custom_target(chart-scripts DEPENDS "${made}/draw.js")
 
-add_executable(draw-compile src/programs/draw_compile.c)
+add_executable(draw-compile src/draw-worker/build/compile.c)
 target_link_libraries(draw-compile PRIVATE quickjs PkgConfig::glib)
 add_custom_command(OUTPUT "${made}/draw.bytecode"
     COMMAND draw-compile "${made}/draw.js" "${made}/draw.bytecode"
@@ -30,7 +30,7 @@ foreach(weight Regular Bold)
     find_file(SMEW_FONT_${weight} LiberationSans-${weight}.ttf REQUIRED PATHS /usr/share/fonts
               PATH_SUFFIXES truetype/liberation liberation liberation-sans)
 endforeach()
-add_executable(draw-measure src/programs/draw_measure.c)
+add_executable(draw-measure src/draw-worker/build/measure.c)
 target_include_directories(draw-measure PRIVATE src)
 target_link_libraries(draw-measure PRIVATE PkgConfig::freetype PkgConfig::glib)
 add_custom_command(OUTPUT "${made}/widths"
@@ -39,8 +39,8 @@ add_custom_command(OUTPUT "${made}/widths"
 
 # Only librsvg's headers: it is loaded when a PNG is asked for.
 pkg_check_modules(rsvg REQUIRED librsvg-2.0>=2.52)
-add_executable(smew-draw src/programs/draw.c)
-smew_add_folders(smew-draw src/draw)
+add_executable(smew-draw src/draw-worker/main.c)
+smew_add_folders(smew-draw src/draw-worker)
 smew_embed(smew-draw smew_draw_bytecode "${made}/draw.bytecode")
 smew_embed(smew-draw smew_draw_widths "${made}/widths")
 target_include_directories(smew-draw SYSTEM PRIVATE ${rsvg_INCLUDE_DIRS})
@@ -48,7 +48,6 @@ target_link_libraries(smew-draw PRIVATE smew_sandbox quickjs ${CMAKE_DL_LIBS})
 set_target_properties(smew-draw PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${SMEW_PRIVATE_DIR}")
 add_dependencies(smew-draw chart-scripts)
 
-smew_add_folders(smew_host src/artifact src/chart)
 smew_embed(smew_host smew_chart_frame_html "${made}/frame.html")
 smew_embed(smew_host smew_chart_page_html "${made}/page.html")
 add_dependencies(smew_host chart-scripts smew-draw)

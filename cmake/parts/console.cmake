@@ -7,7 +7,7 @@ add_custom_command(OUTPUT "${made}/console.js" "${made}/console.css" "${made}/bo
     COMMAND "${SMEW_NODE}" "${from}/bundle.mjs" "${made}"
     DEPENDS ${console_inputs} VERBATIM)
 
-smew_add_folders(smew_doors src/console)
+smew_add_folders(smew_doors src/doors/console)
 smew_embed(smew_doors smew_console_html "${from}/index.html")
 smew_embed(smew_doors smew_console_icon "${from}/icon.svg")
 smew_embed(smew_doors smew_console_js "${made}/console.js")

@@ -9,4 +9,4 @@ add_custom_command(OUTPUT "${made}/licences.txt" "${SMEW_PRIVATE_DIR}/dashboard/
     DEPENDS ${dashboard_inputs} web/licences.mjs package-lock.json VERBATIM)
 add_custom_target(dashboard ALL DEPENDS "${made}/licences.txt")
 
-smew_add_folders(smew_doors src/dashboard)
+smew_add_folders(smew_doors src/doors/dashboard)

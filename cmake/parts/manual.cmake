@@ -1,8 +1,8 @@
 # The man page, the completions and the reference pages, from the tables in the program itself.
 # share/ is laid out as in an installation.
-add_executable(manual src/programs/manual.c)
-smew_add_folders(manual src/manual)
-smew_embed(manual smew_manual_tools_preface "${PROJECT_SOURCE_DIR}/src/manual/tools-preface.md")
+add_executable(manual src/doors/manual/main.c)
+smew_add_folders(manual src/doors/manual)
+smew_embed(manual smew_manual_tools_preface "${PROJECT_SOURCE_DIR}/src/doors/manual/tools-preface.md")
 target_link_libraries(manual PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,smew_doors>")
 
 set(manual_pages man bash zsh fish commands tools)

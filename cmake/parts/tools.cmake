@@ -1,6 +1,6 @@
 # libxlsxwriter brings OpenSSL with it, so the worker loads it through a module, for an xlsx export.
 find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
-add_library(smew-xlsx MODULE src/modules/xlsx.c)
+add_library(smew-xlsx MODULE src/sql-worker/modules/xlsx.c)
 target_include_directories(smew-xlsx PRIVATE src)
 target_compile_options(smew-xlsx PRIVATE -Wall -Wextra -Werror)
 target_link_libraries(smew-xlsx PRIVATE ${XLSXWRITER_LIBRARY})

@@ -1,8 +1,8 @@
 #include "base/settings.h"
 #include "base/error.h"
-#include "base/files.h"
 #include "base/ini.h"
 #include "base/text.h"
+#include "os/files.h"
 
 #define SETTING(name, kind)                                                                        \
     .key = #name, .type = SMEW_SETTING_##kind, .offset = offsetof(SmewSettings, name)
@@ -27,7 +27,15 @@ const SmewSetting smew_settings_table[] = {
     {SETTING(cache_mb, NUMBER), .fallback = "4096", .max = 1 << 30,
      .help = "Size of the snapshot cache; 0 keeps no copy between runs."},
     {SETTING(checks, SWITCH), .fallback = "on", .help = "Whether answers are checked: on or off."},
-    {SETTING(model_provider, TEXT), .fallback = "", .help = "For ask: openai or anthropic."},
+    {SETTING(timezone, TEXT), .fallback = "",
+     .help = "The zone in which times are shown and cut into days, by its IANA name. The "
+             "system's by default."},
+    {SETTING(connections, LIST), .fallback = "",
+     .help = "Addresses of PostgreSQL and Trino servers, whose tables every run has."},
+    {SETTING(model_provider, TEXT), .fallback = "",
+     .help = "For ask: openai, openai-responses or anthropic."},
+    {SETTING(model_sees, TEXT), .fallback = "rows",
+     .help = "What ask may send to the model: rows, or schema for no cell value at all."},
     {SETTING(model, TEXT), .fallback = "", .help = "The provider's name for the model."},
     {SETTING(model_url, TEXT), .fallback = "",
      .help = "The API's base address, when it is not the provider's own."},

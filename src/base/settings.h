@@ -5,12 +5,13 @@
 
 typedef struct {
     GStrv data_dirs, write_dirs; /* absolute */
-    GStrv allowed_origins, plugins;
+    GStrv allowed_origins, plugins, connections;
     gint64 timeout_s; /* 0: none */
     gint64 memory_mb, threads, row_cap, chart_row_cap, reply_bytes, cache_mb;
     gboolean checks;
     char *model_provider, *model, *model_url; /* NULL when not set */
-    char *anthropic_version;
+    char *anthropic_version, *model_sees;
+    char *timezone; /* NULL for the system's */
     gint64 model_timeout_s;
     gboolean timeout_is_set; /* by the operator, not by default */
 

@@ -1,6 +1,6 @@
 #include "base/task.h"
 #include "base/error.h"
-#include "base/files.h"
+#include "os/files.h"
 
 #include <sys/eventfd.h>
 

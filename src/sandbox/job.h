@@ -18,7 +18,7 @@ typedef struct {
     json_object *(*run)(const SmewJob *job, GError **error);
 } SmewJobKind;
 
-/* What this worker was granted (SmewGrants in engine/pool.h, in the same order). */
+/* What this worker was granted (SmewGrants in host/workers/pool.h, in the same order). */
 typedef struct {
     const int *readable, *writable;
     size_t readable_count, writable_count;

@@ -1,6 +1,6 @@
 #include "sandbox/landlock.h"
 
-#include "base/files.h"
+#include "os/files.h"
 #include "sandbox/confine.h"
 #include <errno.h>
 #include <fcntl.h>

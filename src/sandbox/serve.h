@@ -1,6 +1,6 @@
 /* serve.h: the life of one worker, for the template that forks it. */
 #pragma once
-#include "base/wire.h"
+#include "protocol/wire.h"
 #include "sandbox/job.h"
 
 /* Confines this process to `grants`, then answers jobs on `socket` until the host closes it.

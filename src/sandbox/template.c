@@ -1,7 +1,7 @@
 /* template.c: the process that workers are forked from. The host sends it, for each worker, the
  * worker's socket, a lifeline and the grants. The host hangs up the lifeline to have the worker
  * killed, and reads from it how the worker ended. So a host that dies leaves no worker behind. */
-#include "base/files.h"
+#include "os/files.h"
 #include "sandbox/serve.h"
 #include <fcntl.h>
 #include <link.h>

@@ -1,7 +1,7 @@
 /* What the workbook targets share: any bytes give sheets of cells, or an error in UTF-8. */
 #pragma once
-#include "base/files.h"
-#include "worker/intake/books/cells.h"
+#include "os/files.h"
+#include "sql-worker/read/books/cells.h"
 #include <sys/mman.h>
 #include <zlib.h>
 

@@ -1,5 +1,5 @@
 /* Cutting text into blocks changes no row, and the counts of rows agree. */
-#include "worker/intake/text/fields.h"
+#include "sql-worker/read/text/fields.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Whatever the gate passes as a SELECT is one statement to the engine, and passes again as the text
  * that will run. What the strict policy passes, the read policy passes too. */
-#include "worker/gate/gate.h"
+#include "sql-worker/gate/gate.h"
 
 int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv)
 {

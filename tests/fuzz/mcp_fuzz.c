@@ -1,8 +1,8 @@
 /* Whatever bytes arrive, and however they are cut, the server writes only whole lines of JSON-RPC,
  * and no more of them than it was sent. No plugin is loaded, so no tool runs. */
 /* Links: smew_doors */
-#include "base/files.h"
-#include "mcp/stream.h"
+#include "doors/mcp/stream.h"
+#include "os/files.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

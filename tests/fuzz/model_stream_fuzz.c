@@ -1,7 +1,7 @@
 /* A provider's stream reads the same however the network splits it, and whatever it gives can be
  * sent back as the next request. */
 /* Links: smew_host */
-#include "ask/model/stream.h"
+#include "host/ask/model/stream.h"
 
 static void keep_words(const char *text, gpointer words)
 {

@@ -1,5 +1,5 @@
 /* Any text has one sense, and a plain number is the double that the C library reads. */
-#include "worker/intake/grid/tally.h"
+#include "sql-worker/read/grid/tally.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,6 +1,6 @@
 /* The parts of asking that need no model: its address, and the scoring of its rows. */
-#include "ask/model/endpoint.h"
-#include "ask/score.h"
+#include "host/ask/model/endpoint.h"
+#include "host/ask/score.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <stddef.h>
 
-#include "base/files.h"
-#include "engine/engine.h"
+#include "host/workers/engine.h"
+#include "os/files.h"
 #include <arpa/inet.h>
 #include <cmocka.h>
 #include <fcntl.h>

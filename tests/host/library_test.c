@@ -1,5 +1,5 @@
 /* The public API across threads. tests/e2e/library.test.mjs runs the example program. */
-#include "base/files.h"
+#include "os/files.h"
 #include "smew/smew.h"
 
 #include <setjmp.h>

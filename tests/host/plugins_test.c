@@ -1,7 +1,7 @@
 /* The registry, and the test kit that stands in for it. */
-#include "plugins/shared.h"
+#include "host/app/shared.h"
+#include "host/registry/service.h"
 #include "smew/testkit.h"
-#include "tools/service.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
-#include "base/files.h"
-#include "worker/intake/intake.h"
+#include "os/files.h"
+#include "sql-worker/read/reader.h"
 #include <fcntl.h>
 #include <setjmp.h>
 #include <unistd.h>

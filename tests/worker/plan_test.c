@@ -1,4 +1,4 @@
-#include "worker/tools/plan.h"
+#include "sql-worker/describe/plan.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-// The Server over HTTP. src/console/routes.c answers it.
+// The Server over HTTP. src/doors/console/routes.c answers it.
 import { createParser } from "eventsource-parser";
 import type { AskEvent, Note, Server } from "./server";
 

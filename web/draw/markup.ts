@@ -2,7 +2,7 @@
 // are a third of the time that a scatter plot takes, and let through what XML forbids.
 import { namesResource } from "../shared/chart/refuse";
 
-/** False for any text that `special` matches. Defined in src/draw/script.c. */
+/** False for any text that `special` matches. Defined in src/draw-worker/script.c. */
 declare function isPlain(text: string): boolean;
 
 const special = /[&<>"]|[^ -\ufffd]/g;

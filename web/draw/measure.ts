@@ -6,7 +6,7 @@ interface TextItem {
   limit?: number;
 }
 
-/** In em. Defined in src/draw/script.c. */
+/** In em. Defined in src/draw-worker/script.c. */
 declare function textWidth(text: string, bold: boolean): number;
 
 export function measure(item: TextItem, value: unknown): number {

@@ -3,9 +3,9 @@
  *     id BIGINT, name VARCHAR = 1|Ann / 2|NULL # title_rows
  */
 #pragma once
-#include "base/files.h"
-#include "worker/intake/intake.h"
-#include "worker/rows.h"
+#include "os/files.h"
+#include "sql-worker/duckdb/rows.h"
+#include "sql-worker/read/reader.h"
 #include <sys/mman.h>
 
 enum { MAX_FILES = 4 };

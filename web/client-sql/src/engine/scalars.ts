@@ -1,4 +1,4 @@
-// Respells DuckDB's text for a value as smew's own tables give it (src/worker/values/spell.c).
+// Respells DuckDB's text for a value as smew's own tables give it (src/sql-worker/duckdb/values/spell.c).
 
 export interface Scalar {
   spell(text: string): string;

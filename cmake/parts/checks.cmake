@@ -1,1 +1,0 @@
-smew_add_folders(smew_host src/checks src/schema)

@@ -1,8 +1,0 @@
-/* checks.h: warnings for a query that ran but may mislead. */
-#pragma once
-#include "catalog/session.h"
-
-/* Adds to `notes` what the checks find in `sql`, a SELECT that has just run in `session`.
- * `result` is its Table, or the start of it, or NULL. Never fails. */
-void smew_checks_run(SmewTables *tables, SmewSession *session, const char *sql, json_object *result,
-                     json_object *notes);

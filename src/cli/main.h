@@ -1,4 +1,0 @@
-/* main.h: the program, from its command line to its exit status. */
-#pragma once
-
-int smew_cli_main(int count, char **words);

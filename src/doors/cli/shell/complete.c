@@ -1,0 +1,130 @@
+#include "doors/cli/shell/complete.h"
+
+#include "base/text.h"
+#include "doors/cli/shell/statement.h"
+#include "host/cache/memo.h"
+#include "host/query/query.h"
+
+/* Learning a table's columns means reading it, so past this many only the named ones are read. */
+enum { MAX_TABLES_UNNAMED = 12 };
+
+static const char *const keywords[] = {
+    "all",    "and",  "as",        "asc",      "between", "by",     "case",      "cast",
+    "column", "desc", "describe",  "distinct", "else",    "end",    "exclude",   "explain",
+    "filter", "from", "group",     "having",   "ilike",   "in",     "is",        "join",
+    "left",   "like", "limit",     "not",      "null",    "offset", "on",        "or",
+    "order",  "over", "partition", "pivot",    "qualify", "select", "summarize", "table",
+    "then",   "to",   "union",     "using",    "when",    "where",  "with",      NULL,
+};
+
+typedef struct {
+    char *prefix; /* folded, without its quote */
+    gboolean is_quoted;
+    GPtrArray *found;
+} Search;
+
+const char *smew_complete_word(const char *text)
+{
+    SmewStatementScan scan = smew_statement_scan(text);
+    while (scan.end != NULL)
+        scan = smew_statement_scan(scan.end);
+    if (scan.open != NULL)
+        return *scan.open == '"' ? scan.open : NULL;
+    const char *start = text + strlen(text);
+    while (start > text && smew_statement_is_name_byte(start[-1]))
+        start--;
+    return start;
+}
+
+static gboolean needs_quotes(const char *name, const char *folded)
+{
+    const char *end = name;
+    while (smew_statement_is_name_byte(*end))
+        end++;
+    return *end != '\0' || g_ascii_isdigit(*name) || g_strv_contains(keywords, folded);
+}
+
+static void offer_name(Search *search, const char *name)
+{
+    g_autofree char *folded = g_utf8_strdown(name, -1);
+    if (!g_str_has_prefix(folded, search->prefix))
+        return;
+    g_autofree char *spelt =
+        search->is_quoted || needs_quotes(name, folded) ? smew_sql_name(name) : g_strdup(name);
+    if (!g_ptr_array_find_with_equal_func(search->found, spelt, g_str_equal, NULL))
+        g_ptr_array_add(search->found, g_steal_pointer(&spelt));
+}
+
+static void offer_columns(Search *search, SmewTables *tables, SmewTable *table)
+{
+    const SmewSettings *settings = smew_tables_access(tables)->settings;
+    g_autofree char *version = smew_table_version(tables, table);
+    g_autofree char *key = version ? g_strconcat("columns ", version, NULL) : NULL;
+    g_autoptr(json_object) columns = key ? smew_memo_get(settings, key) : NULL;
+    if (columns == NULL) {
+        g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+        g_ptr_array_add(wanted, table);
+        g_autoptr(SmewSession) session = smew_query_session(tables, wanted, NULL, NULL);
+        if (session != NULL)
+            columns = smew_json_copy(smew_json_get(smew_session_facts(session, table), "columns"));
+        if (key != NULL && columns != NULL)
+            smew_memo_put(settings, key, columns);
+    }
+    SMEW_JSON_EACH (column, columns)
+        offer_name(search, smew_json_text(column, "name"));
+}
+
+static gboolean matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
+}
+
+static void offer_all_columns(Search *search, SmewTables *tables, const char *statement)
+{
+    const GPtrArray *listed = smew_tables_list(tables);
+    gboolean any_is_named = FALSE;
+    for (guint i = 0; i < listed->len; i++) {
+        SmewTable *table = listed->pdata[i];
+        g_autofree char *name = g_regex_escape_string(table->name, -1);
+        g_autofree char *pattern = g_strdup_printf("\\b%s\\b", name);
+        if (matches(pattern, statement)) {
+            offer_columns(search, tables, table);
+            any_is_named = TRUE;
+        }
+    }
+    for (guint i = 0; !any_is_named && listed->len <= MAX_TABLES_UNNAMED && i < listed->len; i++)
+        offer_columns(search, tables, listed->pdata[i]);
+}
+
+static int compare(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *smew_complete(SmewCall *call, const char *before, const char *word, const char *after)
+{
+    gboolean is_quoted = *word == '"';
+    g_autofree char *prefix = g_utf8_strdown(word + is_quoted, -1);
+    g_autofree char *lead = g_strndup(before, word - before);
+    g_autofree char *others = g_strconcat(lead, " ", after, NULL);
+    Search search = {prefix, is_quoted, g_ptr_array_new_with_free_func(g_free)};
+    gboolean is_first = smew_statement_scan(lead).is_blank;
+    gboolean wants_table = matches("(\\b(from|join|describe|summarize)|^\\.\\w+)\\s+$", lead);
+    gboolean wants_column = g_str_has_suffix(lead, ".");
+
+    g_autoptr(SmewTables) tables =
+        is_first ? NULL : smew_catalog_tables(call->catalog, &call->access, NULL);
+    if (tables != NULL && !wants_table)
+        offer_all_columns(&search, tables, others);
+    const GPtrArray *listed = tables && !wants_column ? smew_tables_list(tables) : NULL;
+    for (guint i = 0; listed != NULL && i < listed->len; i++)
+        offer_name(&search, ((SmewTable *)listed->pdata[i])->name);
+
+    gboolean wants_keyword = search.found->len == 0 && !wants_table && !wants_column && !is_quoted;
+    for (const char *const *keyword = keywords; wants_keyword && *keyword; keyword++)
+        if (g_str_has_prefix(*keyword, prefix))
+            g_ptr_array_add(search.found, g_ascii_islower(*word) ? g_strdup(*keyword)
+                                                                 : g_ascii_strup(*keyword, -1));
+    g_ptr_array_sort(search.found, compare);
+    return search.found;
+}

@@ -1,0 +1,89 @@
+#include "base/text.h"
+#include "doors/manual/manual.h"
+#include "host/tools/artifact/plugin.h"
+#include "host/tools/plugin.h"
+
+SMEW_EMBEDDED(smew_manual_tools_preface);
+
+enum { MAX_DEPTH = 32 };
+
+static void add_arguments(GString *out, const SmewParam *params, const char *parent)
+{
+    static const char *const types[] = {
+        [SMEW_PARAM_TEXT] = "text",
+        [SMEW_PARAM_INT] = "integer",
+        [SMEW_PARAM_BOOL] = "boolean",
+        [SMEW_PARAM_OBJECT] = "object",
+        [SMEW_PARAM_OBJECTS] = "array of objects",
+        [SMEW_PARAM_OBJECT_OR_TEXT] = "object, or its JSON text",
+    };
+    for (const SmewParam *param = params; param != NULL && param->name != NULL; param++) {
+        g_string_append_printf(out, "| `%s%s` | ", parent, param->name);
+        if (param->choices != NULL) {
+            g_autofree char *choices = g_strjoinv("`, `", (char **)param->choices);
+            g_string_append_printf(out, "`%s`", choices);
+        } else {
+            g_string_append(out, types[param->type]);
+        }
+        g_autoptr(GString) help = g_string_new(param->help);
+        g_string_replace(help, "|", "\\|", 0);
+        g_string_append_printf(out, " | %s | %s |\n", param->required ? "yes" : "no", help->str);
+        g_autofree char *path =
+            g_strconcat(parent, param->name, param->type == SMEW_PARAM_OBJECTS ? "[]." : ".", NULL);
+        add_arguments(out, param->members, path);
+    }
+}
+
+/* Appends members of a JSON Schema, as {name, rows: [{…}]}. */
+static void add_members(GString *out, json_object *properties, json_object *table)
+{
+    const char *separator = "";
+    g_string_append_c(out, '{');
+    json_object_object_foreach (properties, name, schema) {
+        json_object *items = smew_json_get(schema, "items");
+        json_object *inner = smew_json_get(items ? items : schema, "properties");
+        g_string_append_printf(out, "%s%s", separator, name);
+        separator = ", ";
+        if (inner == NULL)
+            continue;
+        g_string_append(out, items ? ": [" : ": ");
+        if (json_object_equal(inner, smew_json_get(table, "properties")))
+            g_string_append(out, "Table");
+        else
+            add_members(out, inner, table);
+        g_string_append(out, items ? "]" : "");
+    }
+    g_string_append_c(out, '}');
+}
+
+static void add_tool(GString *out, const SmewTool *tool)
+{
+    static const char *const effects[] = {
+        [SMEW_EFFECT_READS] = "It changes nothing.",
+        [SMEW_EFFECT_ADDS] = "It may store something new, and replaces nothing.",
+        [SMEW_EFFECT_REPLACES] = "It may replace or remove something.",
+    };
+    g_string_append_printf(out, "\n## %s\n\n%s\n\n%s%s\n", tool->name, tool->help,
+                           effects[tool->effect], tool->unlisted ? " MCP does not offer it." : "");
+    if (tool->params != NULL) {
+        g_string_append(out, "\n| Argument | Type | Required | Meaning |\n|---|---|---|---|\n");
+        add_arguments(out, tool->params, "");
+    }
+    g_autoptr(json_object) table = smew_json_parse(SMEW_TABLE_SCHEMA, -1, MAX_DEPTH, NULL);
+    g_autoptr(json_object) reply = smew_json_parse(tool->output, -1, MAX_DEPTH, NULL);
+    g_string_append(out, "\nReply: `");
+    add_members(out, reply, table);
+    g_string_append(out, "`\n");
+}
+
+void smew_manual_tools(GString *out)
+{
+    g_autoptr(SmewRegistry) registry = smew_registry_new();
+    smew_data_plugin_register(registry);
+    smew_artifact_plugin_register(registry);
+    g_string_append(out, SMEW_MANUAL_NOTICE);
+    g_string_append(out, smew_manual_tools_preface);
+    const GPtrArray *tools = smew_registry_tools(registry);
+    for (guint i = 0; i < tools->len; i++)
+        add_tool(out, tools->pdata[i]);
+}

@@ -1,0 +1,47 @@
+/* smew-draw: the worker that reads chart specs and draws them. */
+#include "draw-worker/png.h"
+#include "draw-worker/script.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+static gboolean prepare(GError **error)
+{
+    /* A zone without summer time, in which every wall time exists once. */
+    setenv("TZ", "UTC0", TRUE);
+    tzset();
+    return smew_script_load(error);
+}
+
+static const SmewJobKind jobs[] = {
+    {"recommend", smew_script_job},
+    {"bind", smew_script_job},
+    {"draw", smew_script_job},
+    {"png", smew_png_job},
+    {NULL, NULL},
+};
+
+int main(void)
+{
+    static const SmewJobKind *const job_lists[] = {jobs, NULL};
+    /* For PNG: librsvg and fonts. */
+    static const char *const system_paths[] = {
+        "/etc/ld.so.cache",
+        "/lib",
+        "/lib64",
+        "/usr/lib",
+        "/usr/lib64",
+        "/etc/fonts",
+        "/usr/share/fontconfig",
+        "/usr/share/fonts",
+        "/usr/local/share/fonts",
+        "/var/cache/fontconfig",
+        NULL,
+    };
+    static const SmewProgram program = {.name = "smew-draw",
+                                        .job_lists = job_lists,
+                                        .prepare = prepare,
+                                        .rest = smew_script_collect,
+                                        .system_paths = system_paths};
+    return smew_program_main(&program);
+}

@@ -1,0 +1,222 @@
+#include "host/ask/loop.h"
+#include "base/text.h"
+#include "host/ask/excerpt.h"
+#include "host/ask/messages.h"
+#include "host/ask/model/model.h"
+
+SMEW_EMBEDDED(smew_ask_rules);
+
+enum { MAX_STEPS = 8, MAX_CALLS_PER_STEP = 5 };
+
+typedef struct {
+    const SmewLoop *loop;
+    json_object *parts;
+    GString *words;      /* of this step, so far */
+    gboolean is_waiting; /* for the answer to a call that was left open */
+} Run;
+
+static json_object *new_event(const char *type, const char *key, const char *text)
+{
+    json_object *event = json_object_new_object();
+    smew_json_set_text(event, "type", type);
+    smew_json_set_text(event, key, text);
+    return event;
+}
+
+static void tell(const Run *run, const char *type, const char *key, const char *text)
+{
+    g_autoptr(json_object) event = new_event(type, key, text);
+    if (run->loop->listener != NULL)
+        run->loop->listener(event, run->loop->data);
+}
+
+static void on_words(const char *text, gpointer data)
+{
+    Run *run = data;
+    g_string_append(run->words, text);
+    tell(run, "text", "text", text);
+}
+
+static void on_waiting(const char *message, gpointer run)
+{
+    tell(run, "waiting", "message", message);
+}
+
+static void answer_with_error(const Run *run, json_object *call, const GError *error)
+{
+    g_autoptr(json_object) answer = json_object_new_object();
+    smew_json_set(answer, "error", smew_error_to_json(error));
+    g_autofree char *excerpt = smew_excerpt(answer);
+    smew_messages_answer(run->loop->messages, call, excerpt, TRUE);
+}
+
+static void run_query(const Run *run, json_object *call, const char *sql)
+{
+    tell(run, "query", "sql", sql);
+    g_autoptr(GError) why = NULL;
+    json_object *answer = smew_desk_query(run->loop->desk, sql, &why);
+    if (answer == NULL) {
+        answer = new_event("answer", "sql", sql);
+        smew_json_set(answer, "error", smew_error_to_json(why));
+    }
+    smew_json_set_text(smew_json_push(run->parts, answer), "type", "answer");
+    if (run->loop->listener != NULL)
+        run->loop->listener(answer, run->loop->data);
+    g_autofree char *excerpt = smew_excerpt(answer);
+    smew_messages_answer(run->loop->messages, call, excerpt, why != NULL);
+}
+
+static gboolean hand_over(Run *run, json_object *call, json_object *arguments, GError **error)
+{
+    const SmewOwnTools *extra = run->loop->extra;
+    const char *name = smew_json_text(call, "name");
+    SMEW_JSON_EACH (tool, extra ? extra->tools : NULL) {
+        if (!smew_json_is(tool, "name", name))
+            continue;
+        g_autofree char *text = extra->take(name, arguments, run->loop->data, error);
+        if (text != NULL)
+            smew_messages_answer(run->loop->messages, call, text, FALSE);
+        run->is_waiting |= text == NULL && *error == NULL;
+        return *error == NULL;
+    }
+    return smew_fail(error, SMEW_ERROR_INPUT, "There is no tool \"%.80s\". Use query.", name);
+}
+
+static gboolean take_call(Run *run, json_object *call, size_t position, GError **error)
+{
+    if (position >= MAX_CALLS_PER_STEP)
+        return smew_fail(error, SMEW_ERROR_INPUT,
+                         "Only %d calls run in one step. Send this one again if you still need it.",
+                         MAX_CALLS_PER_STEP);
+    g_autoptr(json_object) arguments =
+        smew_json_parse(smew_json_text(call, "arguments"), -1, 32, NULL);
+    if (arguments == NULL)
+        return smew_fail(error, SMEW_ERROR_INPUT, "The arguments are not a JSON object.");
+    if (!smew_json_is(call, "name", smew_tool_query.name))
+        return hand_over(run, call, arguments, error);
+    if (smew_json_text(arguments, "sql") == NULL)
+        return smew_fail(error, SMEW_ERROR_INPUT, "query takes {\"sql\": \"SELECT …\"}.");
+    run_query(run, call, smew_json_text(arguments, "sql"));
+    return TRUE;
+}
+
+static gboolean take_calls(Run *run, json_object *calls, GError **error)
+{
+    SMEW_JSON_EACH (call, calls) {
+        g_autoptr(GError) why = NULL;
+        if (!take_call(run, call, call_index, &why))
+            answer_with_error(run, call, why);
+        if (!smew_task_check(run->loop->desk->call->access.task, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Not every server obeys `tool_choice`, so the last answer says it in words too. */
+static void announce_last_step(json_object *messages)
+{
+    json_object *last = smew_json_at(messages, smew_json_length(messages) - 1);
+    const char *text = smew_json_text(last, "text");
+    g_autofree char *longer = g_strconcat(
+        text ? text : "", "\nNo more queries can run. Answer now, with what you have.", NULL);
+    smew_json_set_text(last, "text", longer);
+}
+
+/* The model's next message, borrowed from the conversation. */
+static json_object *step(Run *run, SmewModel *model, const SmewPrompt *prompt, GError **error)
+{
+    const SmewModelListener listener = {on_words, on_waiting, run};
+    json_object *message = smew_model_step(model, prompt, &listener, error);
+    if (run->words->len > 0)
+        smew_json_push(run->parts, new_event("text", "text", run->words->str));
+    g_string_truncate(run->words, 0);
+    return message ? smew_json_push(prompt->messages, message) : NULL;
+}
+
+static gboolean take_steps(Run *run, SmewModel *model, SmewPrompt *prompt, GError **error)
+{
+    while (!run->is_waiting) {
+        int taken = smew_messages_steps(prompt->messages);
+        prompt->words_only = taken + 1 >= MAX_STEPS;
+        if (prompt->words_only)
+            announce_last_step(prompt->messages);
+        json_object *message = step(run, model, prompt, error);
+        if (message == NULL)
+            return FALSE;
+        json_object *calls = smew_json_get(message, "calls");
+        if (smew_json_length(calls) == 0)
+            return taken > 0 || smew_json_length(run->parts) > 0 ||
+                   smew_fail(error, SMEW_ERROR_MODEL, "The model gave an empty answer.");
+        if (prompt->words_only)
+            return smew_fail(error, SMEW_ERROR_MODEL,
+                             "The model had no answer after %d steps. Ask something narrower.",
+                             MAX_STEPS);
+        if (!take_calls(run, calls, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static json_object *describe_tool(const SmewTool *tool)
+{
+    json_object *described = json_object_new_object();
+    smew_json_set_text(described, "name", tool->name);
+    smew_json_set_text(described, "description", tool->help);
+    smew_json_set(described, "parameters", smew_tool_input_schema(tool));
+    return described;
+}
+
+static json_object *tools_of(const SmewLoop *loop)
+{
+    json_object *tools = json_object_new_array();
+    json_object *query = smew_json_push(tools, describe_tool(&smew_tool_query));
+    /* The scope is the reader's to set, not the model's. */
+    json_object_object_del(smew_json_get(smew_json_get(query, "parameters"), "properties"),
+                           "scope");
+    SMEW_JSON_EACH (tool, loop->extra ? loop->extra->tools : NULL)
+        smew_json_push(tools, json_object_get(tool));
+    return tools;
+}
+
+/* What changes least comes first, as providers cache by prefix. */
+char *smew_loop_instructions(SmewDesk *desk, const char *more, json_object *notes, GError **error)
+{
+    g_autofree char *tables = smew_desk_describe(desk, notes, error);
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *today = g_date_time_format(now, "%F");
+    return tables ? g_strdup_printf("%s\n%s%s\nToday is %s.\n", smew_ask_rules, tables,
+                                    more ? more : "", today)
+                  : NULL;
+}
+
+json_object *smew_loop_new_turn(const char *question)
+{
+    json_object *turn = json_object_new_object();
+    smew_json_set_text(turn, "question", question);
+    smew_json_set(turn, "parts", json_object_new_array());
+    smew_json_set(turn, "notes", json_object_new_array());
+    smew_json_set_int(turn, "steps", 0);
+    smew_json_set(turn, "usage", smew_model_usage(NULL));
+    return turn;
+}
+
+gboolean smew_loop_run(const SmewLoop *loop, json_object *turn, GError **error)
+{
+    const SmewAccess *access = &loop->desk->call->access;
+    g_autoptr(SmewModel) model = smew_model_open(access->settings, access->task, error);
+    if (model == NULL)
+        return FALSE;
+    g_autofree char *instructions = smew_loop_instructions(
+        loop->desk, loop->extra ? loop->extra->instructions : NULL, smew_notes_of(turn), error);
+    if (instructions == NULL)
+        return FALSE;
+
+    g_autoptr(json_object) tools = tools_of(loop);
+    g_autoptr(GString) words = g_string_new(NULL);
+    Run run = {.loop = loop, .parts = smew_json_get(turn, "parts"), .words = words};
+    SmewPrompt prompt = {.instructions = instructions, .messages = loop->messages, .tools = tools};
+    gboolean done = take_steps(&run, model, &prompt, error);
+    smew_json_set_int(turn, "steps", smew_messages_steps(loop->messages));
+    smew_json_set(turn, "usage", smew_model_usage(model));
+    return done;
+}

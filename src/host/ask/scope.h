@@ -1,0 +1,19 @@
+/* scope.h: the reader's filter, as the table `scope`. It is given as data, never as SQL:
+ *
+ *   {table, clauses?: [clause…]}                  the rows of `table` that pass every clause
+ *   {kind: "pick", column, values}                one of these values; null picks the empty cells
+ *   {kind: "range", column, min?, max?}           ends included; a date as `max` is that whole day
+ *   {kind: "semi_join", column, values}           one of these keys, such as an answer's
+ *   {kind: "semi_join", column, table, key, clauses?}    among the keys of another table's rows
+ *
+ * A value is a string, number or boolean, spelt as in a Table. Failures are SMEW_ERROR_INPUT, or
+ * SMEW_ERROR_SOURCE_UNKNOWN for a table. */
+#pragma once
+#include "host/catalog/tables.h"
+
+/* The SELECT that gives the scope's rows, owned by the caller. `words`, if given, gets the filter
+ * for people and models, as `orders where region is 'north'`; or NULL when it has no clause. */
+char *smew_scope_sql(SmewTables *tables, json_object *scope, char **words, GError **error);
+
+/* Adds the view `scope` to `tables`. Does nothing for a NULL `scope`. */
+gboolean smew_scope_add(SmewTables *tables, json_object *scope, char **words, GError **error);

@@ -1,0 +1,92 @@
+#include "host/catalog/inspect.h"
+
+#include "host/cache/memo.h"
+#include "host/catalog/opened.h"
+
+enum { FILES_A_WORKER = 100 };
+
+typedef struct {
+    SmewOpened *opened;
+    json_object *job;
+    char *memo_key;
+    size_t index;
+} Pending;
+
+static void clear_pending(gpointer data)
+{
+    Pending *pending = data;
+    smew_opened_free(pending->opened);
+    json_object_put(pending->job);
+    g_free(pending->memo_key);
+}
+
+static json_object *as_outcome(const GError *error)
+{
+    json_object *outcome = json_object_new_object();
+    smew_json_set(outcome, "error", smew_error_to_json(error));
+    return outcome;
+}
+
+static json_object *ask(const SmewAccess *access, SmewWorker *worker, const Pending *pending,
+                        GError **error)
+{
+    const SmewTableFile *file = pending->opened->table->files->pdata[0];
+    g_autofree char *activity = g_strconcat("Opening ", file->label, NULL);
+    const SmewRequest request = {.json = pending->job,
+                                 .deadline =
+                                     smew_opened_deadline(pending->opened, access->settings),
+                                 .activity = activity,
+                                 .task = access->task};
+    json_object *found = smew_worker_ask(worker, &request, error);
+    if (found != NULL && pending->memo_key != NULL)
+        smew_memo_put(access->settings, pending->memo_key, found);
+    return found;
+}
+
+/* Empties `batch` and `readable`. A file that ends the worker costs the others nothing. */
+static void run_batch(const SmewAccess *access, GArray *batch, GArray *readable,
+                      json_object *outcomes)
+{
+    g_autoptr(SmewWorker) worker = NULL;
+    for (guint i = 0; i < batch->len; i++) {
+        const Pending *pending = &g_array_index(batch, Pending, i);
+        g_autoptr(GError) error = NULL;
+        if (worker != NULL && !smew_worker_is_alive(worker))
+            g_clear_pointer(&worker, smew_worker_free);
+        if (smew_task_check(access->task, &error) && worker == NULL)
+            worker = smew_access_spawn(access, readable, NULL, access->settings->threads, &error);
+        json_object *found = error == NULL ? ask(access, worker, pending, &error) : NULL;
+        json_object_array_put_idx(outcomes, pending->index, found ? found : as_outcome(error));
+    }
+    g_array_set_size(batch, 0);
+    g_array_set_size(readable, 0);
+}
+
+json_object *smew_inspect(const SmewAccess *access, const GPtrArray *tables, gboolean columns)
+{
+    json_object *outcomes = json_object_new_array();
+    g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(Pending));
+    g_autoptr(GArray) readable = g_array_new(FALSE, FALSE, sizeof(int));
+    g_array_set_clear_func(batch, clear_pending);
+    for (guint i = 0; i < tables->len; i++) {
+        g_autoptr(GError) error = NULL;
+        Pending pending = {smew_opened_new(access->fence, tables->pdata[i], &error), .index = i};
+        if (pending.opened != NULL && pending.opened->version != NULL)
+            pending.memo_key =
+                g_strconcat(columns ? "columns " : "inspect ", pending.opened->version, NULL);
+        json_object *known = error              ? as_outcome(error)
+                             : pending.memo_key ? smew_memo_get(access->settings, pending.memo_key)
+                                                : NULL;
+        if (known != NULL) {
+            json_object_array_put_idx(outcomes, i, known);
+            clear_pending(&pending);
+            continue;
+        }
+        pending.job = smew_opened_job(pending.opened, "inspect", readable);
+        smew_json_set_bool(pending.job, "columns", columns);
+        if (g_array_append_val(batch, pending)->len == FILES_A_WORKER)
+            run_batch(access, batch, readable, outcomes);
+    }
+    run_batch(access, batch, readable, outcomes);
+    return outcomes;
+}

@@ -1,0 +1,85 @@
+#include "host/catalog/table.h"
+
+#include "base/text.h"
+
+static void free_file(gpointer data)
+{
+    SmewTableFile *file = data;
+    g_free(file->path);
+    g_free(file->label);
+    json_object_put(file->partition);
+    g_free(file);
+}
+
+SmewTable *smew_table_new(const char *name, const char *kind)
+{
+    SmewTable *table = g_new(SmewTable, 1);
+    *table = (SmewTable){.name = g_strdup(name),
+                         .title = g_strdup(name),
+                         .kind = kind,
+                         .files = g_ptr_array_new_with_free_func(free_file),
+                         .options = json_object_new_object(),
+                         .notes = json_object_new_array(),
+                         .listed = TRUE};
+    return table;
+}
+
+SmewTable *smew_table_copy(const SmewTable *table)
+{
+    SmewTable *copy = g_memdup2(table, sizeof *table);
+    char **texts[] = {&copy->name, &copy->title, &copy->database, &copy->schema,
+                      &copy->path, &copy->part,  &copy->view_sql};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = g_strdup(*texts[i]);
+    copy->files = g_ptr_array_new_with_free_func(free_file);
+    for (guint i = 0; i < table->files->len; i++) {
+        const SmewTableFile *file = table->files->pdata[i];
+        smew_table_add_file(copy, file->path, file->label, json_object_get(file->partition));
+    }
+    copy->options = smew_json_copy(table->options);
+    copy->notes = smew_json_copy(table->notes);
+    json_object_get(copy->ini);
+    return copy;
+}
+
+void smew_table_free(SmewTable *table)
+{
+    if (table == NULL)
+        return;
+    g_free(table->name);
+    g_free(table->title);
+    g_free(table->database);
+    g_free(table->schema);
+    g_free(table->path);
+    g_free(table->part);
+    g_free(table->view_sql);
+    g_ptr_array_unref(table->files);
+    json_object_put(table->options);
+    json_object_put(table->ini);
+    json_object_put(table->notes);
+    g_free(table);
+}
+
+void smew_table_rename(SmewTable *table, const char *name)
+{
+    g_autofree char *old = table->name;
+    table->name = g_strdup(name);
+}
+
+void smew_table_add_file(SmewTable *table, const char *path, const char *label,
+                         json_object *partition)
+{
+    SmewTableFile *file = g_new(SmewTableFile, 1);
+    *file = (SmewTableFile){g_strdup(path), g_utf8_make_valid(label, -1), partition};
+    g_ptr_array_add(table->files, file);
+}
+
+char *smew_table_sql(const SmewTable *table)
+{
+    g_autofree char *name = smew_sql_name(table->name);
+    if (table->database == NULL)
+        return g_steal_pointer(&name);
+    g_autofree char *database = smew_sql_name(table->database);
+    g_autofree char *schema = smew_sql_name(table->schema ? table->schema : "main");
+    return g_strjoin(".", database, schema, name, NULL);
+}

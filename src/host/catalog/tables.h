@@ -1,0 +1,64 @@
+/* tables.h: the tables of one call: the one list that the model is shown and the gate enforces.
+ * Files are opened only when a name needs them. It belongs to one thread. */
+#pragma once
+#include "host/catalog/access.h"
+#include "host/catalog/table.h"
+
+typedef struct SmewTables SmewTables;
+
+/* An empty set. */
+SmewTables *smew_tables_new(const SmewAccess *access);
+void smew_tables_free(SmewTables *tables);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewTables, smew_tables_free)
+
+const SmewAccess *smew_tables_access(const SmewTables *tables);
+
+/* Adds a file's tables, or a folder's. `name` and `options` (reading keys) may be NULL. */
+gboolean smew_tables_add_path(SmewTables *tables, const char *path, const char *name,
+                              json_object *options, GError **error);
+
+/* The same for a connected source: {path, name?, options?, without?: [{path, part?}]}, where
+ * `without` lists tables to leave out. `defaults` are reading keys under its own; may be NULL.
+ * One that is out of reach gets a note. */
+void smew_tables_add_source(SmewTables *tables, json_object *record, json_object *defaults);
+
+/* Adds exactly one table, as `name`. `part` picks a sheet or inner table; with NULL it is the
+ * first, and a note names the others. */
+gboolean smew_tables_add_one(SmewTables *tables, const char *path, const char *part,
+                             const char *name, json_object *options, GError **error);
+
+/* Adds every table of a DuckDB or SQLite file, as alias.table or alias.schema.table. */
+gboolean smew_tables_attach(SmewTables *tables, const char *alias, const char *path,
+                            GError **error);
+
+/* Adds an unlisted copy of `table` under another name. */
+void smew_tables_add_alias(SmewTables *tables, const char *name, const SmewTable *table);
+
+/* Adds an unlisted view, which hides any table of that name. */
+void smew_tables_add_view(SmewTables *tables, const char *name, const char *sql);
+
+/* Every listed table (SmewTable), by name. Borrowed. */
+const GPtrArray *smew_tables_list(SmewTables *tables);
+
+/* The table of this name, in any letter case; borrowed. Fails with SMEW_ERROR_SOURCE_UNKNOWN and
+ * the nearest names, or with the reason why its file cannot be read. */
+SmewTable *smew_tables_find(SmewTables *tables, const char *name, GError **error);
+
+/* The same for a name as a query spells it; `database` and `schema` may be "". */
+SmewTable *smew_tables_resolve(SmewTables *tables, const char *database, const char *schema,
+                               const char *name, GError **error);
+
+/* Why some file that was looked into gave no table; NULL when none failed. Borrowed. */
+const GError *smew_tables_unreadable(SmewTables *tables);
+
+/* Adds notes on what the list lacks: each workbook or database that gave no table, or why it is
+ * empty. */
+void smew_tables_note_missing(SmewTables *tables, json_object *notes);
+/* [{path, reason}]: what was passed over so far, which is all of it after smew_tables_list(). */
+json_object *smew_tables_skipped(SmewTables *tables);
+
+/* Notes for every reply, such as a source that is out of reach. Borrowed. */
+json_object *smew_tables_notes(SmewTables *tables);
+
+/* The text of every _smew/definitions.md that applies; "" for none. Borrowed. */
+const char *smew_tables_definitions(SmewTables *tables);

@@ -1,0 +1,53 @@
+/* query.h: the one way from someone's SQL to rows.
+ *
+ *   gate (a worker with no file) -> the tables it names -> session -> rows -> answer checks */
+#pragma once
+#include "host/registry/tool.h"
+#include "host/session/session.h"
+
+typedef enum {
+    SMEW_POLICY_READ,
+    SMEW_POLICY_STRICT,
+    SMEW_POLICY_WHAT_IF, /* as `read`, or else one change to copies of every table in the set */
+} SmewPolicy;
+
+typedef enum {
+    SMEW_STATEMENT_SELECT,  /* has a parse tree; DESCRIBE and SUMMARIZE too */
+    SMEW_STATEMENT_PIVOT,   /* finds its own columns, so it can run only as it stands */
+    SMEW_STATEMENT_EXPLAIN, /* likewise */
+    SMEW_STATEMENT_CHANGE,  /* what-if: not a query; the worker must check its kind */
+} SmewStatement;
+
+typedef struct {
+    SmewCall *call;     /* borrowed */
+    SmewTables *tables; /* borrowed */
+    char *sql; /* the text that passed, without a closing semicolon; may end in a comment */
+    SmewStatement statement;
+    SmewSession *session;
+} SmewQuery;
+
+/* Gates `sql` and loads the tables that it names. `options` may be NULL. */
+SmewQuery *smew_query_open(SmewCall *call, SmewTables *tables, const char *sql, SmewPolicy policy,
+                           const SmewSessionOptions *options, GError **error);
+void smew_query_free(SmewQuery *query);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewQuery, smew_query_free)
+
+/* Runs it. Gives {notes, result: Table}, owned; `limits->bytes` bounds the two together. */
+json_object *smew_query_answer(SmewQuery *query, const SmewLimits *limits, GError **error);
+
+/* Runs it, and streams every row to `sink` as "csv", "json", "jsonl" or "markdown".
+ * `for_spreadsheet` keeps text that looks like a formula as text. Gives {notes, row_count}. */
+json_object *smew_query_stream(SmewQuery *query, const char *format, gboolean for_spreadsheet,
+                               SmewSinkFunc sink, gpointer sink_data, GError **error);
+
+/* For a caller that ran it through a job of its own: how its tables were read, and the answer
+ * checks. `result` is the Table, or NULL. Owned. */
+json_object *smew_query_notes(SmewQuery *query, json_object *result);
+
+/* Open and answer in one, over the connected sources. */
+json_object *smew_query_run(SmewCall *call, const char *sql, SmewPolicy policy,
+                            const SmewLimits *limits, GError **error);
+
+/* A session over these tables (SmewTable), and over what any view among them reads. */
+SmewSession *smew_query_session(SmewTables *tables, const GPtrArray *wanted,
+                                const SmewSessionOptions *options, GError **error);

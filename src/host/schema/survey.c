@@ -1,0 +1,226 @@
+#include "host/schema/survey.h"
+
+#include "host/cache/memo.h"
+#include "host/catalog/walk.h"
+#include "host/query/query.h"
+#include "host/schema/schema.h"
+
+enum { TABLES_PER_WORKER = 25, SAMPLE_ROWS = 5, SAMPLE_BYTES = 6000 };
+
+typedef struct {
+    SmewTables *tables;
+    const SmewAccess *access;
+    gint64 scan_until; /* long tables that come up later go uncounted this time; 0 for never */
+} Surveyor;
+
+static void survey_free(gpointer data)
+{
+    SmewSurvey *survey = data;
+    json_object_put(survey->facts);
+    g_clear_error(&survey->failure);
+    g_ptr_array_unref(survey->references);
+    g_free(survey);
+}
+
+static char *memo_key(const SmewTable *table, const char *version)
+{
+    if (version == NULL)
+        return NULL;
+    return g_strjoin("\n", "survey " SMEW_VERSION, version, table->name, table->view_sql, NULL);
+}
+
+static json_object *ask_worker(const Surveyor *surveyor, SmewSession *session,
+                               const SmewTable *table, GError **error)
+{
+    g_autofree char *name = smew_table_sql(table);
+    g_autofree char *activity = g_strdup_printf("Reading %s", table->name);
+    g_autoptr(json_object) job = smew_job_new("survey");
+    smew_json_set_text(job, "table", name);
+    smew_json_set(job, "columns",
+                  smew_json_copy(smew_json_get(smew_session_facts(session, table), "columns")));
+    smew_json_set_bool(job, "scan",
+                       !surveyor->scan_until || g_get_monotonic_time() < surveyor->scan_until);
+    g_autoptr(json_object) facts =
+        smew_session_ask(session, &(SmewRequest){.json = job, .activity = activity}, error);
+    if (facts == NULL)
+        return NULL;
+
+    g_autofree char *head = g_strdup_printf("SELECT * FROM %s LIMIT %d", name, SAMPLE_ROWS);
+    json_object *sample =
+        smew_session_rows(session, head, &(SmewLimits){.bytes = SAMPLE_BYTES}, NULL, error);
+    if (sample == NULL)
+        return NULL;
+    smew_json_set(facts, "sample", sample);
+
+    /* Taken last: the scan may have changed a column's type, and with it the notes. */
+    json_object *read = smew_session_facts(session, table);
+    for (const char *const *key = (const char *const[]){"primary_key", "references", NULL}; *key;
+         key++)
+        if (smew_json_get(read, *key))
+            smew_json_set(facts, *key, smew_json_copy(smew_json_get(read, *key)));
+    SMEW_JSON_EACH (column, smew_json_get(read, "columns")) {
+        json_object *own = smew_json_at(smew_json_get(facts, "columns"), column_index);
+        if (own != NULL)
+            smew_json_set_text(own, "type", smew_json_text(column, "type"));
+    }
+    smew_notes_merge(smew_notes_of(facts), smew_json_get(read, "notes"));
+    return g_steal_pointer(&facts);
+}
+
+static gboolean survey_one(const Surveyor *surveyor, SmewSession *session, SmewSurvey *survey,
+                           const char *key)
+{
+    const SmewSettings *settings = surveyor->access->settings;
+    g_autofree char *view_key =
+        survey->table->view_sql ? memo_key(survey->table, smew_session_version(session)) : NULL;
+    if (view_key && (survey->facts = smew_memo_get(settings, key = view_key)))
+        return TRUE;
+    survey->facts = ask_worker(surveyor, session, survey->table, &survey->failure);
+    if (key != NULL && smew_json_get(survey->facts, "row_count"))
+        smew_memo_put(settings, key, survey->facts);
+    return survey->facts != NULL;
+}
+
+/* Tables share a worker. When one of them cannot be loaded, each half tries on its own. */
+static void survey_batch(const Surveyor *surveyor, SmewSurvey **surveys, char **keys, guint count)
+{
+    if (count == 0 || !smew_task_check(surveyor->access->task, NULL))
+        return;
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(wanted, (gpointer)surveys[i]->table);
+    g_autoptr(SmewSession) session =
+        smew_query_session(surveyor->tables, wanted, &(SmewSessionOptions){.single_use = count > 1},
+                           count == 1 ? &surveys[0]->failure : NULL);
+    guint done = 0;
+    if (session != NULL) {
+        while (done < count && survey_one(surveyor, session, surveys[done], keys[done]))
+            done++;
+        done = MIN(count, done + 1);
+        g_clear_pointer(&session, smew_session_free);
+    } else if (count > 1) {
+        done = count / 2;
+        survey_batch(surveyor, surveys, keys, done);
+    } else {
+        return;
+    }
+    survey_batch(surveyor, surveys + done, keys + done, count - done);
+}
+
+GPtrArray *smew_survey_tables(SmewTables *tables, const GPtrArray *wanted, GError **error)
+{
+    Surveyor surveyor = {.tables = tables, .access = smew_tables_access(tables)};
+    const SmewSettings *settings = surveyor.access->settings;
+    if (settings->timeout_s > 0)
+        surveyor.scan_until = g_get_monotonic_time() + settings->timeout_s * G_USEC_PER_SEC / 2;
+
+    g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func(survey_free);
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < wanted->len; i++) {
+        SmewSurvey *survey = g_new0(SmewSurvey, 1);
+        g_ptr_array_add(surveys, survey);
+        survey->table = wanted->pdata[i];
+        survey->references = g_ptr_array_new_with_free_func(g_free);
+        g_autofree char *version = smew_table_version(tables, survey->table);
+        g_autofree char *key = memo_key(survey->table, version);
+        survey->facts = key ? smew_memo_get(settings, key) : NULL;
+        if (survey->facts == NULL && survey->table->view_sql == NULL) {
+            g_ptr_array_add(unknown, survey);
+            g_ptr_array_add(keys, g_steal_pointer(&key));
+        }
+    }
+    for (guint i = 0; i < unknown->len; i += TABLES_PER_WORKER)
+        survey_batch(&surveyor, (SmewSurvey **)unknown->pdata + i, (char **)keys->pdata + i,
+                     MIN(TABLES_PER_WORKER, unknown->len - i));
+    for (guint i = 0; i < surveys->len; i++) {
+        SmewSurvey *survey = surveys->pdata[i];
+        if (survey->table->view_sql != NULL)
+            survey_batch(&surveyor, &survey, &(char *){NULL}, 1);
+    }
+    return smew_task_check(surveyor.access->task, error) ? g_steal_pointer(&surveys) : NULL;
+}
+
+void smew_survey_notes(const SmewSurvey *survey, json_object *notes)
+{
+    const char *name = survey->table->name;
+    smew_notes_merge(notes, survey->table->notes);
+    smew_notes_merge(notes, smew_json_get(survey->facts, "notes"));
+    if (survey->facts == NULL)
+        smew_notes_add(notes, "source_unreadable", "%s cannot be read. %s", name,
+                       survey->failure->message);
+    else if (smew_json_get(survey->facts, "row_count") == NULL)
+        smew_notes_add(notes, "rows_uncounted",
+                       "There was no time to count the rows of %s. Ask again for that.", name);
+}
+
+static void note_unread_knowledge(SmewTables *tables, json_object *notes)
+{
+    smew_tables_definitions(tables); /* read on first use */
+    SMEW_JSON_EACH (file, smew_tables_skipped(tables)) {
+        const char *place = g_strrstr(smew_json_text(file, "path"), "/_smew/");
+        if (place != NULL)
+            smew_notes_add(notes, "knowledge_unreadable", "%s is left out. %s", place + 1,
+                           smew_json_text(file, "reason"));
+    }
+}
+
+void smew_survey_set_notes(SmewTables *tables, const GPtrArray *surveys, json_object *notes)
+{
+    smew_notes_merge(notes, smew_tables_notes(tables));
+    note_unread_knowledge(tables, notes);
+    if (surveys->len == smew_tables_list(tables)->len)
+        smew_tables_note_missing(tables, notes);
+    for (guint i = 0; i < surveys->len; i++) {
+        const SmewSurvey *survey = surveys->pdata[i];
+        if (smew_json_get(survey->facts, "row_count") == NULL)
+            smew_survey_notes(survey, notes);
+    }
+}
+
+json_object *smew_survey_source(const SmewSurvey *survey)
+{
+    json_object *source = json_object_new_object();
+    smew_json_set_text(source, "name", survey->table->name);
+    smew_json_set_text(source, "kind", survey->table->kind);
+    smew_json_set_text(source, "path", survey->table->path);
+    smew_json_set(source, "row_count", json_object_get(smew_json_get(survey->facts, "row_count")));
+    gint64 width = smew_json_length(smew_survey_columns(survey));
+    smew_json_set(source, "column_count", survey->facts ? json_object_new_int64(width) : NULL);
+    return source;
+}
+
+json_object *smew_survey_columns(const SmewSurvey *survey)
+{
+    return smew_json_get(survey->facts, "columns");
+}
+
+json_object *smew_survey_column(const SmewSurvey *survey, const char *name)
+{
+    json_object *columns = smew_survey_columns(survey);
+    SMEW_JSON_EACH (column, columns) {
+        const char *own = smew_json_text(column, "name");
+        if (own && name && g_ascii_strcasecmp(own, name) == 0)
+            return column;
+    }
+    return NULL;
+}
+
+json_object *smew_schema_sources(SmewTables *tables, const GPtrArray *wanted, json_object *notes,
+                                 json_object *skipped, GError **error)
+{
+    g_autoptr(GPtrArray) surveys = smew_survey_tables(tables, wanted, error);
+    if (surveys == NULL)
+        return NULL;
+    json_object *sources = json_object_new_array();
+    for (guint i = 0; i < surveys->len; i++) {
+        const SmewSurvey *survey = surveys->pdata[i];
+        if (survey->facts == NULL && skipped != NULL) {
+            smew_skipped_add(skipped, survey->table->path, survey->failure->message);
+            continue;
+        }
+        smew_json_push(sources, smew_survey_source(survey));
+        smew_survey_notes(survey, notes);
+    }
+    return sources;
+}

@@ -1,0 +1,181 @@
+#include "base/notes.h"
+#include "host/session/mounted.h"
+#include "host/session/snapshot.h"
+#include "protocol/wire.h"
+
+enum { MAX_VALUE_DEPTH = 1000, COUNT_WITHOUT_LIMIT_S = 3 };
+
+SmewSession *smew_session_open(SmewTables *tables, const GPtrArray *wanted,
+                               const SmewSessionOptions *options, GError **error)
+{
+    g_autoptr(SmewSession) session = g_new(SmewSession, 1);
+    *session = (SmewSession){
+        .access = *smew_tables_access(tables),
+        .options = options ? *options : (SmewSessionOptions){0},
+        .wanted = g_ptr_array_copy((GPtrArray *)wanted, NULL, NULL),
+        .opened = g_ptr_array_new_with_free_func((GDestroyNotify)smew_opened_free),
+        .snapshots = g_array_new(FALSE, FALSE, sizeof(int)),
+        .notes = json_object_new_array(),
+    };
+    g_ptr_array_set_free_func(session->wanted, NULL);
+    session->options.single_use |=
+        session->options.copies || session->options.one_thread || session->options.writable != NULL;
+    if (!smew_session_mount(session, error))
+        return NULL;
+    for (guint i = 0; i < wanted->len; i++) {
+        smew_notes_merge(session->notes, ((SmewTable *)wanted->pdata[i])->notes);
+        smew_notes_merge(session->notes, smew_json_get(smew_json_at(session->facts, i), "notes"));
+    }
+    if (!session->options.no_time_limit)
+        session->deadline = smew_engine_deadline(session->access.settings);
+    return g_steal_pointer(&session);
+}
+
+void smew_session_free(SmewSession *session)
+{
+    if (session == NULL)
+        return;
+    if (session->facts != NULL)
+        smew_snapshot_request(session->access.settings, session->opened, session->facts);
+    if (session->worker != NULL && session->version != NULL && !session->options.single_use &&
+        smew_worker_is_alive(session->worker))
+        smew_engine_keep(session->access.engine, session->signature,
+                         g_steal_pointer(&session->worker));
+    smew_session_unmount(session);
+    g_ptr_array_unref(session->wanted);
+    g_ptr_array_unref(session->opened);
+    g_array_unref(session->snapshots);
+    json_object_put(session->notes);
+    g_free(session);
+}
+
+/* An ordinary mistake in a query leaves the engine as it was. */
+static gboolean is_harmless(const GError *error)
+{
+    return error->code == SMEW_ERROR_QUERY_FAILED &&
+           !g_str_has_prefix(error->message, "INTERNAL") &&
+           !g_str_has_prefix(error->message, "FATAL") && !g_str_has_prefix(error->message, "IO");
+}
+
+json_object *smew_session_ask(SmewSession *session, const SmewRequest *request, GError **error)
+{
+    if (session->worker == NULL)
+        return smew_fail_null(error, SMEW_ERROR_QUERY_CRASHED, "The worker has ended.");
+    SmewRequest bounded = *request;
+    bounded.task = session->access.task;
+    if (session->deadline != 0 && (request->deadline == 0 || session->deadline < request->deadline))
+        bounded.deadline = session->deadline;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(json_object) reply = smew_worker_ask(session->worker, &bounded, &failure);
+    if (failure != NULL && !is_harmless(failure))
+        session->options.single_use = TRUE;
+    if (!smew_session_check_files(session, TRUE, error))
+        return NULL;
+    if (failure != NULL && g_str_has_prefix(failure->message, "IO Error") &&
+        strstr(failure->message, "Corrupt database") && smew_session_discard_snapshots(session))
+        return smew_fail_null(error, SMEW_ERROR_STATE,
+                              "A cached copy was damaged, and has been removed. Ask again.");
+    if (failure != NULL)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return g_steal_pointer(&reply);
+}
+
+static gboolean collect(const void *bytes, size_t length, gpointer text, GError **error)
+{
+    g_string_append_len(text, bytes, (gssize)length);
+    return ((GString *)text)->len <= SMEW_WIRE_MAX_BYTES ||
+           smew_fail(error, SMEW_ERROR_QUERY_MEMORY,
+                     "The result is too large to hold. Add a LIMIT, or export it.");
+}
+
+static json_object *ask_rows(SmewSession *session, const char *sql, const SmewLimits *limits,
+                             GString *text, GError **error)
+{
+    g_autoptr(json_object) job = smew_job_new("rows");
+    smew_json_set_int(job, "rows", limits->rows);
+    smew_json_set_int(job, "bytes", limits->bytes);
+    smew_json_set_bool(job, "counted", limits->counted);
+    const SmewRequest request = {job, sql, strlen(sql), .sink = collect, .sink_data = text};
+    g_autoptr(GError) failure = NULL;
+    json_object *reply = smew_session_ask(session, &request, &failure);
+    if (g_error_matches(failure, SMEW_ERROR, SMEW_ERROR_STATE) && !session->options.copies) {
+        smew_session_unmount(session); /* to read the files themselves */
+        return smew_session_mount(session, error) ? smew_session_ask(session, &request, error)
+                                                  : NULL;
+    }
+    if (reply == NULL)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return reply;
+}
+
+json_object *smew_session_first_rows(SmewSession *session, const char *sql,
+                                     const SmewLimits *limits, json_object *notes, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(json_object) reply = ask_rows(session, sql, limits, text, error);
+    if (reply == NULL)
+        return NULL;
+    if (notes != NULL)
+        smew_notes_merge(notes, smew_json_get(reply, "notes"));
+    json_object *table = smew_json_parse(text->str, (gssize)text->len, MAX_VALUE_DEPTH, NULL);
+    return table ? table
+                 : smew_fail_null(error, SMEW_ERROR_QUERY_FAILED,
+                                  "A value is nested too deeply. Cast it to VARCHAR.");
+}
+
+void smew_session_count(SmewSession *session, const char *sql, json_object *table)
+{
+    if (!smew_json_bool(table, "truncated") || smew_json_get(table, "total_rows_available"))
+        return;
+    g_autoptr(json_object) job = smew_job_new("count");
+    SmewRequest request = {job, sql, strlen(sql), .activity = "Counting the rows"};
+    if (session->deadline == 0)
+        request.deadline = g_get_monotonic_time() + COUNT_WITHOUT_LIMIT_S * G_TIME_SPAN_SECOND;
+    g_autoptr(json_object) reply = smew_session_ask(session, &request, NULL);
+    /* A query that uses random() may count fewer rows than it gave. */
+    if (smew_json_int(reply, "count", -1) > smew_json_int(table, "row_count", 0))
+        smew_json_set_int(table, "total_rows_available", smew_json_int(reply, "count", 0));
+}
+
+json_object *smew_session_rows(SmewSession *session, const char *sql, const SmewLimits *limits,
+                               json_object *notes, GError **error)
+{
+    json_object *table = smew_session_first_rows(session, sql, limits, notes, error);
+    if (limits->counted)
+        smew_session_count(session, sql, table);
+    return table;
+}
+
+const GPtrArray *smew_session_tables(const SmewSession *session)
+{
+    return session->wanted;
+}
+
+json_object *smew_session_facts(const SmewSession *session, const SmewTable *table)
+{
+    guint index = 0;
+    return g_ptr_array_find(session->wanted, table, &index) ? smew_json_at(session->facts, index)
+                                                            : NULL;
+}
+
+json_object *smew_session_notes(const SmewSession *session)
+{
+    return session->notes;
+}
+
+const char *smew_session_version(const SmewSession *session)
+{
+    return session->version;
+}
+
+const char *smew_session_scratch(const SmewSession *session)
+{
+    return session->worker ? smew_worker_scratch(session->worker) : NULL;
+}
+
+char *smew_table_version(SmewTables *tables, const SmewTable *table)
+{
+    g_autoptr(SmewOpened) opened =
+        table->view_sql ? NULL : smew_opened_new(smew_tables_access(tables)->fence, table, NULL);
+    return opened ? g_strdup(opened->version) : NULL;
+}

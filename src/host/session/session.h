@@ -1,0 +1,65 @@
+/* session.h: a locked worker that holds some tables, from their snapshots or their files.
+ * Only SQL that passed the gate, or that smew wrote, may be sent to it (see host/query/query.h). */
+#pragma once
+#include "host/catalog/tables.h"
+
+typedef struct SmewSession SmewSession;
+
+typedef struct {
+    gboolean copies;        /* writable copies, in a worker that can then open no file at all */
+    gboolean single_use;    /* the worker is not kept afterwards; implied by the others */
+    const GArray *writable; /* of int: files or folders that SQL may write to; or NULL */
+    gboolean one_thread;    /* slower, and needs the least memory */
+    gboolean no_time_limit;
+} SmewSessionOptions;
+
+/* How much of a result to bring back. 0 is no limit, short of the wire's. */
+typedef struct {
+    gint64 rows;
+    gint64 bytes;     /* of the Table's JSON; long cells are cut first, then rows, then columns */
+    gboolean counted; /* find total_rows_available when rows were cut */
+} SmewLimits;
+
+/* Checks each file of `wanted` (SmewTable, borrowed; the tables that a view reads come before it)
+ * against the fence, and loads it. The time limit starts when this returns. `options` may be NULL.
+ */
+SmewSession *smew_session_open(SmewTables *tables, const GPtrArray *wanted,
+                               const SmewSessionOptions *options, GError **error);
+
+/* Keeps the worker warm for the same tables, unless a job failed. */
+void smew_session_free(SmewSession *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewSession, smew_session_free)
+
+/* Runs a job under the call's task, and the earlier of the request's deadline and the session's. */
+json_object *smew_session_ask(SmewSession *session, const SmewRequest *request, GError **error);
+
+/* The result of `sql` as a Table of the replies, owned. Notes on cuts go to `notes`, if given. */
+json_object *smew_session_rows(SmewSession *session, const char *sql, const SmewLimits *limits,
+                               json_object *notes, GError **error);
+
+/* Its two halves, for a caller with work to do between them: a count that passes the time limit
+ * ends the worker. The first gives the total only when that costs little. */
+json_object *smew_session_first_rows(SmewSession *session, const char *sql,
+                                     const SmewLimits *limits, json_object *notes, GError **error);
+void smew_session_count(SmewSession *session, const char *sql, json_object *table);
+
+/* `wanted`, borrowed. */
+const GPtrArray *smew_session_tables(const SmewSession *session);
+
+/* {columns: [{name, type}], notes, row_count?, primary_key?, references?} of one of its tables, as
+ * in sql-worker/read/reader.h. Borrowed. */
+json_object *smew_session_facts(const SmewSession *session, const SmewTable *table);
+
+/* How its tables were read, for the reply. Borrowed. */
+json_object *smew_session_notes(const SmewSession *session);
+
+/* Changes whenever the rows of any of its tables may have: a key for host/cache/memo.h. Borrowed;
+ * NULL when a file changed too recently to tell its versions apart. */
+const char *smew_session_version(const SmewSession *session);
+
+/* The worker's private folder, which its SQL may write to. Borrowed. */
+const char *smew_session_scratch(const SmewSession *session);
+
+/* The same key for one file-backed table, without loading it. Owned; NULL as above, for a view,
+ * and when the fence refuses a file. */
+char *smew_table_version(SmewTables *tables, const SmewTable *table);

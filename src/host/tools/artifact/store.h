@@ -1,0 +1,21 @@
+/* store.h: artifacts, each with its chain of versions. A version is never changed once written. */
+#pragma once
+#include "host/state/state.h"
+
+/* [{id, kind, title, version, updated}], oldest change first, owned. `version` is the latest;
+ * versions count from 1 with no gap. */
+json_object *smew_artifacts_list(SmewState *state, GError **error);
+
+/* {id, kind, title, version, latest, change, code, ref}, owned. `change` is "create", "update" or
+ * "rewrite". `version` 0 is the latest. Fails with SMEW_ERROR_INPUT when there is no such one. */
+json_object *smew_artifact_get(SmewState *state, const char *id, gint64 version, GError **error);
+
+typedef struct {
+    const char *id; /* NULL makes a new artifact */
+    const char *kind, *title, *code, *change;
+    gint64 after; /* fails unless this is still the latest version; 0 follows any */
+} SmewArtifactVersion;
+
+/* Appends a version that has been checked. Gives {id, version, ref}, owned. */
+json_object *smew_artifact_add(SmewState *state, const SmewArtifactVersion *version,
+                               GError **error);

@@ -1,0 +1,110 @@
+#include "host/query/query.h"
+
+/* The reply's own keys, and the note that says what was cut. */
+enum { FRAME_BYTES = 200 };
+
+static json_object *ask(SmewCall *call, SmewSession *session, const SmewTable *table, gint64 offset,
+                        GError **error)
+{
+    json_object *facts = smew_session_facts(session, table);
+    size_t count = smew_json_length(smew_json_get(facts, "columns"));
+    if ((size_t)offset >= count)
+        return smew_fail_null(error, SMEW_ERROR_INPUT, "offset is past the %zu columns of %s.",
+                              count, table->name);
+    g_autofree char *name = smew_table_sql(table);
+    g_autoptr(json_object) job = smew_job_new("profile");
+    smew_json_set_text(job, "table", name);
+    smew_json_set(job, "columns", smew_json_copy(smew_json_get(facts, "columns")));
+    smew_json_set_int(job, "first", offset);
+    smew_json_set_bool(job, "copy", table->view_sql != NULL || smew_json_bool(facts, "in_place"));
+    smew_json_set_bool(job, "histograms", call->for_person);
+    smew_json_set_int(job, "bytes", smew_call_budget(call));
+    /* Some columns in time are worth more than a timeout. */
+    if (!call->for_person)
+        smew_json_set_int(job, "microseconds",
+                          call->access.settings->timeout_s * G_TIME_SPAN_SECOND / 2);
+    return smew_session_ask(session, &(SmewRequest){.json = job, .activity = "The profile"}, error);
+}
+
+/* The first columns that fit in `room`, owned. */
+static json_object *first_columns(json_object *all, gint64 room)
+{
+    json_object *columns = json_object_new_array();
+    SMEW_JSON_EACH (column, all) {
+        if ((room -= smew_json_size(column) + 1) < 0)
+            break;
+        smew_json_push(columns, json_object_get(column));
+    }
+    return columns;
+}
+
+static json_object *run(SmewCall *call, json_object *arguments, GError **error)
+{
+    g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, error);
+    SmewTable *table =
+        tables ? smew_tables_find(tables, smew_json_text(arguments, "source"), error) : NULL;
+    if (table == NULL)
+        return NULL;
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    g_ptr_array_add(wanted, table);
+    SmewSessionOptions options = {.no_time_limit =
+                                      call->for_person && !call->access.settings->timeout_is_set};
+    g_autoptr(SmewSession) session = smew_query_session(tables, wanted, &options, error);
+    gint64 offset = json_object_get_int64(smew_json_get(arguments, "offset"));
+    g_autoptr(json_object) found = session ? ask(call, session, table, offset, error) : NULL;
+    if (found == NULL)
+        return NULL;
+
+    gint64 budget = smew_call_budget(call);
+    g_autoptr(json_object) reply = json_object_new_object();
+    json_object *notes = smew_notes_of(reply);
+    smew_notes_merge(notes, smew_json_get(found, "notes"));
+    smew_notes_merge(notes, smew_session_notes(session));
+    smew_notes_merge(notes, smew_tables_notes(tables));
+    if (budget > 0)
+        smew_notes_fit(notes, budget / 4);
+    smew_json_set_int(reply, "row_count", smew_json_int(found, "row_count", 0));
+    gint64 room = budget ? budget - smew_json_size(notes) - FRAME_BYTES : G_MAXINT64;
+    size_t given = smew_json_length(
+        smew_json_set(reply, "columns", first_columns(smew_json_get(found, "columns"), room)));
+    size_t count = smew_json_length(smew_json_get(smew_session_facts(session, table), "columns"));
+    if (given == 0)
+        return smew_fail_null(error, SMEW_ERROR_INPUT,
+                              "Not one column's figures fit in reply_bytes. Use SUMMARIZE in "
+                              "data_query, or have the operator raise it.");
+    if (offset + given < count)
+        smew_notes_add(notes, "columns_cut",
+                       "Only columns %zu to %zu of %zu are here. For the next, call again with "
+                       "offset %zu.",
+                       offset + 1, offset + given, count, offset + given);
+    return g_steal_pointer(&reply);
+}
+
+static const SmewParam params[] = {
+    {.name = "source", .type = SMEW_PARAM_TEXT, .required = TRUE, .help = "A table's name."},
+    {.name = "offset",
+     .type = SMEW_PARAM_INT,
+     .help = "Columns to pass over, for a table too wide for one reply."},
+    {0},
+};
+
+const SmewTool smew_tool_data_profile = {
+    .name = "data_profile",
+    .title = "Profile a table",
+    .help =
+        "For each column: nulls, distinct values, min, max, mean, standard deviation, the most "
+        "common values, and how many values lie over 1.5 IQR outside the quartiles. A figure is "
+        "exact unless the column's `approximate` names it.",
+    .effect = SMEW_EFFECT_READS,
+    .params = params,
+    .output =
+        "{\"row_count\":{\"type\":\"integer\"},\"columns\":{\"type\":\"array\",\"items\":{\"type\":"
+        "\"object\",\"properties\":{\"name\":{\"type\":\"string\"},\"type\":{\"type\":\"string\"},"
+        "\"nulls\":{\"type\":\"integer\"},\"distinct\":{\"type\":\"integer\"},\"min\":{},\"max\":{}"
+        ","
+        "\"mean\":{},\"stddev\":{},\"top\":{\"type\":\"array\",\"items\":{\"type\":\"object\","
+        "\"properties\":{\"value\":{},\"count\":{\"type\":\"integer\"}}}},\"outliers\":{\"type\":["
+        "\"integer\",\"null\"]},\"approximate\":{\"type\":\"array\",\"items\":{\"type\":\"string\"}"
+        "}}}}}",
+    .run = run,
+};

@@ -1,0 +1,22 @@
+#include "host/query/query.h"
+
+static json_object *run(SmewCall *call, json_object *arguments, GError **error)
+{
+    const SmewLimits limits = {call->access.settings->row_cap, smew_call_budget(call), TRUE};
+    return smew_query_run(call, smew_json_text(arguments, "sql"), SMEW_POLICY_READ, &limits, error);
+}
+
+const SmewTool smew_tool_data_query = {
+    .name = "data_query",
+    .title = "Run a query",
+    .help =
+        "Runs one read-only DuckDB query over the connected tables, by their names. Only the "
+        "first rows come back, so aggregate in SQL. Read the notes: they say how the files were "
+        "read, and when the answer may mislead.",
+    .effect = SMEW_EFFECT_READS,
+    .params = (const SmewParam[]){{"sql", "One SELECT, or a DESCRIBE, SUMMARIZE, EXPLAIN or PIVOT.",
+                                   SMEW_PARAM_TEXT, .required = TRUE},
+                                  {0}},
+    .output = "{\"result\":" SMEW_TABLE_SCHEMA "}",
+    .run = run,
+};

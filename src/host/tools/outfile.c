@@ -1,0 +1,91 @@
+#include "host/tools/outfile.h"
+
+#include "os/files.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct SmewOutfile {
+    int folder, fd;
+    char *label;
+    char *hidden_name; /* while it has one */
+};
+
+static gboolean fail(const SmewOutfile *outfile, GError **error)
+{
+    return smew_fail(error, SMEW_ERROR_WRITE_FAILED, "Nothing was written to %s: %s.",
+                     outfile->label, g_strerror(errno));
+}
+
+static const char *hide(SmewOutfile *outfile)
+{
+    return outfile->hidden_name = g_strdup_printf(".smew-%08x%08x", g_random_int(), g_random_int());
+}
+
+SmewOutfile *smew_outfile_new(int folder, const char *label, GError **error)
+{
+    g_autoptr(SmewOutfile) outfile = g_new0(SmewOutfile, 1);
+    outfile->folder = folder;
+    outfile->label = g_strdup(label);
+    outfile->fd = openat(folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (outfile->fd < 0 && errno == EOPNOTSUPP) /* as on NFS and FAT */
+        outfile->fd = openat(folder, hide(outfile), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    if (outfile->fd < 0)
+        return fail(outfile, error), NULL;
+    return g_steal_pointer(&outfile);
+}
+
+void smew_outfile_free(SmewOutfile *outfile)
+{
+    if (outfile == NULL)
+        return;
+    if (outfile->hidden_name != NULL)
+        unlinkat(outfile->folder, outfile->hidden_name, 0);
+    smew_fd_close(outfile->fd);
+    g_free(outfile->hidden_name);
+    g_free(outfile->label);
+    g_free(outfile);
+}
+
+gboolean smew_outfile_write(const void *bytes, size_t length, gpointer data, GError **error)
+{
+    SmewOutfile *outfile = data;
+    return smew_fd_write(outfile->fd, bytes, length) || fail(outfile, error);
+}
+
+gboolean smew_outfile_empty(SmewOutfile *outfile, GError **error)
+{
+    return (ftruncate(outfile->fd, 0) == 0 && lseek(outfile->fd, 0, SEEK_SET) == 0) ||
+           fail(outfile, error);
+}
+
+static gboolean link_as(const SmewOutfile *outfile, const char *name)
+{
+    g_autofree char *path = smew_fd_path(outfile->fd);
+    return linkat(AT_FDCWD, path, outfile->folder, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+gboolean smew_outfile_add(SmewOutfile *outfile, const char *name, GError **error)
+{
+    if (fdatasync(outfile->fd) != 0)
+        return fail(outfile, error);
+    /* FAT has no links, and NFS no rename that keeps off another file. */
+    if (link_as(outfile, name) || (errno == EPERM && outfile->hidden_name != NULL &&
+                                   renameat2(outfile->folder, outfile->hidden_name, outfile->folder,
+                                             name, RENAME_NOREPLACE) == 0))
+        return TRUE;
+    return errno != EEXIST && fail(outfile, error);
+}
+
+gboolean smew_outfile_replace(SmewOutfile *outfile, const char *name, GError **error)
+{
+    struct stat old;
+    if (fstatat(outfile->folder, name, &old, 0) == 0)
+        fchmod(outfile->fd, old.st_mode & ACCESSPERMS);
+    return (fdatasync(outfile->fd) == 0 &&
+            (outfile->hidden_name || link_as(outfile, hide(outfile))) &&
+            renameat(outfile->folder, outfile->hidden_name, outfile->folder, name) == 0) ||
+           fail(outfile, error);
+}

@@ -1,0 +1,192 @@
+/* tool.c: run_sql. Each call names its own files, and leaves nothing behind but what it writes. */
+#include "host/tools/run_sql/kinds.h"
+
+#include "base/text.h"
+
+enum { CEILING_BYTES = 8000000, KIND_BYTES = 20, CUT_NOTES_BYTES = 260, NAME_BYTES = 128 };
+
+/* The identifier for a name that the caller chose, owned. `taken` holds those before it. */
+static char *claim(GHashTable *taken, const char *what, const char *given, GError **error)
+{
+    g_autofree char *name = smew_text_identifier(given);
+    if (*name == '\0')
+        return smew_fail_null(error, SMEW_ERROR_INPUT, "An %s needs a letter or a digit.", what);
+    if (!g_hash_table_add(taken, g_strdup(name)))
+        return smew_fail_null(error, SMEW_ERROR_INPUT, "The %s %.80s is taken. Choose another.",
+                              what, name);
+    return g_steal_pointer(&name);
+}
+
+static gboolean add_file(SmewCall *call, SmewTables *tables, json_object *file, const char *name,
+                         GError **error)
+{
+    g_autoptr(json_object) options = smew_catalog_options(call->catalog);
+    const char *part = smew_json_text(file, "table");
+    return smew_tables_add_one(tables, smew_json_text(file, "path"), part && *part ? part : NULL,
+                               name, options, error);
+}
+
+static gboolean add_tables(SmewCall *call, SmewTables *tables, json_object *arguments,
+                           GError **error)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_hash_table_add(names, g_strdup("data"));
+    if (!add_file(call, tables, arguments, "data", error))
+        return FALSE;
+    SMEW_JSON_EACH (extra, smew_json_get(arguments, "extra_tables")) {
+        g_autofree char *name =
+            claim(names, "extra table's name", smew_json_text(extra, "name"), error);
+        if (name == NULL || !add_file(call, tables, extra, name, error))
+            return FALSE;
+    }
+    SMEW_JSON_EACH (database, smew_json_get(arguments, "attach")) {
+        g_autofree char *alias = claim(aliases, "alias", smew_json_text(database, "alias"), error);
+        if (alias == NULL ||
+            !smew_tables_attach(tables, alias, smew_json_text(database, "path"), error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static SmewLimits limits_of(const SmewCall *call, json_object *limit)
+{
+    gint64 budget = smew_call_budget(call);
+    return (SmewLimits){.rows =
+                            limit ? json_object_get_int64(limit) : call->access.settings->row_cap,
+                        .bytes = limit || budget == 0 ? CEILING_BYTES : budget,
+                        .counted = TRUE};
+}
+
+static json_object *answer(SmewQuery *query, SmewLimits limits, GError **error)
+{
+    limits.bytes -= KIND_BYTES;
+    json_object *reply = smew_query_answer(query, &limits, error);
+    if (reply != NULL)
+        smew_json_set_text(reply, "kind", "select");
+    return reply;
+}
+
+static json_object *change(SmewQuery *query, SmewLimits limits, GError **error)
+{
+    g_autoptr(json_object) job = smew_job_new("change");
+    g_autoptr(json_object) done = smew_query_job(query, job, NULL, error);
+    if (done == NULL)
+        return NULL;
+    g_autoptr(json_object) reply = json_object_new_object();
+    json_object *notes = smew_notes_of(reply);
+    smew_notes_add(notes, "what_if", "Only a copy was changed, and it is gone.");
+    smew_notes_merge(notes, smew_session_notes(query->session));
+    smew_notes_fit(notes, limits.bytes / 4);
+    smew_json_set_text(reply, "kind", "mutation");
+    smew_json_set_int(reply, "affected", smew_json_int(done, "affected", 0));
+    if (smew_json_text(done, "created") != NULL) {
+        g_autofree char *name = smew_text_shorten(smew_json_text(done, "created"), NAME_BYTES);
+        smew_json_set_text(reply, "created", name);
+    }
+    limits.bytes = MAX(1, limits.bytes - smew_json_size(reply) - CUT_NOTES_BYTES);
+    const char *select = smew_json_text(done, "select");
+    json_object *result =
+        smew_session_rows(query->session, select ? select : "FROM data", &limits, notes, error);
+    return smew_json_set(reply, "result", result) ? g_steal_pointer(&reply) : NULL;
+}
+
+static json_object *run(SmewCall *call, json_object *arguments, GError **error)
+{
+    const char *sql = smew_json_text(arguments, "query");
+    json_object *write_to = smew_json_get(arguments, "write_to");
+    gboolean explains = smew_json_bool(arguments, "explain");
+    if (explains && write_to != NULL)
+        return smew_fail_null(
+            error, SMEW_ERROR_INPUT,
+            "explain runs nothing, so it cannot go with write_to. Leave out one.");
+    g_autoptr(SmewTables) tables = smew_tables_new(&call->access);
+    if (!add_tables(call, tables, arguments, error))
+        return NULL;
+    if (write_to != NULL)
+        return smew_run_sql_write(call, tables, sql, write_to, error);
+
+    g_autoptr(SmewQuery) query =
+        smew_query_open(call, tables, sql, SMEW_POLICY_WHAT_IF, NULL, error);
+    if (query == NULL)
+        return NULL;
+    SmewLimits limits = limits_of(call, smew_json_get(arguments, "limit"));
+    if (explains)
+        return smew_run_sql_explain(query, limits.bytes, error);
+    return query->statement == SMEW_STATEMENT_CHANGE ? change(query, limits, error)
+                                                     : answer(query, limits, error);
+}
+
+#define NEEDED(its_name, its_help)                                                                 \
+    {                                                                                              \
+        .name = (its_name), .type = SMEW_PARAM_TEXT, .required = TRUE, .help = (its_help)          \
+    }
+
+static const SmewParam extra_table[] = {
+    NEEDED("name", "Its name in the query: lower case, with _ for other than letters and digits."),
+    NEEDED("path", "Its file."),
+    {.name = "table", .type = SMEW_PARAM_TEXT, .help = "The sheet or inner table."},
+    {0},
+};
+
+static const SmewParam attached[] = {
+    NEEDED("alias", "Its tables are alias.schema.table (DuckDB) or alias.table."),
+    NEEDED("path", "A DuckDB file (.duckdb, .ddb), or else a SQLite file."),
+    {0},
+};
+
+static const SmewParam write_target[] = {
+    NEEDED("path", "A DuckDB file (.duckdb, .ddb), or else a SQLite file; made if missing. It lies "
+                   "under write_dirs or, if relative, in the workspace."),
+    NEEDED("table", "The table to write."),
+    {.name = "schema", .type = SMEW_PARAM_TEXT, .help = "DuckDB only; by default main."},
+    {.name = "mode",
+     .type = SMEW_PARAM_TEXT,
+     .choices = (const char *const[]){"create", "replace", "append", NULL},
+     .help = "By default create, which fails if the table exists."},
+    {.name = "create_schema_if_missing", .type = SMEW_PARAM_BOOL, .help = "DuckDB only."},
+    {0},
+};
+
+static const SmewParam params[] = {
+    NEEDED("path", "The file that the query names as `data`."),
+    NEEDED("query", "One statement of DuckDB SQL."),
+    {.name = "limit",
+     .type = SMEW_PARAM_INT,
+     .help = "The most rows to give; 0 for all. With it, a reply may have 8 MB."},
+    {.name = "table", .type = SMEW_PARAM_TEXT, .help = "The sheet or inner table to be `data`."},
+    {.name = "unlimited", .type = SMEW_PARAM_BOOL, .help = "Changes nothing: every row is read."},
+    {.name = "extra_tables",
+     .type = SMEW_PARAM_OBJECTS,
+     .members = extra_table,
+     .help = "More files, each as one table."},
+    {.name = "attach",
+     .type = SMEW_PARAM_OBJECTS,
+     .members = attached,
+     .help = "Databases, with all their tables."},
+    {.name = "write_to",
+     .type = SMEW_PARAM_OBJECT,
+     .members = write_target,
+     .help = "Store the query's rows in a database, all or nothing, and give none back."},
+    {.name = "explain", .type = SMEW_PARAM_BOOL, .help = "Give the plan, and run nothing."},
+    {0},
+};
+
+const SmewTool smew_tool_run_sql = {
+    .name = "run_sql",
+    .title = "Run SQL on files",
+    .help = "Run one SQL statement on files named by path, which need not be connected. INSERT, "
+            "UPDATE, DELETE, CREATE TABLE and CREATE VIEW run on copies that are thrown away, and "
+            "give the rows afterwards. Only write_to writes a file.",
+    .effect = SMEW_EFFECT_REPLACES,
+    .lifts_budget = "limit",
+    .params = params,
+    .output =
+        "{\"kind\":{\"type\":\"string\",\"enum\":[\"select\",\"mutation\",\"write_back\","
+        "\"explain\"]},\"result\":" SMEW_TABLE_SCHEMA ",\"affected\":{\"type\":\"integer\"},"
+        "\"created\":{\"type\":\"string\"},\"rows_written\":{\"type\":\"integer\"},"
+        "\"created_schema\":{\"type\":\"boolean\"},\"target\":{\"type\":\"string\"},\"steps\":"
+        "{\"type\":\"array\",\"items\":{\"type\":\"object\"}},\"plain\":{\"type\":\"string\"},"
+        "\"server_text\":{\"type\":\"string\"}}",
+    .run = run,
+};

@@ -1,0 +1,33 @@
+/* engine.h: the workers of one host, kept warm between calls. Any thread may use it. */
+#pragma once
+#include "base/settings.h"
+#include "host/workers/pool.h"
+
+typedef struct SmewEngine SmewEngine;
+
+#define SMEW_SQL_PROGRAM "smew-worker"
+
+SmewEngine *smew_engine_new(void);
+void smew_engine_free(SmewEngine *engine);
+
+/* The pool of a worker program, made on first use. Borrowed. */
+SmewPool *smew_engine_pool(SmewEngine *engine, const char *program);
+
+/* Moves out a resting worker that was kept under `signature`; NULL if there is none. */
+SmewWorker *smew_engine_take(SmewEngine *engine, const char *signature);
+
+/* Moves `worker` in. It is ended when it has rested a while, or to make room. */
+void smew_engine_keep(SmewEngine *engine, const char *signature, SmewWorker *worker);
+
+/* Ends every resting worker. */
+void smew_engine_retire(SmewEngine *engine);
+
+/* Runs a job that needs no file, in a resting worker of `program` or else a new one. */
+json_object *smew_engine_ask(SmewEngine *engine, const char *program, const SmewSettings *settings,
+                             const SmewRequest *request, GError **error);
+
+/* {duckdb: version, landlock: ABI or 0, seccomp: bool}, as a real worker found them. Owned. */
+json_object *smew_engine_describe(SmewEngine *engine, const SmewSettings *settings, GError **error);
+
+/* The deadline of a request that starts now and may take timeout_s. */
+gint64 smew_engine_deadline(const SmewSettings *settings);

@@ -1,0 +1,166 @@
+/* worker.c: the host's end of sandbox/serve.c. Nothing that a worker sends is trusted. */
+#include "host/workers/worker.h"
+
+#include "os/files.h"
+#include "protocol/wire.h"
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { TICK_US = 250000, EXIT_WAIT_MS = 5000 };
+
+struct SmewWorker {
+    int socket; /* -1 once it has ended */
+    int lifeline;
+    char *scratch_dir;
+    gint64 memory_mb;
+};
+
+typedef struct {
+    const SmewRequest *request;
+    gint64 next_tick;
+    double fraction;
+    GError *stop; /* why the host gave up */
+} Exchange;
+
+SmewWorker *smew_worker_new(int socket, int lifeline, char *scratch_dir, gint64 memory_mb)
+{
+    SmewWorker *worker = g_new(SmewWorker, 1);
+    *worker = (SmewWorker){socket, lifeline, scratch_dir, memory_mb};
+    return worker;
+}
+
+void smew_worker_free(SmewWorker *worker)
+{
+    if (worker == NULL)
+        return;
+    smew_fd_close(worker->lifeline);
+    smew_fd_close(worker->socket);
+    g_free(worker->scratch_dir);
+    g_free(worker);
+}
+
+gboolean smew_worker_is_alive(SmewWorker *worker)
+{
+    /* Between jobs a worker says nothing, so any event is its end. */
+    return worker->socket >= 0 && poll(&(struct pollfd){worker->socket, POLLIN, 0}, 1, 0) == 0;
+}
+
+const char *smew_worker_scratch(SmewWorker *worker)
+{
+    return worker->scratch_dir;
+}
+
+/* Has the worker killed, and gives its wait status; 0 if that never came. */
+static int end(SmewWorker *worker)
+{
+    int status = 0;
+    shutdown(worker->lifeline, SHUT_WR);
+    if (poll(&(struct pollfd){worker->lifeline, POLLIN, 0}, 1, EXIT_WAIT_MS) != 1 ||
+        read(worker->lifeline, &status, sizeof status) != sizeof status)
+        status = 0;
+    smew_fd_close(g_steal_fd(&worker->socket));
+    return status;
+}
+
+static gboolean may_go_on(Exchange *exchange)
+{
+    const SmewRequest *request = exchange->request;
+    gint64 now = g_get_monotonic_time();
+    if (!smew_task_check(request->task, &exchange->stop))
+        return FALSE;
+    if (request->deadline != 0 && now >= request->deadline)
+        return smew_fail(&exchange->stop, SMEW_ERROR_QUERY_TIMEOUT,
+                         "%s passed the time limit, and was stopped. Ask for less work, or have "
+                         "the operator raise timeout_s.",
+                         request->activity ? request->activity : "The query");
+    if (now >= exchange->next_tick) {
+        exchange->next_tick = now + TICK_US;
+        smew_task_progress(request->task, request->activity ? request->activity : "Working",
+                           exchange->fraction);
+    }
+    return TRUE;
+}
+
+static gboolean wait_for(int socket, short events, gpointer data)
+{
+    Exchange *exchange = data;
+    const SmewRequest *request = exchange->request;
+    struct pollfd watched[] = {{socket, events, 0}, {smew_task_fd(request->task), POLLIN, 0}};
+    while (may_go_on(exchange)) {
+        gint64 until = MIN(exchange->next_tick, request->deadline ? request->deadline : G_MAXINT64);
+        int timeout_ms = (int)(MAX(until - g_get_monotonic_time(), 0) / 1000 + 1);
+        if (poll(watched, G_N_ELEMENTS(watched), timeout_ms) > 0 && watched[0].revents)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Reads up to the job's last message, which it leaves in `last`. */
+static gboolean receive_outcome(const SmewWire *wire, Exchange *exchange, SmewMessage *last)
+{
+    const SmewRequest *request = exchange->request;
+    while (smew_wire_receive(wire, 0, last)) {
+        if (smew_json_get(last->json, "reply") || smew_json_get(last->json, "error"))
+            return TRUE;
+        if (smew_json_get(last->json, "progress"))
+            exchange->fraction = CLAMP(smew_json_int(last->json, "progress", 0), 0, 1000) / 1000.0;
+        if (last->payload != NULL && request->sink != NULL &&
+            !request->sink(g_bytes_get_data(last->payload, NULL), g_bytes_get_size(last->payload),
+                           request->sink_data, &exchange->stop))
+            return FALSE;
+        smew_message_clear(last);
+        if (!may_go_on(exchange))
+            return FALSE;
+    }
+    return FALSE;
+}
+
+static void fail_for_memory(const SmewWorker *worker, const SmewRequest *request, GError **error)
+{
+    smew_fail(error, SMEW_ERROR_QUERY_MEMORY,
+              "%s needed more than %ld MB of memory, and was stopped. Ask for less at once, or "
+              "have the operator raise memory_mb.",
+              request->activity ? request->activity : "The query", worker->memory_mb);
+}
+
+static void explain_end(SmewWorker *worker, const SmewRequest *request, GError **error)
+{
+    int status = end(worker);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == SMEW_EXIT_MEMORY)
+        fail_for_memory(worker, request, error);
+    else
+        smew_fail(
+            error, SMEW_ERROR_QUERY_CRASHED,
+            "%s ended the worker (%s). Nothing was changed, and the next call gets a new one.",
+            request->activity ? request->activity : "The query",
+            WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "no reason given");
+}
+
+json_object *smew_worker_ask(SmewWorker *worker, const SmewRequest *request, GError **error)
+{
+    Exchange exchange = {request, g_get_monotonic_time() + TICK_US, -1, NULL};
+    const SmewWire wire = {worker->socket, wait_for, &exchange};
+    g_auto(SmewMessage) last = {0};
+    if (!may_go_on(&exchange) ||
+        !smew_wire_send(&wire, request->json, request->payload, request->payload_length, NULL) ||
+        !receive_outcome(&wire, &exchange, &last)) {
+        if (exchange.stop == NULL)
+            explain_end(worker, request, &exchange.stop);
+        else
+            end(worker);
+        g_propagate_error(error, exchange.stop);
+        return NULL;
+    }
+    json_object *failure = smew_json_get(last.json, "error");
+    if (failure == NULL)
+        return json_object_get(smew_json_get(last.json, "reply"));
+    /* The engine's own advice is to change settings that a query may not touch. */
+    if (smew_json_is(failure, "code", "query/memory"))
+        fail_for_memory(worker, request, error);
+    else
+        smew_error_from_json(failure, error);
+    return NULL;
+}

@@ -1,6 +1,0 @@
-/* plugins.h: from the `plugins` setting to a registry. */
-#pragma once
-#include "tools/registry.h"
-
-/* Owned by the caller. Fails with SMEW_ERROR_INPUT. */
-SmewRegistry *smew_plugins_load(const SmewSettings *settings, GError **error);

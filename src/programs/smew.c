@@ -1,6 +1,0 @@
-#include "cli/main.h"
-
-int main(int count, char **words)
-{
-    return smew_cli_main(count, words);
-}

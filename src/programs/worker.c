@@ -1,6 +1,0 @@
-#include "worker/program.h"
-
-int main(void)
-{
-    return smew_program_main(smew_worker_program());
-}

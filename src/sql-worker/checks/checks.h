@@ -1,0 +1,20 @@
+/* checks.h: the answer checks. Each looks at one block of the query, and adds notes to the probe.
+ *
+ *   SQL -> flatten (CTEs, views) -> bind (names) -> normalize -> each check, on each block */
+#pragma once
+#include "sandbox/job.h"
+#include "sql-worker/checks/probe.h"
+
+void smew_check_fanout(SmewProbe *probe, SmewBlock *block);
+void smew_check_dropped_rows(SmewProbe *probe, SmewBlock *block);
+void smew_check_no_match(SmewProbe *probe, SmewBlock *block);
+void smew_check_variants(SmewProbe *probe, SmewBlock *block);
+void smew_check_not_in(SmewProbe *probe, SmewBlock *block);
+void smew_check_day_cut_off(SmewProbe *probe, SmewBlock *block);
+void smew_check_text_order(SmewProbe *probe, SmewBlock *block);
+
+/* Takes {sql, tables: [{name, database?, schema?, sql, columns, view_sql?, is_costly}], result?,
+ * budget_ms, known?}. A costly table is scanned only when the result looks empty. `known` is JSON
+ * text: the `learnt` of earlier jobs on the same data.
+ * Gives {notes, learnt, ran_out: [code], put_off: [code], failures: [message]}. */
+json_object *smew_checks_job(const SmewJob *job, GError **error);

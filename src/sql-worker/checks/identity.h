@@ -1,0 +1,17 @@
+/* identity.h: which source rows a value is made from, so that a repeat of them can be seen. */
+#pragma once
+#include "sql-worker/checks/links.h"
+
+typedef struct {
+    const SmewRelation *repeated, *by;
+} SmewRepeat;
+
+/* Whether a join at or under `block` could give two rows whose `values` (expressions) come from the
+ * same source rows. FALSE is proof that none does, and costs only probes of the looked-up keys. */
+gboolean smew_identity_may_repeat(SmewProbe *probe, const SmewBlock *block, const GPtrArray *values,
+                                  SmewRepeat *repeat);
+
+/* Edits the tree to number those source rows, and gives an expression of `block` that is equal for
+ * two rows made from the same ones, and NULL for a row made from none. Or gives NULL. */
+json_object *smew_identity_add(const SmewPlan *plan, const SmewBlock *block,
+                               const GPtrArray *values);

@@ -1,0 +1,159 @@
+#include "sql-worker/duckdb/db.h"
+
+#include "sql-worker/duckdb/rows.h"
+
+enum { MAX_TREE_DEPTH = 4000, MAX_VALUE_DEPTH = 200 };
+
+static duckdb_database database;
+
+gboolean smew_db_open(GError **error)
+{
+    static const char *const options[][2] = {
+        {"threads", "1"},
+        {"autoinstall_known_extensions", "false"},
+        {"autoload_known_extensions", "false"},
+        {"allow_community_extensions", "false"},
+        {"allow_persistent_secrets", "false"},
+        {"temp_directory", ""},
+        {"enable_external_file_cache", "false"},
+    };
+    duckdb_config config = NULL;
+    duckdb_create_config(&config);
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        duckdb_set_config(config, options[i][0], options[i][1]);
+    char *message = NULL;
+    gboolean opened = duckdb_open_ext(NULL, &database, config, &message) == DuckDBSuccess ||
+                      smew_db_fail(message, error);
+    duckdb_free(message);
+    duckdb_destroy_config(&config);
+    return opened;
+}
+
+SmewDb smew_db_connect(void)
+{
+    SmewDb db = NULL;
+    if (duckdb_connect(database, &db) != DuckDBSuccess)
+        g_error("the engine gave no connection");
+    return db;
+}
+
+void smew_db_disconnect(SmewDb db)
+{
+    duckdb_disconnect(&db);
+}
+
+gboolean smew_db_fail(const char *message, GError **error)
+{
+    if (message == NULL)
+        message = "The engine failed, and gave no reason.";
+    /* A failure on another thread may arrive inside these words. */
+    static const char wrapper[] = "Invalid Input Error: Attempting to execute an unsuccessful or "
+                                  "closed pending query result\nError: ";
+    if (g_str_has_prefix(message, wrapper))
+        message += strlen(wrapper);
+    /* The engine calls this a lack of memory too. */
+    if (strstr(message, "failed to offload data block") != NULL)
+        return smew_fail(error, SMEW_ERROR_QUERY_FAILED,
+                         "The query is larger than memory_mb, and the disk of smew's cache folder "
+                         "has no room for the rest. Free some space, or ask for less at once.");
+    gboolean out_of_memory = g_str_has_prefix(message, "Out of Memory Error") ||
+                             strstr(message, "std::bad_alloc") ||
+                             strstr(message, "Failed to commit: could not allocate");
+    return smew_fail(error, out_of_memory ? SMEW_ERROR_QUERY_MEMORY : SMEW_ERROR_QUERY_FAILED, "%s",
+                     message);
+}
+
+gboolean smew_db_run(SmewDb db, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sql = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    duckdb_result result;
+    gboolean ran = duckdb_query(db, sql, &result) == DuckDBSuccess ||
+                   smew_db_fail(duckdb_result_error(&result), error);
+    duckdb_destroy_result(&result);
+    return ran;
+}
+
+json_object *smew_db_select(SmewDb db, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sql = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autoptr(SmewRows) rows = smew_rows_open(db, sql, error);
+    if (rows == NULL)
+        return NULL;
+    g_autoptr(GString) text = g_string_new("[");
+    GError *failure = NULL;
+    while (smew_rows_next(rows, &failure)) {
+        g_string_append(text, text->len > 1 ? ",[" : "[");
+        for (size_t column = 0; column < smew_rows_width(rows); column++) {
+            if (column > 0)
+                g_string_append_c(text, ',');
+            smew_rows_json(rows, column, text);
+        }
+        g_string_append_c(text, ']');
+    }
+    if (failure != NULL) {
+        g_propagate_error(error, failure);
+        return NULL;
+    }
+    g_string_append_c(text, ']');
+    return smew_json_parse(text->str, text->len, MAX_VALUE_DEPTH, error);
+}
+
+json_object *smew_db_columns(SmewDb db, const char *relation, GError **error)
+{
+    g_autofree char *sql = g_strdup_printf("FROM %s LIMIT 0", relation);
+    g_autoptr(SmewRows) rows = smew_rows_open(db, sql, error);
+    json_object *columns = rows ? json_object_new_array() : NULL;
+    for (size_t i = 0; rows != NULL && i < smew_rows_width(rows); i++) {
+        json_object *column = smew_json_push(columns, json_object_new_object());
+        smew_json_set_text(column, "name", smew_rows_name(rows, i));
+        smew_json_set_text(column, "type", smew_rows_type(rows, i));
+    }
+    return columns;
+}
+
+static char *serialize(SmewDb db, const char *sql, GError **error)
+{
+    duckdb_prepared_statement statement = NULL;
+    duckdb_result result = {0};
+    char *tree = NULL;
+    duckdb_prepare(db, "SELECT json_serialize_sql($1::VARCHAR)::VARCHAR", &statement);
+    if (duckdb_bind_varchar(statement, 1, sql) != DuckDBSuccess) {
+        smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "The query is not valid UTF-8 text.");
+    } else if (duckdb_execute_prepared(statement, &result) != DuckDBSuccess) {
+        smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "%s", duckdb_result_error(&result));
+    } else {
+        duckdb_data_chunk chunk = duckdb_fetch_chunk(result);
+        duckdb_string_t *text = duckdb_vector_get_data(duckdb_data_chunk_get_vector(chunk, 0));
+        tree = g_strndup(duckdb_string_t_data(text), duckdb_string_t_length(*text));
+        duckdb_destroy_data_chunk(&chunk);
+    }
+    duckdb_destroy_result(&result);
+    duckdb_destroy_prepare(&statement);
+    return tree;
+}
+
+json_object *smew_db_parse(SmewDb db, const char *sql, GError **error)
+{
+    g_autofree char *text = serialize(db, sql, error);
+    if (text == NULL)
+        return NULL;
+    g_autoptr(json_object) tree = smew_json_parse(text, -1, MAX_TREE_DEPTH, NULL);
+    if (tree == NULL)
+        return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED, "The query is nested too deeply.");
+    if (smew_json_is(tree, "error_type", "parser"))
+        return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED, "Parser Error: %s",
+                              smew_json_text(tree, "error_message"));
+    json_object *statements = smew_json_get(tree, "statements");
+    if (smew_json_bool(tree, "error") || smew_json_length(statements) != 1)
+        return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED,
+                              "Only one query may run: a single SELECT, with WITH if need be.");
+    return json_object_get(smew_json_get(smew_json_at(statements, 0), "node"));
+}

@@ -1,0 +1,142 @@
+#include "sql-worker/gate/gate.h"
+
+#include "sql-worker/gate/pivot.h"
+#include "sql-worker/gate/tree.h"
+
+enum { MAX_PIVOT_NESTING = 8 };
+
+typedef struct {
+    SmewDb db;
+    SmewGateWalk walk;
+    gboolean pivots; /* it finds a PIVOT's columns */
+} Gate;
+
+static gboolean check_select(Gate *gate, const char *sql, int nesting, GError **error);
+
+/* FALSE with no error when `sql` is no such PIVOT. */
+static gboolean check_pivot(Gate *gate, const char *sql, int nesting, GError **error)
+{
+    g_autoptr(GArray) words = smew_words_cut(sql);
+    g_auto(SmewStandIn) stand_in = smew_pivot_stand_in((SmewWord *)words->data);
+    g_autoptr(json_object) tree = stand_in.markers > 0 && nesting < MAX_PIVOT_NESTING
+                                      ? smew_db_parse(gate->db, stand_in.sql, NULL)
+                                      : NULL;
+    SmewGateWalk walk = {gate->walk.strict, stand_in.marker, 0, gate->walk.tables};
+    /* With each marker in a PIVOT's list, the two texts differ by nothing else. */
+    if (tree == NULL || !smew_gate_walk(&walk, tree, error) ||
+        walk.markers_seen != stand_in.markers)
+        return FALSE;
+    for (guint i = 0; i < stand_in.subqueries->len; i++)
+        if (!check_select(gate, stand_in.subqueries->pdata[i], nesting + 1, error))
+            return FALSE;
+    gate->pivots = TRUE;
+    return TRUE;
+}
+
+static gboolean check_select(Gate *gate, const char *sql, int nesting, GError **error)
+{
+    g_autoptr(GError) no_tree = NULL, refusal = NULL;
+    g_autoptr(json_object) tree = smew_db_parse(gate->db, sql, &no_tree);
+    if (tree != NULL)
+        return smew_gate_walk(&gate->walk, tree, error);
+    if (check_pivot(gate, sql, nesting, &refusal))
+        return TRUE;
+    g_propagate_error(error, refusal ? g_steal_pointer(&refusal) : g_steal_pointer(&no_tree));
+    return FALSE;
+}
+
+/* Spells the options of EXPLAIN anew into `prefix`, and gives the first word after them. */
+static const SmewWord *take_explain(const SmewWord *word, GString *prefix)
+{
+    if (!smew_word_is(word, " explain "))
+        return word;
+    g_autoptr(GString) options = g_string_new(NULL);
+    gboolean bracketed =
+        smew_word_is(word + 1, " ( ") && smew_word_is(word + 2, " analyze format ");
+    for (word += bracketed ? 2 : 1;; word++) {
+        if (smew_word_is(word, " analyze analyse ")) {
+            g_string_append(options, ", ANALYZE");
+        } else if (bracketed && smew_word_is(word, " format ") &&
+                   smew_word_is(word + 1, " text json html graphviz yaml mermaid ")) {
+            word++;
+            g_string_append_printf(options, ", FORMAT %.*s", (int)(word->end - word->start),
+                                   word->start);
+        } else if (!bracketed || !smew_word_is(word, " , ")) {
+            break;
+        }
+    }
+    g_string_assign(prefix, "EXPLAIN ");
+    if (options->len > 0)
+        g_string_append_printf(prefix, "(%s) ", options->str + 2);
+    return bracketed && smew_word_is(word, " ) ") ? word + 1 : word;
+}
+
+static gboolean is_change(const SmewWord *word)
+{
+    for (const SmewWord *other = word; other->depth >= 0; other++)
+        if (smew_word_is(other, " ; "))
+            return FALSE;
+    if (smew_word_is(word, " with "))
+        while (word->depth > 0 || (word->depth == 0 && !smew_word_is(word, " insert update delete "
+                                                                           "select from pivot ")))
+            word++;
+    if (!smew_word_is(word, " create "))
+        return smew_word_is(word, " insert update delete ");
+    do
+        word++;
+    while (smew_word_is(word, " or replace temp temporary "));
+    return smew_word_is(word, " table view ");
+}
+
+static char *without_closing_semicolons(const char *sql)
+{
+    g_autoptr(GArray) words = smew_words_cut(sql);
+    const SmewWord *first = (SmewWord *)words->data, *end = first + words->len - 1;
+    while (end > first && smew_word_is(end - 1, " ; "))
+        end--;
+    return g_strndup(sql, end->start - sql);
+}
+
+/* Gives the kind of statement, and its text in `passed`. */
+static const char *classify(Gate *gate, const char *sql, gboolean what_if, GString *passed,
+                            GError **error)
+{
+    g_autoptr(GArray) words = smew_words_cut(sql);
+    const SmewWord *first = (SmewWord *)words->data;
+    const SmewWord *query = gate->walk.strict ? first : take_explain(first, passed);
+    const char *text = query == first ? sql : query->start;
+    g_string_append(passed, text);
+
+    g_autoptr(GError) refusal = NULL;
+    if (check_select(gate, text, 0, &refusal))
+        return query != first ? "explain" : gate->pivots ? "pivot" : "select";
+    if (what_if && is_change(first) && !g_str_has_prefix(refusal->message, "Parser Error"))
+        return "change";
+    if (what_if && g_str_has_prefix(refusal->message, "Only one query"))
+        return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED, SMEW_GATE_WHAT_IF_RULE);
+    g_propagate_error(error, g_steal_pointer(&refusal));
+    return NULL;
+}
+
+json_object *smew_gate_check(SmewDb db, const char *sql, const char *policy, GError **error)
+{
+    g_autoptr(json_object) verdict = json_object_new_object();
+    Gate gate = {.db = db,
+                 .walk = {.strict = g_strcmp0(policy, "strict") == 0,
+                          .tables = smew_json_set(verdict, "tables", json_object_new_array())}};
+    g_autofree char *statement = without_closing_semicolons(sql);
+    g_autoptr(GString) passed = g_string_new(NULL);
+    const char *kind = classify(&gate, statement, g_strcmp0(policy, "what-if") == 0, passed, error);
+    if (kind == NULL)
+        return NULL;
+    smew_json_set_text(verdict, "statement", kind);
+    smew_json_set_text(verdict, "sql", passed->str);
+    return g_steal_pointer(&verdict);
+}
+
+gboolean smew_gate_is_pure(SmewDb db, const char *sql)
+{
+    g_autoptr(json_object) verdict = smew_gate_check(db, sql, "read", NULL);
+    return smew_json_is(verdict, "statement", "select") &&
+           smew_json_length(smew_json_get(verdict, "tables")) == 0;
+}

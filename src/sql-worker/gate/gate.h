@@ -1,0 +1,21 @@
+/* gate.h: whether a statement may run, judged on the engine's own parse tree. Nothing is bound or
+ * run. Which table names are known is for the host to say. */
+#pragma once
+#include "sql-worker/duckdb/db.h"
+
+#define SMEW_GATE_WHAT_IF_RULE                                                                     \
+    "Only one statement may run: a query, or an INSERT, UPDATE, DELETE, CREATE TABLE or CREATE "   \
+    "VIEW."
+
+/* How the name of every database that a worker attaches begins. */
+#define SMEW_ATTACHED "smew_file_"
+
+/* `policy` is "read", "strict" or "what-if". Gives, owned:
+ *   sql        the text to run
+ *   statement  "select", "pivot", "explain" or "change" (SmewStatement in host/query/query.h)
+ *   tables     [{database, schema, name}], as it spells them
+ * Fails with SMEW_ERROR_QUERY_REFUSED. */
+json_object *smew_gate_check(SmewDb db, const char *sql, const char *policy, GError **error);
+
+/* Whether `sql` is a SELECT that passes, and names no table. */
+gboolean smew_gate_is_pure(SmewDb db, const char *sql);

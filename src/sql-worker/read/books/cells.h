@@ -1,0 +1,56 @@
+/* cells.h: gathers a sheet's cells into rows for the grid, and holds them to the limits. Rows and
+ * columns count from 1. Rows must not go back, but the cells of one may come in any order.
+ * Failures go to the book's fault. */
+#pragma once
+#include "sql-worker/read/books/book.h"
+#include "sql-worker/read/grid.h"
+
+/* Empty cells to the left of a row's last value count. */
+#define SMEW_CELLS_MAX 500000000
+
+struct SmewCells {
+    gboolean probing; /* the reader may stop at the first value */
+    gint64 row;       /* the last that holds a value, or 0 */
+
+    /* What the reader met, for the notes. */
+    gint64 hidden_rows, padded_numbers;
+    gint64 formulas, formulas_unsaved, formulas_blank; /* 0, or nothing */
+
+    SmewBook *book;
+    const char *sheet;
+    SmewGrid *grid;
+    SmewCell *pending; /* the cells of `row`; a text is its offset in `texts`, in `whole` */
+    size_t width;
+    GString *texts;
+    gint64 cell_total, text_total;
+};
+
+/* Borrows all three. With no `grid`, the cells are checked and dropped. */
+SmewCells *smew_cells_new(SmewBook *book, const char *sheet, SmewGrid *grid);
+void smew_cells_free(SmewCells *cells);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewCells, smew_cells_free)
+
+/* Copies a cell. An empty one, or an empty text, is passed over. */
+void smew_cells_put(SmewCells *cells, gint64 row, gint64 column, SmewCell cell);
+
+/* Ends `row`, which stands for that many equal rows. Nothing happens if it holds no value. */
+void smew_cells_end_row(SmewCells *cells, gint64 row, gint64 times, gboolean hidden);
+
+/* Counts a formula, by its saved result; NULL if the file holds none. */
+void smew_cells_count_formula(SmewCells *cells, const SmewCell *result);
+
+void smew_cells_merge(SmewCells *cells, gint64 first_row, gint64 last_row, gint64 first_column,
+                      gint64 last_column);
+
+/* Sets the fault for one cell, as "its cell B7 of sheet X `problem`". */
+void smew_cells_damaged(SmewCells *cells, gint64 row, gint64 column, const char *problem);
+
+static inline gboolean smew_cells_done(const SmewCells *cells)
+{
+    return cells->book->fault != NULL || (cells->probing && cells->row > 0);
+}
+
+static inline SmewCell smew_cell_of_text(SmewCellKind kind, const char *text, size_t length)
+{
+    return (SmewCell){kind, length, .text = text};
+}

@@ -1,0 +1,61 @@
+/* grid.h: the one pass from rows of cells to a typed table. A reader pushes what its file holds;
+ * the grid finds the header and the body, types each column from all its values, applies the
+ * reading keys and the limits, writes the notes, and creates the table. */
+#pragma once
+#include "sql-worker/read/reader.h"
+
+typedef enum {
+    SMEW_CELL_EMPTY,
+    SMEW_CELL_TEXT,      /* `text`: UTF-8, which may spell a number or a date */
+    SMEW_CELL_ERROR,     /* `text`: as #DIV/0! */
+    SMEW_CELL_BLOB,      /* `text`: any bytes */
+    SMEW_CELL_INTEGER,   /* `whole` */
+    SMEW_CELL_NUMBER,    /* `real` */
+    SMEW_CELL_BOOL,      /* `whole`: 0 or 1 */
+    SMEW_CELL_DATE,      /* `whole`: microseconds since 1970, at midnight */
+    SMEW_CELL_TIMESTAMP, /* `whole`: microseconds since 1970 */
+    SMEW_CELL_TIME,      /* `whole`: microseconds since midnight */
+    SMEW_CELL_DURATION,  /* `whole`: microseconds */
+} SmewCellKind;
+
+typedef struct {
+    SmewCellKind kind;
+    guint32 length; /* of `text`, which needs no terminator */
+    union {
+        const char *text;
+        gint64 whole;
+        double real;
+    };
+} SmewCell;
+
+typedef enum {
+    SMEW_GRID_LOOSE,   /* as a person laid it out: titles, totals and gaps are possible */
+    SMEW_GRID_RECORDS, /* the first row is the header, and every other is a record */
+} SmewGridLayout;
+
+#define SMEW_GRID_MAX_COLUMNS 16384
+
+typedef struct SmewGrid SmewGrid;
+
+/* `load` is borrowed until the grid is freed. */
+SmewGrid *smew_grid_new(SmewLoad *load, SmewGridLayout layout, GError **error);
+void smew_grid_free(SmewGrid *grid);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewGrid, smew_grid_free)
+
+/* Starts the rows of one of the input's files. `sheet` is for notes, and may be NULL. */
+void smew_grid_begin(SmewGrid *grid, const SmewInputFile *file, const char *sheet);
+
+/* Copies one row. `row` is its number as the user sees it, from 1, and rises; empty rows may be
+ * skipped. cells[0] is the first column. */
+gboolean smew_grid_row(SmewGrid *grid, gint64 row, const SmewCell *cells, size_t count,
+                       GError **error);
+
+/* Cells of the current file that are merged into one; rows and columns from 1, ends included. */
+void smew_grid_span(SmewGrid *grid, gint64 first_row, gint64 last_row, size_t first_column,
+                    size_t last_column);
+
+/* A database's declared type, for a column (from 0) that turns out to hold no value. */
+void smew_grid_declare(SmewGrid *grid, size_t column, SmewCellKind kind);
+
+/* Creates load->target, and fills load->facts. */
+gboolean smew_grid_finish(SmewGrid *grid, GError **error);

@@ -1,0 +1,128 @@
+#include "sql-worker/read/grid/convert.h"
+
+#include <math.h>
+
+static gboolean put_null(SmewSlot *slot, idx_t index)
+{
+    if (slot->validity == NULL) {
+        duckdb_vector_ensure_validity_writable(slot->vector);
+        slot->validity = duckdb_vector_get_validity(slot->vector);
+    }
+    slot->validity[index / 64] &= ~((uint64_t)1 << index % 64);
+    return TRUE;
+}
+
+static gboolean put_text(SmewSlot *slot, idx_t index, const SmewCell *cell)
+{
+    SmewSpare spare;
+    SmewSpan text = smew_cell_print(cell, &spare);
+    size_t length = text.end - text.at;
+    duckdb_string_t *string = (duckdb_string_t *)slot->data + index;
+    if (length > sizeof string->value.inlined.inlined) {
+        duckdb_vector_assign_string_element_len(slot->vector, index, text.at, length);
+    } else {
+        *string = (duckdb_string_t){.value.inlined.length = length};
+        memcpy(string->value.inlined.inlined, text.at, length);
+    }
+    return TRUE;
+}
+
+static gboolean scale_number(const SmewCell *cell, SmewValue *value, guint mark, int scale,
+                             __int128 *scaled)
+{
+    if (value->is_real) {
+        SmewSpare spare;
+        SmewSpan text = smew_cell_print(cell, &spare);
+        if (!smew_number_read(text.at, text.end - text.at, &value->number))
+            return FALSE;
+        mark = SMEW_WAY_POINT;
+    }
+    smew_number_settle(&value->number, mark);
+    return smew_number_scale(&value->number, scale, SMEW_NUMBER_MAX_DIGITS, scaled);
+}
+
+static gboolean put_number(SmewSlot *slot, idx_t index, const SmewCell *cell, SmewValue *value,
+                           guint mark)
+{
+    __int128 scaled = 0;
+    switch (slot->column->type) {
+    case SMEW_TYPE_DOUBLE:
+        ((double *)slot->data)[index] = smew_value_real(value, mark);
+        return TRUE;
+    case SMEW_TYPE_INTEGER:
+        if (value->is_real && fabs(value->real) <= 0x1p53 &&
+            value->real == (double)(gint64)value->real)
+            scaled = (gint64)value->real;
+        else if (!scale_number(cell, value, mark, 0, &scaled))
+            return FALSE;
+        ((gint64 *)slot->data)[index] = (gint64)scaled;
+        return scaled == (gint64)scaled;
+    case SMEW_TYPE_DECIMAL:
+        if (!scale_number(cell, value, mark, slot->column->tally.scale, &scaled))
+            return FALSE;
+        ((duckdb_hugeint *)slot->data)[index] =
+            (duckdb_hugeint){(uint64_t)scaled, (int64_t)(scaled >> 64)};
+        return TRUE;
+    default:
+        return FALSE;
+    }
+}
+
+static gboolean put_date(SmewSlot *slot, idx_t index, const SmewMoment *moment, guint order)
+{
+    gint32 days = smew_moment_days(moment, order);
+    gint64 micros = 0, *out = (gint64 *)slot->data + index;
+    if (__builtin_add_overflow((__int128)days * SMEW_DAY_MICROS, moment->micros, &micros))
+        return FALSE;
+    switch (slot->column->type) {
+    case SMEW_TYPE_DATE:
+        ((gint32 *)slot->data)[index] = days;
+        return TRUE;
+    case SMEW_TYPE_TIMESTAMP:
+    case SMEW_TYPE_TIMESTAMP_TZ:
+        *out = micros;
+        return TRUE;
+    case SMEW_TYPE_TIMESTAMP_NS:
+        return !__builtin_add_overflow((__int128)micros * 1000, moment->nanos, out);
+    default:
+        return FALSE;
+    }
+}
+
+gboolean smew_convert(SmewSlot *slot, idx_t index, const SmewCell *cell,
+                      const SmewColumnSource *source)
+{
+    SmewType type = slot->column->type;
+    if (cell->kind == SMEW_CELL_EMPTY)
+        return put_null(slot, index);
+    if (type == SMEW_TYPE_TEXT || type == SMEW_TYPE_BLOB)
+        return put_text(slot, index, cell);
+    if (type == SMEW_TYPE_INTEGER && cell->kind == SMEW_CELL_INTEGER) {
+        ((gint64 *)slot->data)[index] = cell->whole;
+        return TRUE;
+    }
+    SmewValue value;
+    smew_value_read(cell, slot->column->tally.wanted, &value);
+    switch (value.sense) {
+    case SMEW_SENSE_BLANK:
+    case SMEW_SENSE_MISSING:
+        return put_null(slot, index);
+    case SMEW_SENSE_NUMBER:
+        return put_number(slot, index, cell, &value, source->mark);
+    case SMEW_SENSE_DATE:
+        return put_date(slot, index, &value.moment, source->order);
+    case SMEW_SENSE_BOOL:
+        ((bool *)slot->data)[index] = value.truth;
+        return type == SMEW_TYPE_BOOL;
+    case SMEW_SENSE_TIME:
+    case SMEW_SENSE_DURATION:
+        if (type == SMEW_TYPE_INTERVAL)
+            ((duckdb_interval *)slot->data)[index] =
+                (duckdb_interval){.micros = value.moment.micros};
+        else if (type == SMEW_TYPE_TIME)
+            ((gint64 *)slot->data)[index] = value.moment.micros;
+        return type == SMEW_TYPE_INTERVAL || type == SMEW_TYPE_TIME;
+    default:
+        return FALSE;
+    }
+}

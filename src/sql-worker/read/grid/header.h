@@ -1,0 +1,29 @@
+/* header.h: which of the first rows name the columns, and what the names are. */
+#pragma once
+#include "sql-worker/read/grid/head.h"
+
+/* Cells merged into one. Rows from 1, columns from 0, ends included. */
+typedef struct {
+    gint64 first_row, last_row;
+    size_t first_column, last_column;
+} SmewMerge;
+
+/* head->rows[first] up to [end] are the header, which may be no row at all. Titles come before
+ * them, and records after. */
+typedef struct {
+    int first, end;
+} SmewHeaderRows;
+
+/* `merges` holds SmewMerge. */
+SmewHeaderRows smew_header_find(const SmewHead *head, const GArray *merges);
+
+/* A name for each column as far as the header reaches, NULL where it is blank. Owned. */
+GPtrArray *smew_header_names(const SmewHead *head, SmewHeaderRows header, const GArray *merges);
+
+/* Whether two cells of the row have the same words. */
+gboolean smew_header_repeats_a_name(const SmewHeadRow *row);
+
+/* Hands out names that differ in more than their case, as the engine requires. */
+GHashTable *smew_names_new(void);
+/* `name` if it is free, or else with _2, _3… Owned. */
+char *smew_names_take(GHashTable *taken, const char *name);

@@ -1,0 +1,132 @@
+/* Which decimal mark and which order of day and month. A column's own values decide; then its
+ * values in the other files; then the user's key, the file's other columns, and custom. */
+#include "sql-worker/read/grid/table.h"
+
+static gboolean is_single(guint ways)
+{
+    return ways != 0 && (ways & (ways - 1)) == 0;
+}
+
+static gboolean holds(const SmewTally *tally, SmewSense sense)
+{
+    return tally != NULL && tally->counts[sense] > 0 && tally->counts[SMEW_SENSE_WORDS] == 0 &&
+           tally->counts[SMEW_SENSE_CODE] == 0;
+}
+
+/* The ways that all of a file's columns of that sense leave open. */
+static guint ways_of_file(const SmewSection *section, SmewSense sense, guint ways)
+{
+    for (guint i = 0; i < section->census.tallies->len; i++) {
+        const SmewTally *tally = &g_array_index(section->census.tallies, SmewTally, i);
+        if (holds(tally, sense))
+            ways &= ~tally->ruled_out;
+    }
+    return ways;
+}
+
+typedef struct {
+    const SmewGridTable *table;
+    const SmewSection *section;
+    guint file_marks, file_orders;
+    SmewRemarks *remarks;
+} Chooser;
+
+static guint guess_mark(const Chooser *chooser, const SmewTally *tally)
+{
+    if (is_single(chooser->file_marks))
+        return chooser->file_marks;
+    gboolean point = tally->saw & SMEW_SAW_OPEN_POINT;
+    if (chooser->section->blocks->dialect.separator != ';')
+        return SMEW_WAY_POINT;
+    /* Beside 950, 1.234 is more likely a count than a measure. */
+    return point && !(tally->saw & SMEW_SAW_BARE_WHOLE) && tally->currency == 0 ? SMEW_WAY_POINT
+                                                                                : SMEW_WAY_COMMA;
+}
+
+static guint choose_mark(const Chooser *chooser, SmewGridColumn *column, const SmewTally *tally)
+{
+    guint told = column->key && column->key->ways ? column->key->ways : SMEW_WAYS_OF_NUMBERS;
+    guint own = told & ~tally->ruled_out, shared = own & ~column->tally.ruled_out;
+    column->conflicts |= own == 0;
+    if (own == 0 || is_single(own) || !(tally->saw & (SMEW_SAW_OPEN_POINT | SMEW_SAW_OPEN_COMMA)))
+        return own == SMEW_WAY_COMMA ? own : SMEW_WAY_POINT;
+    if (is_single(shared))
+        return shared;
+    guint mark = guess_mark(chooser, tally);
+    /* A sheet would have stored 1.234 as a number, had the point been its decimal mark. */
+    gboolean in_sheet =
+        !chooser->section->blocks->is_text && chooser->section->layout == SMEW_GRID_LOOSE;
+    gboolean is_usual = mark == SMEW_WAY_POINT && !(tally->saw & SMEW_SAW_OPEN_COMMA) &&
+                        !in_sheet && chooser->section->blocks->dialect.separator != ';';
+    if (!is_usual)
+        smew_remarks_add(chooser->remarks, "decimal_mark",
+                         mark == SMEW_WAY_POINT
+                             ? "the values of %s fit either decimal mark. Read 1,234 as thousands "
+                               "and 1.234 as a "
+                               "fraction; if that is wrong, set type.COLUMN=decimal_comma."
+                             : "the values of %s fit either decimal mark. Read 1.234 as thousands "
+                               "and 1,234 as a "
+                               "fraction; if that is wrong, set type.COLUMN=decimal_point.",
+                         column->name);
+    return mark;
+}
+
+static guint guess_order(const Chooser *chooser, const SmewTally *tally, guint open)
+{
+    if (chooser->file_orders & open)
+        open &= chooser->file_orders;
+    gboolean european = tally->saw & SMEW_SAW_DOTTED || chooser->file_marks == SMEW_WAY_COMMA ||
+                        chooser->section->blocks->dialect.separator == ';';
+    if (open & SMEW_WAY_DMY && (european || !(open & SMEW_WAY_MDY)))
+        return SMEW_WAY_DMY;
+    return open & SMEW_WAY_MDY ? SMEW_WAY_MDY : SMEW_WAY_YMD;
+}
+
+static guint choose_order(const Chooser *chooser, SmewGridColumn *column, const SmewTally *tally)
+{
+    guint told = chooser->table->keys.date_order, own = SMEW_WAYS_OF_DATES & ~tally->ruled_out;
+    guint shared = own & ~column->tally.ruled_out;
+    column->conflicts |= own == 0;
+    if (own == 0 || own & told)
+        return own & told;
+    if (told != 0)
+        smew_remarks_add(chooser->remarks, "date_order",
+                         "date_order does not fit the values of %s, so they chose the order.",
+                         column->name);
+    guint open = shared != 0 ? shared : own, order = guess_order(chooser, tally, open);
+    if (!is_single(open) && tally->saw & SMEW_SAW_OPEN_ORDER)
+        smew_remarks_add(
+            chooser->remarks, "date_order",
+            order == SMEW_WAY_DMY
+                ? "the dates in %s are ambiguous, and were read day first. If that is "
+                  "wrong, set date_order=mdy or ymd."
+                : "the dates in %s are ambiguous, and were read month first. If that is "
+                  "wrong, set date_order=dmy or ymd.",
+            column->name);
+    return order;
+}
+
+void smew_grid_table_choose_ways(SmewGridTable *table)
+{
+    g_autofree Chooser *choosers = g_new(Chooser, table->sections->len);
+    SmewRemarks *remarks = smew_remarks_new(table);
+    for (guint i = 0; i < table->sections->len; i++) {
+        const SmewSection *section = table->sections->pdata[i];
+        choosers[i] = (Chooser){
+            table, section, ways_of_file(section, SMEW_SENSE_NUMBER, SMEW_WAYS_OF_NUMBERS),
+            ways_of_file(section, SMEW_SENSE_DATE, SMEW_WAYS_OF_DATES), remarks};
+    }
+    for (guint i = 0; i < table->columns->len; i++) {
+        SmewGridColumn *column = table->columns->pdata[i];
+        for (guint j = 0; j < table->sections->len; j++) {
+            const SmewTally *tally = smew_grid_table_tally(table, column, j);
+            tally =
+                tally == NULL && column->sources[j].constant.length > 0 ? &column->tally : tally;
+            if (tally != NULL && holds(&column->tally, SMEW_SENSE_NUMBER))
+                column->sources[j].mark = choose_mark(&choosers[j], column, tally);
+            if (tally != NULL && holds(&column->tally, SMEW_SENSE_DATE))
+                column->sources[j].order = choose_order(&choosers[j], column, tally);
+        }
+    }
+    smew_remarks_end(remarks);
+}

@@ -1,0 +1,168 @@
+/* bytes -> unpacked -> UTF-8 -> a dialect -> the grid, or a view that the engine reads in place */
+#include "base/notes.h"
+#include "sql-worker/read/grid/text.h"
+#include "sql-worker/read/text/decode.h"
+#include "sql-worker/read/text/in_place.h"
+#include "sql-worker/read/text/sniff.h"
+#include <sys/stat.h>
+
+enum { SAMPLE_BYTES = 64 * 1024, DOS_END_OF_FILE = 0x1A };
+
+static const char fallback_encoding[] = "Windows-1252";
+
+typedef struct {
+    const SmewInputFile *file;
+    const SmewKeys *keys;
+    SmewSpool *spool;
+    char usual_separator;
+    gboolean header_only;
+} Reading;
+
+/* Whole lines, unless it has but one. */
+static GString *read_sample(const SmewExtent *text, GError **error)
+{
+    g_autoptr(GString) sample = g_string_new(NULL);
+    g_string_set_size(sample, MIN(text->end - text->start, SAMPLE_BYTES));
+    if (!smew_extent_read(text, text->start, sample->str, sample->len, error))
+        return NULL;
+    const char *last = memrchr(sample->str, '\n', sample->len);
+    if (last != NULL && sample->len == SAMPLE_BYTES)
+        g_string_truncate(sample, last + 1 - sample->str);
+    return g_steal_pointer(&sample);
+}
+
+static void note_separator(SmewSection *section, char separator)
+{
+    const char *name = section->fields->len == 1 ? smew_section_field(section, 0)->name : NULL;
+    const char *inside = name ? strpbrk(name, ",;|") : NULL;
+    if (separator == ' ')
+        smew_notes_add(section->notes, "separator",
+                       "took spaces as its separator. If that is wrong, set separator.");
+    else if (inside != NULL && inside[1] != ' ')
+        smew_notes_add(section->notes, "separator",
+                       "read it as one column, though the header holds \"%c\". If that is wrong, "
+                       "set separator, or save it without quotes around whole rows.",
+                       *inside);
+}
+
+/* `not_utf8`, if given, tells a failure that another encoding may mend. */
+static SmewSection *read_text(const Reading *reading, SmewExtent text, gboolean *not_utf8,
+                              GError **error)
+{
+    char last = 0;
+    if (text.end > text.start && smew_extent_read(&text, text.end - 1, &last, 1, NULL))
+        text.end -= last == DOS_END_OF_FILE;
+    g_autoptr(GString) sample = read_sample(&text, error);
+    if (sample == NULL || !smew_sniff_is_text(sample->str, sample->len, error))
+        return NULL;
+    if (reading->header_only && text.end - text.start > SAMPLE_BYTES &&
+        g_str_has_suffix(sample->str, "\n"))
+        text.end = text.start + (gint64)sample->len;
+    char named = smew_sniff_sep_line(sample->str, sample->len), told = reading->keys->separator;
+    SmewDialect dialect =
+        smew_sniff_dialect(sample->str, sample->len, told ? told : named, reading->usual_separator);
+    g_autoptr(SmewSection) section = smew_section_new(
+        reading->file, NULL, SMEW_GRID_LOOSE, reading->keys, smew_blocks_of_text(&text, dialect));
+    section->first_row += named != 0;
+    if (reading->header_only ? smew_section_read_header(section, error)
+                             : smew_section_read(section, error)) {
+        section->census.irregular |= last == DOS_END_OF_FILE;
+        if (told == 0)
+            note_separator(section, dialect.separator);
+        return g_steal_pointer(&section);
+    }
+    if (not_utf8 != NULL)
+        *not_utf8 = section->blocks->not_utf8;
+    return NULL;
+}
+
+static SmewSection *read_file(const Reading *reading, GError **error)
+{
+    struct stat status = {0};
+    fstat(reading->file->fd, &status);
+    SmewExtent text = {.fd = reading->file->fd, .end = status.st_size};
+    gint64 limit = reading->header_only ? SMEW_BLOCK_BYTES : 0;
+    if (!smew_decode_unpack(&text, reading->spool, limit * 8, error))
+        return NULL;
+    const char *marked = smew_decode_take_mark(&text);
+    const char *encoding = marked ? marked : reading->keys->encoding;
+    if (encoding == NULL || g_ascii_strcasecmp(encoding, "UTF-8") == 0) {
+        g_autoptr(GError) failure = NULL;
+        gboolean not_utf8 = FALSE;
+        SmewSection *section = read_text(reading, text, &not_utf8, &failure);
+        if (!not_utf8) {
+            if (section == NULL)
+                g_propagate_error(error, g_steal_pointer(&failure));
+            return section;
+        }
+    }
+    /* Text that claims to be UTF-8 and is not comes here too, to learn where it fails. */
+    if (!smew_decode_convert(&text, encoding ? encoding : fallback_encoding, reading->spool, limit,
+                             error))
+        return NULL;
+    SmewSection *section = read_text(reading, text, NULL, error);
+    if (section != NULL && encoding == NULL)
+        smew_notes_add(
+            section->notes, "encoding",
+            "it is not UTF-8, so it was read as %s. If letters look wrong, set encoding.",
+            fallback_encoding);
+    return section;
+}
+
+static char usual_separator(const SmewInput *input)
+{
+    return strcmp(input->kind, "tsv") == 0 ? '\t' : ',';
+}
+
+static json_object *inspect(const SmewInput *input, SmewDb db, GError **error)
+{
+    (void)db;
+    g_autoptr(SmewSpool) spool = smew_spool_new();
+    g_auto(SmewKeys) keys = {0};
+    if (!smew_keys_read(input->options, &keys, error))
+        return NULL;
+    Reading reading = {input->files, &keys, spool, usual_separator(input), TRUE};
+    g_autoptr(SmewSection) section = read_file(&reading, error);
+    if (section == NULL) {
+        smew_grid_blame(input->files->label, error);
+        return NULL;
+    }
+    json_object *reply = json_object_new_object();
+    json_object *columns = smew_json_set(reply, "columns", json_object_new_array());
+    for (size_t i = section->left; i < section->fields->len; i++) {
+        g_autofree char *name = smew_section_name(section, i);
+        if (!section->has_header || smew_section_field(section, i)->name != NULL)
+            smew_json_push_text(columns, name);
+    }
+    return reply;
+}
+
+static gboolean load(SmewLoad *load, GError **error)
+{
+    if (smew_json_get(load->facts, "plan") != NULL)
+        return smew_in_place_create(load, error);
+    g_autoptr(SmewGrid) grid = smew_grid_new(load, SMEW_GRID_LOOSE, error);
+    if (grid == NULL)
+        return FALSE;
+    const SmewGridTable *table = smew_grid_table(grid);
+    for (size_t i = 0; i < load->input->file_count; i++) {
+        Reading reading = {&load->input->files[i], &table->keys, smew_grid_spool(grid),
+                           usual_separator(load->input), FALSE};
+        SmewSection *section = read_file(&reading, error);
+        if (section == NULL)
+            return smew_grid_blame(reading.file->label, error);
+        smew_grid_add_section(grid, section);
+    }
+    if (!smew_grid_settle(grid, error))
+        return FALSE;
+    json_object *plan = smew_in_place_plan(table);
+    if (plan != NULL)
+        smew_json_set(load->facts, "plan", plan);
+    /* With its blocks already cut, the grid scans for less than the engine's reader does. But only
+     * that reader keeps the order of rows on several threads, as a copy needs. */
+    return plan != NULL && load->copy ? smew_in_place_create(load, error)
+                                      : smew_grid_write(grid, error);
+}
+
+const SmewReader smew_reader_csv = {"csv", inspect, load};
+const SmewReader smew_reader_tsv = {"tsv", inspect, load};

@@ -1,0 +1,330 @@
+#include "sql-worker/read/values/moment.h"
+
+#include "sql-worker/read/values/span.h"
+#include <math.h>
+
+enum { MAX_BYTES = 64, FIRST_SHORT_YEAR = 69, SPREADSHEET_DAYS_TO_1970 = 25569 };
+
+/* English, German, French, Spanish, Italian, Portuguese and Dutch. */
+static const char *const months[] = {
+    "jan|january|januar|janv|janvier|ene|enero|gen|gennaio|janeiro|januari",
+    "feb|february|februar|févr|février|febrero|febbraio|fev|fevereiro|februari",
+    "mar|march|mär|mrz|märz|mars|marzo|março|mrt|maart",
+    "apr|april|avr|avril|abr|abril|aprile",
+    "may|mai|mayo|mag|maggio|maio|mei",
+    "jun|june|juni|juin|junio|giu|giugno|junho",
+    "jul|july|juli|juil|juillet|julio|lug|luglio|julho",
+    "aug|august|août|ago|agosto|augustus",
+    "sep|sept|september|septembre|septiembre|set|settembre|setembro",
+    "oct|october|okt|oktober|octobre|octubre|ott|ottobre|out|outubro",
+    "nov|november|novembre|noviembre|novembro",
+    "dec|december|dez|dezember|déc|décembre|dic|diciembre|dicembre|dezembro",
+};
+
+static const char weekdays[] = "mon|tue|tues|wed|thu|thur|thurs|fri|sat|sun|monday|tuesday|"
+                               "wednesday|thursday|friday|saturday|sunday";
+
+/* A day, a month or a year. A month's name has no digits. */
+typedef struct {
+    int number, digits;
+} Part;
+
+static inline gboolean count_days(int year, int month, int day, gint32 *days)
+{
+    static const guint8 lengths[] = {31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    if (year < 1 || month < 1 || month > 12 || day < 1 || day > lengths[month - 1] ||
+        (month == 2 && day == 29 && !g_date_is_leap_year(year)))
+        return FALSE;
+    /* With years that start in March, the leap day comes last. */
+    guint years = year - (month <= 2), since_march = month + (month <= 2 ? 9 : -3);
+    *days = (gint32)(years * 365 + years / 4 - years / 100 + years / 400 +
+                     (153 * since_march + 2) / 5 + day) -
+            719469;
+    return TRUE;
+}
+
+static void set_days(SmewMoment *moment, gint32 days)
+{
+    moment->days[0] = moment->days[1] = moment->days[2] = days;
+    moment->ways = SMEW_WAYS_OF_DATES;
+    moment->has_date = TRUE;
+}
+
+static gboolean make_date(Part year, Part month, Part day, gint32 *days)
+{
+    if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || day.digits < 1 ||
+        day.digits > 2)
+        return FALSE;
+    int century = year.digits == 4 ? 0 : year.number < FIRST_SHORT_YEAR ? 2000 : 1900;
+    return (century != 0 || year.number >= 1000) &&
+           count_days(century + year.number, month.number, day.number, days);
+}
+
+static SmewSpan take_word(SmewSpan *text)
+{
+    SmewSpan word = {text->at, text->at};
+    while (word.end < text->end && (g_ascii_isalpha(*word.end) || (guchar)*word.end >= 0x80))
+        word.end++;
+    text->at = word.end;
+    return word;
+}
+
+static inline gboolean skip_word(SmewSpan *text, const char *words)
+{
+    SmewSpan rest = *text, word = take_word(&rest);
+    if (word.at == word.end || !smew_span_among(word, words))
+        return FALSE;
+    *text = rest;
+    return TRUE;
+}
+
+static void skip_any(SmewSpan *text, const char *bytes)
+{
+    while (text->at < text->end && *text->at != '\0' && strchr(bytes, *text->at) != NULL)
+        text->at++;
+}
+
+static gboolean take_part(SmewSpan *text, Part *part)
+{
+    part->digits = smew_span_number(text, 5, &part->number);
+    if (part->digits > 0) {
+        skip_word(text, "st|nd|rd|th|er");
+        return TRUE;
+    }
+    SmewSpan word = take_word(text);
+    for (int month = 0; word.end - word.at >= 3 && month < 12; month++) {
+        if (smew_span_among(word, months[month])) {
+            part->number = month + 1;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean take_named_date(SmewSpan *text, SmewMoment *moment)
+{
+    if (skip_word(text, weekdays))
+        skip_any(text, " ,.");
+    Part parts[3];
+    for (int i = 0; i < 3; i++) {
+        if (i > 0)
+            skip_any(text, " ,./-");
+        if (i > 0 && skip_word(text, "of|de"))
+            skip_any(text, " ");
+        if (!take_part(text, &parts[i]))
+            return FALSE;
+    }
+    int month = parts[0].digits == 0 ? 0 : 1, year = parts[0].digits == 4 ? 0 : 2;
+    gint32 days = 0;
+    if (parts[month].digits != 0 ||
+        !make_date(parts[year], parts[month], parts[3 - year - month], &days))
+        return FALSE;
+    set_days(moment, days);
+    moment->short_year = parts[year].digits == 2;
+    return TRUE;
+}
+
+/* 2025年1月31日 */
+static gboolean take_unit_date(SmewSpan *text, SmewMoment *moment)
+{
+    static const char *const units[] = {"年|년", "月|월", "日|일"};
+    Part parts[3];
+    for (int i = 0; i < 3; i++) {
+        skip_any(text, " ");
+        parts[i].digits = smew_span_number(text, 4, &parts[i].number);
+        if (parts[i].digits == 0 || !skip_word(text, units[i]))
+            return FALSE;
+    }
+    gint32 days = 0;
+    if (parts[0].digits != 4 || !make_date(parts[0], parts[1], parts[2], &days))
+        return FALSE;
+    set_days(moment, days);
+    return TRUE;
+}
+
+/* Czech and Hungarian put a space after each dot. */
+static gboolean skip_mark(SmewSpan *text, char mark)
+{
+    if (!smew_span_skip(text, mark))
+        return FALSE;
+    if (mark == '.')
+        smew_span_skip(text, ' ');
+    return TRUE;
+}
+
+static gboolean take_numeric_date(SmewSpan *text, SmewMoment *moment)
+{
+    Part a, b, c;
+    if ((a.digits = smew_span_number(text, 4, &a.number)) == 0 || text->at == text->end)
+        return FALSE;
+    char mark = *text->at;
+    if ((mark != '/' && mark != '-' && mark != '.') || !skip_mark(text, mark) ||
+        (b.digits = smew_span_number(text, 2, &b.number)) == 0 || !skip_mark(text, mark))
+        return FALSE;
+    c.digits = smew_span_number(text, 5, &c.number);
+    gint32 *days = moment->days;
+    if (a.digits == 4) {
+        if (!make_date(a, b, c, days))
+            return FALSE;
+        set_days(moment, *days);
+        return TRUE;
+    }
+    /* 1.2.10 is a version, and 3-4-12 a score or a part. */
+    if (c.digits == 2 && mark != '/' && a.digits + b.digits < 4)
+        return FALSE;
+    moment->ways = (make_date(c, b, a, &days[0]) ? SMEW_WAY_DMY : 0) |
+                   (make_date(c, a, b, &days[1]) ? SMEW_WAY_MDY : 0) |
+                   (make_date(a, b, c, &days[2]) ? SMEW_WAY_YMD : 0);
+    moment->short_year = c.digits == 2;
+    moment->dotted = mark == '.';
+    moment->has_date = moment->ways != 0;
+    return moment->has_date;
+}
+
+static void skip_spaces(SmewSpan *text)
+{
+    for (SmewSpan rest = *text; rest.at < rest.end && smew_is_space(smew_span_take(&rest));)
+        *text = rest;
+}
+
+static gboolean take_fraction(SmewSpan *text, SmewMoment *moment)
+{
+    int nanos = 0, digits = smew_span_number(text, 9, &nanos);
+    for (int i = digits; i < 9; i++)
+        nanos *= 10;
+    moment->micros += nanos / 1000;
+    moment->nanos = nanos % 1000;
+    return digits > 0;
+}
+
+static gboolean skip_half(SmewSpan *text, const char *plain, const char *dotted)
+{
+    ptrdiff_t length = (ptrdiff_t)strlen(dotted);
+    if (text->end - text->at < length || g_ascii_strncasecmp(text->at, dotted, length) != 0)
+        return skip_word(text, plain);
+    text->at += length;
+    return TRUE;
+}
+
+static gboolean take_clock(SmewSpan *text, SmewMoment *moment)
+{
+    int hour = 0, minute = 0, second = 0;
+    if (smew_span_number(text, 2, &hour) == 0 || !smew_span_skip(text, ':') ||
+        smew_span_number(text, 2, &minute) != 2)
+        return FALSE;
+    if (smew_span_skip(text, ':')) {
+        if (smew_span_number(text, 2, &second) != 2)
+            return FALSE;
+        if ((smew_span_skip(text, '.') || smew_span_skip(text, ',')) &&
+            !take_fraction(text, moment))
+            return FALSE;
+    }
+    skip_spaces(text);
+    gboolean morning = skip_half(text, "am", "a.m.");
+    if (morning || skip_half(text, "pm", "p.m.")) {
+        if (hour > 12)
+            return FALSE;
+        hour = hour % 12 + (morning ? 0 : 12);
+    }
+    moment->micros += (gint64)(hour * 3600 + minute * 60 + second) * G_USEC_PER_SEC;
+    moment->has_clock = TRUE;
+    return hour < 24 && minute < 60 && second < 60;
+}
+
+static gboolean take_zone(SmewSpan *text, SmewMoment *moment)
+{
+    skip_spaces(text);
+    moment->has_zone = skip_word(text, "z|utc|gmt");
+    gboolean west = smew_span_skip(text, '-');
+    if (!west && !smew_span_skip(text, '+'))
+        return TRUE;
+    int hours = 0, minutes = 0;
+    if (smew_span_number(text, 2, &hours) != 2)
+        return FALSE;
+    smew_span_skip(text, ':');
+    if (smew_span_number(text, 2, &minutes) == 1 || hours > 15 || minutes > 59)
+        return FALSE;
+    moment->micros += (gint64)(west ? 60 : -60) * (hours * 60 + minutes) * G_USEC_PER_SEC;
+    moment->has_zone = TRUE;
+    return TRUE;
+}
+
+/* Two digits, or a number too large for any part of a date. */
+static inline int pair(const char *text)
+{
+    guint tens = (guchar)(text[0] - '0'), ones = (guchar)(text[1] - '0');
+    return tens <= 9 && ones <= 9 ? (int)(tens * 10 + ones) : 10000;
+}
+
+/* Most dates in large files are spelled as the engine spells them, and take this short way. */
+static gboolean read_plain(const char *text, size_t length, SmewMoment *moment)
+{
+    if ((length != 10 && length < 19) || text[4] != '-' || text[7] != '-')
+        return FALSE;
+    int year = pair(text) * 100 + pair(text + 2);
+    gint32 days = 0;
+    if (year > 9999 || !count_days(year, pair(text + 5), pair(text + 8), &days))
+        return FALSE;
+    set_days(moment, days);
+    if (length == 10)
+        return TRUE;
+    int hour = pair(text + 11), minute = pair(text + 14), second = pair(text + 17);
+    if ((text[10] != ' ' && text[10] != 'T') || text[13] != ':' || text[16] != ':' || hour > 23 ||
+        minute > 59 || second > 59)
+        return FALSE;
+    moment->micros = (gint64)(hour * 3600 + minute * 60 + second) * G_USEC_PER_SEC;
+    moment->has_clock = TRUE;
+    SmewSpan rest = {text + 19, text + length};
+    return length == 19 ||
+           (smew_span_skip(&rest, '.') && take_fraction(&rest, moment) && rest.at == rest.end);
+}
+
+gboolean smew_moment_read(const char *text, size_t length, SmewMoment *moment)
+{
+    *moment = (SmewMoment){0};
+    if (read_plain(text, length, moment))
+        return TRUE;
+    if (length < 4 || length > MAX_BYTES)
+        return FALSE;
+    *moment = (SmewMoment){.dressed = TRUE};
+    const SmewSpan whole = {text, text + length};
+    SmewSpan rest = whole;
+    if (text[1] == ':' || text[2] == ':') {
+        moment->ways = SMEW_WAYS_OF_DATES;
+        return take_clock(&rest, moment) && rest.at == rest.end && moment->nanos == 0;
+    }
+    if (!take_numeric_date(&rest, moment) && (rest = whole, !take_named_date(&rest, moment)) &&
+        (rest = whole, !take_unit_date(&rest, moment)))
+        return FALSE;
+    if (rest.at == rest.end)
+        return TRUE;
+    if (!smew_span_skip(&rest, 'T'))
+        skip_any(&rest, " ,");
+    if (skip_word(&rest, "at"))
+        skip_spaces(&rest);
+    return take_clock(&rest, moment) && take_zone(&rest, moment) && rest.at == rest.end;
+}
+
+SmewMoment smew_moment_at(gint64 micros)
+{
+    gint64 past = micros % SMEW_DAY_MICROS;
+    SmewMoment moment = {.micros = past < 0 ? past + SMEW_DAY_MICROS : past};
+    set_days(&moment, (gint32)(micros / SMEW_DAY_MICROS - (past < 0)));
+    return moment;
+}
+
+gboolean smew_moment_from_number(double number, SmewMoment *moment)
+{
+    /* Spreadsheets count a 29 February 1900, so their first 60 days are in doubt. */
+    if (number > 60 && number < 1e6) {
+        *moment = smew_moment_at(llround((number - SPREADSHEET_DAYS_TO_1970) * 86400e3) * 1000);
+        moment->has_clock = moment->micros != 0;
+        return TRUE;
+    }
+    gint32 days = 0;
+    if (!(number >= 1e7 && number < 1e8) || number != floor(number) ||
+        !count_days((int)number / 10000, (int)number / 100 % 100, (int)number % 100, &days))
+        return FALSE;
+    *moment = smew_moment_at(days * SMEW_DAY_MICROS);
+    return TRUE;
+}

@@ -1,0 +1,57 @@
+#include "sql-worker/write/scratch.h"
+
+#include "os/files.h"
+#include "sql-worker/answer/jobs.h"
+#include "sql-worker/duckdb/statement.h"
+#include "sql-worker/duckdb/watch.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { PIECE_BYTES = 1 << 20 };
+
+char *smew_scratch_path(const char *name)
+{
+    char *path = g_build_filename(smew_granted()->scratch_dir, name, NULL);
+    unlink(path);
+    return path;
+}
+
+gboolean smew_scratch_fail(int cause, GError **error)
+{
+    return smew_fail(error, SMEW_ERROR_WRITE_FAILED,
+                     "Nothing was written. The rows are gathered in smew's cache folder first, and "
+                     "that failed: %s.",
+                     g_strerror(cause));
+}
+
+gboolean smew_scratch_send(const char *path, GError **error)
+{
+    g_auto(SmewFd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    g_autofree char *piece = g_malloc(PIECE_BYTES);
+    ssize_t length = -1;
+    while (fd >= 0 && (length = read(fd, piece, PIECE_BYTES)) > 0)
+        smew_job_send(piece, length);
+    if (length < 0)
+        return smew_scratch_fail(errno, error);
+    unlink(path);
+    return TRUE;
+}
+
+json_object *smew_scratch_write(SmewDb db, const char *sql, GError **error)
+{
+    static const int causes[] = {ENOSPC, EDQUOT, EFBIG};
+    g_autoptr(SmewWatch) watch G_GNUC_UNUSED = smew_watch_new(db);
+    g_autoptr(GError) failure = NULL;
+    gint64 count = smew_statement_write(db, sql, &failure);
+    if (count >= 0) {
+        json_object *reply = json_object_new_object();
+        smew_json_set_int(reply, "row_count", count);
+        return reply;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(causes); i++)
+        if (strstr(failure->message, g_strerror(causes[i])) != NULL)
+            return smew_scratch_fail(causes[i], error), NULL;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return smew_job_name_files(error);
+}
