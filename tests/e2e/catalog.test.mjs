@@ -83,13 +83,22 @@ test('a connect is remembered, with its name and options, until a disconnect', (
   assert.ok(existsSync(join(box.data, 'a.csv')));
 });
 
-test('a run with PATHs sees only those, and remembers nothing', (t) => {
+test('a run with PATHs sees only those, and what was connected in their project', (t) => {
   const box = scratch(t, { 'a.csv': one(1), 'b.csv': one(2), 'c.csv': one(3) });
   const grant = ['--data-dir', box.data];
   box.call('data_connect', { path: 'a.csv' }, grant);
   box.call('data_connect', { path: 'c.csv' }, [...grant, 'b.csv']);
-  assert.deepEqual(names(box.call('data_sources', {}, [...grant, 'b.csv'])), ['b']);
+  assert.deepEqual(names(box.call('data_sources', {}, [...grant, 'b.csv'])), ['b', 'c']);
+  assert.deepEqual(names(box.call('data_sources', {}, ['b.csv'])), ['b']);
   assert.deepEqual(names(box.call('data_sources', {}, grant)), ['a']);
+});
+
+test('a correction outlasts the run, and connecting the file again keeps it', (t) => {
+  const box = scratch(t, { 'a.csv': 'day,code\n01/02/2024,7\n', 'b.csv': one(1) });
+  box.call('data_connect', { path: 'a.csv', options: { date_order: 'dmy' } });
+  box.call('data_connect', { path: 'a.csv' });
+  box.call('data_connect', { path: 'a.csv', options: { 'type.code': 'text' } });
+  assert.deepEqual(box.rows('FROM a'), [['2024-02-01', '7']]);
 });
 
 test('a wrong name gets the nearest real ones', (t) => {

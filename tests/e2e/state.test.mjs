@@ -1,12 +1,12 @@
 // What users store: it opens in every later version, and no fault loses it.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertFails, runLimited, sqlite } from './support/databases.mjs';
 import { mcp, serve } from './support/servers.mjs';
-import { project, scratch } from './support/smew.mjs';
+import { noteCodes, project, scratch } from './support/smew.mjs';
 import { byRegion, store } from './support/store.mjs';
 
 const stored = join(project, 'tests/stored');
@@ -51,6 +51,49 @@ for (const format of readdirSync(stored)) {
   });
 }
 
+test('a project stored as format-2 has its corrections and steps', (t) => {
+  const box = homeOf(t, 'format-2');
+  assert.deepEqual(names(box.call('data_sources', {}, ['shop'])), ['Large', 'customers', 'orders']);
+  assert.deepEqual(box.rows('SELECT typeof(customer_id) FROM customers LIMIT 1', ['shop']), [['VARCHAR']]);
+  assert.deepEqual(box.rows('SELECT min(amount) >= 100 FROM large', ['shop']), [[true]]);
+  assert.deepEqual(names(box.call('data_disconnect', { source: 'large' }, ['shop'])), ['customers', 'orders']);
+});
+
+/** How many pins, charts and conversations a console of these PATHs shows, and its filter's size. */
+async function heldBy(box, paths) {
+  const server = await serve(box, paths);
+  const api = async (name) => (await server.fetch(`/console/api/${name}`, { json: {} })).json();
+  const lists = [await api('pins'), await api('artifacts'), await api('conversations'), (await api('open')).conditions ?? []];
+  await server.close();
+  return lists.map((list) => list.length);
+}
+
+test('records of format 1 stay with the runs that have no PATH, until a project adopts them', async (t) => {
+  const box = homeOf(t, 'format-1');
+  const before = readFileSync(box.state);
+  assert.deepEqual(await heldBy(box, ['shop']), [0, 0, 0, 0]);
+  assert.equal(box.run(['adopt', '--list', 'shop']).stdout, 'To adopt: 1 chart, 1 pin, 1 conversation, 1 filter.\n');
+  assert.deepEqual(readFileSync(box.state), before);
+
+  box.call('data_connect', { path: 'new.csv' }, []);
+  assert.equal(sqlite(box.state, 'PRAGMA user_version').trim(), '2');
+  assert.deepEqual(await heldBy(box, []), [1, 1, 1, 1]);
+
+  assert.match(box.run(['adopt', 'shop']).stdout, /^Adopted: 1 chart/);
+  assert.deepEqual([await heldBy(box, ['shop']), await heldBy(box, [])], [[1, 1, 1, 1], [0, 0, 0, 0]]);
+  assert.equal(sqlite(box.state, "SELECT DISTINCT kind FROM records WHERE project = '[]'").trim(), 'source');
+  assert.match(box.run(['adopt', 'new.csv']).stdout, /nothing to adopt/);
+});
+
+test('a project is its PATHs, in any order and by any link', async (t) => {
+  const box = scratch(t, { 'a/x.csv': 'n\n1\n', 'b/y.csv': 'n\n2\n' });
+  symlinkSync('a', join(box.data, 'link'));
+  const server = await serve(box, ['a', 'b']);
+  await server.fetch('/console/api/keep-pin', { json: { title: 'Mine', sql: 'FROM x' } });
+  await server.close();
+  assert.deepEqual([(await heldBy(box, ['b/', 'link', 'a']))[0], (await heldBy(box, ['a']))[0]], [1, 0]);
+});
+
 test('state of a newer format, or damaged state, is refused and left as it is', (t) => {
   const box = homeOf(t, 'format-1');
   for (const [spoil, cause] of [
@@ -61,7 +104,8 @@ test('state of a newer format, or damaged state, is refused and left as it is', 
     const before = readFileSync(box.state);
     assert.match(box.call('data_sources', {}, []).error.message, cause);
     assert.match(box.call('data_connect', { path: 'new.csv' }, []).error.message, cause);
-    assert.deepEqual(box.rows('FROM data', ['new.csv']), [[1]]);
+    const answer = box.call('data_query', { sql: 'FROM data' }, ['new.csv']);
+    assert.deepEqual([answer.result.rows, noteCodes(answer)], [[[1]], ['state_unreadable']]);
     assert.deepEqual(readFileSync(box.state), before);
   }
 });

@@ -6,7 +6,6 @@
 #include "os/files.h"
 
 enum { ARGUMENT_DEPTH = 128 };
-#include <unistd.h>
 
 /* The part that a reload replaces. Each call holds a reference to the one it began with. */
 typedef struct {
@@ -88,10 +87,11 @@ SmewApp *smew_app_open(const SmewAppOptions *options, GError **error)
     g_autoptr(json_object) reading = smew_reading_from_pairs(options->reading_keys, error);
     if (reading == NULL || !smew_app_reload(app, error))
         return NULL;
-    app->state = smew_state_new(app->setup->settings->state_file);
-    app->catalog = smew_catalog_new(app->paths[0] ? NULL : app->state, reading);
-    for (char **path = app->paths; *path; path++)
-        smew_catalog_add(app->catalog, *path);
+    g_auto(GStrv) project = g_new0(char *, g_strv_length(app->paths) + 1);
+    for (size_t i = 0; app->paths[i] != NULL; i++)
+        project[i] = smew_files_resolve(app->paths[i]);
+    app->state = smew_state_new(app->setup->settings->state_file, (const char *const *)project);
+    app->catalog = smew_catalog_new(app->state, (const char *const *)app->paths, reading);
     return g_steal_pointer(&app);
 }
 

@@ -8,7 +8,7 @@ typedef struct SmewApp SmewApp;
 typedef struct {
     const char *home;                /* NULL: SMEW_HOME, or the XDG folders */
     const char *const *overrides;    /* KEY=VALUE settings */
-    const char *const *paths;        /* granted and connected; with none, the remembered sources */
+    const char *const *paths;        /* granted and connected; they name the project */
     const char *const *data_dirs;    /* granted */
     const char *const *write_dirs;   /* granted for write_to */
     const char *const *reading_keys; /* KEY=VALUE, for every table */

@@ -1,28 +1,19 @@
-/* catalog.c: a source is stored as the record that smew_tables_add_source() takes, under its path.
- * `order` keeps the first of two sources in possession of a name that both want. */
-#include "host/catalog/catalog.h"
+#include "base/notes.h"
+#include "host/catalog/project.h"
 
-#include "base/formats.h"
-#include "host/cache/cache.h"
-#include "host/catalog/opened.h"
-#include "os/files.h"
-
-#define KIND "source"
-
-struct SmewCatalog {
-    SmewState *state;
-    json_object *options;
-    GRecMutex lock;
-    json_object *records; /* by path, when there is no state */
-};
-
-SmewCatalog *smew_catalog_new(SmewState *state, json_object *options)
+SmewCatalog *smew_catalog_new(SmewState *state, const char *const *paths, json_object *options)
 {
     SmewCatalog *catalog = g_new0(SmewCatalog, 1);
     catalog->state = state;
     g_rec_mutex_init(&catalog->lock);
     catalog->options = options ? smew_json_copy(options) : json_object_new_object();
-    catalog->records = json_object_new_object();
+    catalog->steps = json_object_new_object();
+    catalog->paths = json_object_new_array();
+    for (; *paths != NULL; paths++) {
+        json_object *record = smew_json_push(catalog->paths, json_object_new_object());
+        smew_json_set(record, "path", json_object_new_string(*paths));
+        smew_json_set_bool(record, "given", TRUE);
+    }
     return catalog;
 }
 
@@ -31,7 +22,8 @@ void smew_catalog_free(SmewCatalog *catalog)
     if (catalog == NULL)
         return;
     json_object_put(catalog->options);
-    json_object_put(catalog->records);
+    json_object_put(catalog->paths);
+    json_object_put(catalog->steps);
     g_rec_mutex_clear(&catalog->lock);
     g_free(catalog);
 }
@@ -42,185 +34,26 @@ json_object *smew_catalog_options(SmewCatalog *catalog)
     return smew_json_copy(catalog->options);
 }
 
-static int by_order(const void *a, const void *b)
-{
-    gint64 left = smew_json_int(*(json_object *const *)a, "order", 0);
-    gint64 right = smew_json_int(*(json_object *const *)b, "order", 0);
-    return (left > right) - (left < right);
-}
-
-static json_object *list_records(SmewCatalog *catalog, GError **error)
-{
-    g_autoptr(json_object) stored =
-        catalog->state ? smew_state_list(catalog->state, KIND, NULL, error) : NULL;
-    if (catalog->state != NULL && stored == NULL)
-        return NULL;
-    json_object *records = json_object_new_array();
-    SMEW_JSON_EACH (row, stored)
-        if (smew_json_text(smew_json_get(row, "body"), "path") != NULL)
-            smew_json_push(records, json_object_get(smew_json_get(row, "body")));
-    json_object_array_sort(records, by_order);
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&catalog->lock);
-    json_object_object_foreach (catalog->records, path, record) {
-        (void)path;
-        smew_json_push(records, smew_json_copy(record));
-    }
-    return records;
-}
-
-/* With NULL, removes it. */
-static gboolean store(SmewCatalog *catalog, const char *path, json_object *record, GError **error)
-{
-    if (catalog->state != NULL)
-        return record ? smew_state_put(catalog->state, KIND, path, record, error)
-                      : smew_state_remove(catalog->state, KIND, path, error);
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&catalog->lock);
-    if (record != NULL)
-        smew_json_set(catalog->records, path, smew_json_copy(record));
-    else
-        json_object_object_del(catalog->records, path);
-    return TRUE;
-}
-
-gboolean smew_catalog_connect(SmewCatalog *catalog, const char *real, const char *name,
-                              json_object *options, GError **error)
-{
-    g_autoptr(json_object) earlier =
-        catalog->state ? smew_state_get(catalog->state, KIND, real, NULL) : NULL;
-    g_autoptr(json_object) record = json_object_new_object();
-    smew_json_set(record, "path", json_object_new_string(real));
-    smew_json_set_text(record, "name", name);
-    smew_json_set(record, "options", json_object_get(options));
-    smew_json_set_int(record, "order", smew_json_int(earlier, "order", g_get_real_time()));
-    return store(catalog, real, record, error);
-}
-
-void smew_catalog_add(SmewCatalog *catalog, const char *path)
-{
-    smew_catalog_connect(catalog, path, NULL, NULL, NULL);
-}
-
 SmewTables *smew_catalog_tables(SmewCatalog *catalog, const SmewAccess *access, GError **error)
 {
-    g_autoptr(json_object) records = list_records(catalog, error);
+    g_autoptr(GError) forgotten = NULL;
+    g_autoptr(json_object) records = smew_catalog_sources(catalog, &forgotten);
+    if (forgotten != NULL && smew_json_length(records) == 0) {
+        g_propagate_error(error, g_steal_pointer(&forgotten));
+        return NULL;
+    }
+    SmewTables *tables = smew_tables_new(access);
+    if (forgotten != NULL)
+        smew_notes_add(smew_tables_notes(tables), "state_unreadable",
+                       "This project's connects, corrections and steps are missing. %s",
+                       forgotten->message);
     g_autoptr(json_object) options = smew_catalog_options(catalog);
-    SmewTables *tables = records ? smew_tables_new(access) : NULL;
     SMEW_JSON_EACH (record, records)
-        if (!catalog->state || smew_fence_covers(access->fence, smew_json_text(record, "path")))
+        if (smew_json_bool(record, "given") ||
+            smew_fence_covers(access->fence, smew_json_text(record, "path")))
             smew_tables_add_source(tables, record, options);
+    g_autoptr(json_object) steps = smew_catalog_steps(catalog, NULL);
+    SMEW_JSON_EACH (step, steps)
+        smew_tables_add_step(tables, smew_json_text(step, "name"), smew_json_text(step, "sql"));
     return tables;
-}
-
-static void forget_snapshots(const SmewAccess *access, const SmewTable *table)
-{
-    g_autofree char *identity = smew_opened_identity(table);
-    smew_cache_forget(access->settings->cache_dir, identity, NULL);
-}
-
-/* Takes one file, or with `part` one table of it, out of every source that holds it. */
-static gboolean leave_out(SmewCatalog *catalog, json_object *records, const char *file,
-                          const char *part, GError **error)
-{
-    SMEW_JSON_EACH (record, records) {
-        const char *path = smew_json_text(record, "path");
-        g_autofree char *real = realpath(path, NULL);
-        if (real == NULL || !smew_files_within(file, real))
-            continue;
-        if (smew_json_get(record, "without") == NULL)
-            smew_json_set(record, "without", json_object_new_array());
-        json_object *left =
-            smew_json_push(smew_json_get(record, "without"), json_object_new_object());
-        smew_json_set(left, "path", json_object_new_string(file));
-        smew_json_set_text(left, "part", part);
-        if (!store(catalog, path, part == NULL && g_str_equal(file, real) ? NULL : record, error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-typedef struct {
-    SmewCatalog *catalog;
-    const GPtrArray *files; /* of SmewTableFile */
-    const char *part;
-} Departure;
-
-/* Reads the records itself, so that no other change comes between the read and the write. */
-static gboolean depart(G_GNUC_UNUSED SmewState *state, gpointer data, GError **error)
-{
-    const Departure *departure = data;
-    SmewCatalog *catalog = departure->catalog;
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&catalog->lock);
-    g_autoptr(json_object) records = list_records(catalog, error);
-    for (guint i = 0; records != NULL && i < departure->files->len; i++) {
-        const SmewTableFile *file = departure->files->pdata[i];
-        if (!leave_out(catalog, records, file->path, departure->part, error))
-            return FALSE;
-    }
-    return records != NULL;
-}
-
-static gboolean disconnect_table(SmewCatalog *catalog, SmewTables *tables, const SmewTable *table,
-                                 GError **error)
-{
-    if (table->view_sql != NULL)
-        return smew_fail(error, SMEW_ERROR_INPUT, "%s is a saved view. It goes when %s is removed.",
-                         table->name, table->path);
-    const GPtrArray *listed = smew_tables_list(tables);
-    guint in_its_file = 0;
-    for (guint i = 0; i < listed->len; i++)
-        in_its_file += g_str_equal(((SmewTable *)listed->pdata[i])->path, table->path);
-    Departure departure = {catalog, table->files, in_its_file > 1 ? table->part : NULL};
-    if (catalog->state ? !smew_state_transact(catalog->state, depart, &departure, error)
-                       : !depart(NULL, &departure, error))
-        return FALSE;
-    forget_snapshots(smew_tables_access(tables), table);
-    return TRUE;
-}
-
-/* A PATH such as "." and a later connect of the same folder are two records of one source. */
-static gboolean disconnect_path(SmewCatalog *catalog, SmewTables *tables, json_object *records,
-                                const char *path, GError **error)
-{
-    g_autofree char *real = smew_files_resolve(path);
-    const GPtrArray *listed = smew_tables_list(tables);
-    for (guint i = 0; i < listed->len; i++)
-        if (smew_files_within(((SmewTable *)listed->pdata[i])->path, real))
-            forget_snapshots(smew_tables_access(tables), listed->pdata[i]);
-    SMEW_JSON_EACH (record, records) {
-        const char *stored = smew_json_text(record, "path");
-        g_autofree char *leads_to = smew_files_resolve(stored);
-        if (g_str_equal(leads_to, real) && !store(catalog, stored, NULL, error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-gboolean smew_catalog_disconnect(SmewCatalog *catalog, const SmewAccess *access, const char *source,
-                                 GError **error)
-{
-    g_autoptr(json_object) records = list_records(catalog, error);
-    g_autoptr(SmewTables) tables = records ? smew_catalog_tables(catalog, access, error) : NULL;
-    if (tables == NULL)
-        return FALSE;
-    smew_engine_retire(access->engine); /* they hold copies */
-    g_autoptr(GError) unknown = NULL;
-    const SmewTable *table = smew_tables_find(tables, source, &unknown);
-    if (table != NULL)
-        return disconnect_table(catalog, tables, table, error);
-
-    g_autofree char *real = NULL, *expanded = smew_files_expand(source);
-    smew_fd_close(smew_fence_open(access->fence, source, &real, NULL));
-    SMEW_JSON_EACH (record, records) {
-        const char *path = smew_json_text(record, "path");
-        g_autofree char *stem = NULL, *leads_to = smew_files_resolve(path);
-        smew_format_of(path, &stem);
-        /* By its name too, as a file that is gone or damaged has no table. */
-        gboolean is_named = smew_json_is(record, "name", source) ||
-                            (stem != NULL && g_ascii_strcasecmp(stem, source) == 0);
-        if (smew_fence_covers(access->fence, path) || catalog->state == NULL)
-            if (is_named || g_str_equal(path, expanded) || g_strcmp0(leads_to, real) == 0)
-                return disconnect_path(catalog, tables, records, path, error);
-    }
-    g_propagate_error(error, g_steal_pointer(&unknown));
-    return FALSE;
 }

@@ -1,31 +1,47 @@
-/* catalog.h: the connected sources: this run's PATHs, or the ones remembered in the state.
- * A source is only a path, a name and reading keys; its tables are found anew at each call.
- * Any thread may use it. */
+/* catalog.h: what exists in a project: this run's PATHs, and the sources and steps that the state
+ * remembers. A source is only a path, a name and reading keys; its tables are found anew at each
+ * call. Any thread may use it. */
 #pragma once
 #include "host/catalog/tables.h"
 #include "host/state/state.h"
 
 typedef struct SmewCatalog SmewCatalog;
 
-/* With a `state` (borrowed), sources are remembered there; with NULL they last for this run.
- * `options` are reading keys for every table (copied; may be NULL). */
-SmewCatalog *smew_catalog_new(SmewState *state, json_object *options);
+/* Borrows `state`. Copies `paths` (absolute; ends with NULL) and `options`, the reading keys for
+ * every table (may be NULL). If a path is out of reach, replies say so. */
+SmewCatalog *smew_catalog_new(SmewState *state, const char *const *paths, json_object *options);
 void smew_catalog_free(SmewCatalog *catalog);
 
-/* Adds one of this run's PATHs. If it is out of reach, replies say so. */
-void smew_catalog_add(SmewCatalog *catalog, const char *path);
-
-/* The tables that today's grants cover, owned by the caller. */
+/* The tables that today's grants cover, and the steps; owned by the caller. A later change to the
+ * catalog does not show in them. */
 SmewTables *smew_catalog_tables(SmewCatalog *catalog, const SmewAccess *access, GError **error);
 
 /* The reading keys for every table, owned by the caller. */
 json_object *smew_catalog_options(SmewCatalog *catalog);
 
-/* Connects `real`, a true path that the fence admitted, in place of any earlier connection of it.
- */
+/* Connects `real`, a true path that the fence admitted. An earlier connection of it keeps its name
+ * and reading keys, where these give none. */
 gboolean smew_catalog_connect(SmewCatalog *catalog, const char *real, const char *name,
                               json_object *options, GError **error);
 
-/* Forgets a table by its name, or a whole source by its path, with the snapshots. */
+/* Forgets a table or step by its name, or a whole source by its path, with the snapshots. One of
+ * the PATHs is back at the next run. */
 gboolean smew_catalog_disconnect(SmewCatalog *catalog, const SmewAccess *access, const char *source,
                                  GError **error);
+
+/* How long a change to the steps holds. */
+typedef enum { SMEW_FOR_THIS_RUN, SMEW_FOR_GOOD } SmewSpan;
+
+/* Keeps `sql` as the step `name`, in place of any step of that name in any letter case. The caller
+ * has gated it. Fails with SMEW_ERROR_QUERY_REFUSED when a source or view of `tables` has the name.
+ */
+gboolean smew_catalog_keep_step(SmewCatalog *catalog, SmewTables *tables, const char *name,
+                                const char *sql, SmewSpan span, GError **error);
+
+/* Fails with SMEW_ERROR_SOURCE_UNKNOWN when there is no such step. */
+gboolean smew_catalog_forget_step(SmewCatalog *catalog, const char *name, SmewSpan span,
+                                  GError **error);
+
+/* [{name, sql}], the last kept last; owned. With no `error` to set, a state that fails leaves those
+ * of this run. */
+json_object *smew_catalog_steps(SmewCatalog *catalog, GError **error);

@@ -224,7 +224,7 @@ static void add_views(const SmewFence *fence, const Folder *folder, GPtrArray *v
             continue;
         g_autofree char *stem = g_utf8_make_valid(file, dot - file);
         g_autofree char *name = smew_names_from(stem);
-        g_autoptr(SmewTable) view = smew_table_new(name, "view");
+        g_autoptr(SmewTable) view = smew_table_new_query(name, SMEW_ORIGIN_VIEW, NULL);
         view->path = g_build_filename(place, file, NULL);
         view->ini = json_object_get(smew_json_get(folder->sections, name));
         if (!smew_knowledge_excludes(view->ini))

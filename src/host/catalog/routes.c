@@ -153,7 +153,6 @@ void smew_tables_add_alias(SmewTables *tables, const char *name, const SmewTable
 void smew_tables_add_view(SmewTables *tables, const char *name, const char *sql)
 {
     smew_tables_shelve(tables, name); /* so that no table comes to hide it later */
-    SmewTable *view = smew_table_new(name, "view");
-    view->view_sql = g_strdup(sql);
+    SmewTable *view = smew_table_new_query(name, SMEW_ORIGIN_VIEW, sql);
     smew_shelf_put(&tables->shelf, view)->listed = FALSE;
 }

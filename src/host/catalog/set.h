@@ -6,6 +6,7 @@
 struct SmewTables {
     SmewShelf shelf;
     json_object *sources, *notes;
+    GPtrArray *steps;     /* of SmewTable: not yet on the shelf */
     GPtrArray *found;     /* of SmewFound */
     GHashTable *by_place; /* the index of each of those */
     guint named;          /* how many of them have their names */

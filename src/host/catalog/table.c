@@ -24,6 +24,14 @@ SmewTable *smew_table_new(const char *name, const char *kind)
     return table;
 }
 
+SmewTable *smew_table_new_query(const char *name, SmewOrigin origin, const char *sql)
+{
+    SmewTable *table = smew_table_new(name, origin == SMEW_ORIGIN_STEP ? "step" : "view");
+    table->origin = origin;
+    table->view_sql = g_strdup(sql);
+    return table;
+}
+
 SmewTable *smew_table_copy(const SmewTable *table)
 {
     SmewTable *copy = g_memdup2(table, sizeof *table);

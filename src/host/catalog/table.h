@@ -8,16 +8,25 @@ typedef struct {
     json_object *partition; /* {column: text} from Hive-style folders, or NULL */
 } SmewTableFile;
 
+/* Where a table's rows come from. */
+typedef enum {
+    SMEW_ORIGIN_FILES,
+    SMEW_ORIGIN_VIEW,       /* a query in _smew/views, or one that a call made for itself */
+    SMEW_ORIGIN_STEP,       /* a query that the project keeps */
+    SMEW_ORIGIN_CONNECTION, /* a table of a remote engine */
+} SmewOrigin;
+
 typedef struct {
+    SmewOrigin origin;
     char *name;
     char *title;             /* what notes call it, which an alias does not change */
     char *database, *schema; /* set for an attached table, as database.schema.name */
-    const char *kind;        /* a format's kind, or "view" */
-    char *path;              /* the file, or the folder of merged files, to show */
-    GPtrArray *files;        /* of SmewTableFile; empty for a view */
+    const char *kind;        /* a format's kind, "view" or "step" */
+    char *path;              /* the file, or the folder of merged files, to show; NULL for a step */
+    GPtrArray *files;        /* of SmewTableFile; empty unless files are its origin */
     gboolean merged;
     char *part;           /* the sheet or inner table, or NULL */
-    char *view_sql;       /* a view's query, which passes the gate like any other */
+    char *view_sql;       /* a view's or step's query, which passes the gate like any other */
     json_object *options; /* its reading keys, {key: text} */
     json_object *ini;     /* its section of _smew/tables.ini, or NULL */
     json_object *notes;   /* about its name, and the files it holds */
@@ -26,6 +35,8 @@ typedef struct {
 
 /* A listed table with no file yet. */
 SmewTable *smew_table_new(const char *name, const char *kind);
+/* A listed view or step. `sql` is copied, and may be NULL for now. */
+SmewTable *smew_table_new_query(const char *name, SmewOrigin origin, const char *sql);
 SmewTable *smew_table_copy(const SmewTable *table);
 void smew_table_free(SmewTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewTable, smew_table_free)

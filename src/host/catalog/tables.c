@@ -14,6 +14,7 @@ SmewTables *smew_tables_new(const SmewAccess *access)
         .notes = json_object_new_array(),
         .found = g_ptr_array_new_with_free_func((GDestroyNotify)smew_found_free),
         .by_place = g_hash_table_new(g_str_hash, g_str_equal),
+        .steps = g_ptr_array_new_with_free_func((GDestroyNotify)smew_table_free),
         .waiting = g_ptr_array_new(),
         .series = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
         .listed = g_ptr_array_new(),
@@ -28,7 +29,8 @@ void smew_tables_free(SmewTables *tables)
         return;
     smew_shelf_clear(&tables->shelf);
     g_hash_table_unref(tables->by_place);
-    GPtrArray *lists[] = {tables->listed, tables->series, tables->waiting, tables->found};
+    GPtrArray *lists[] = {tables->listed, tables->series, tables->waiting, tables->found,
+                          tables->steps};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     json_object_put(tables->sources);
@@ -158,6 +160,11 @@ void smew_tables_add_source(SmewTables *tables, json_object *record, json_object
         tables->unavailable = g_steal_pointer(&why);
 }
 
+void smew_tables_add_step(SmewTables *tables, const char *name, const char *sql)
+{
+    g_ptr_array_add(tables->steps, smew_table_new_query(name, SMEW_ORIGIN_STEP, sql));
+}
+
 /* Adds `found` to the list under `key`, and gives that list if it is new. */
 static GPtrArray *gather(GHashTable *lists, char *key, SmewFound *found)
 {
@@ -245,10 +252,23 @@ static void shelve_matching(SmewTables *tables, const char *name, gboolean exact
     smew_shelf_add_files(&tables->shelf, chosen);
 }
 
+static void shelve_steps(SmewTables *tables)
+{
+    while (tables->steps->len > 0) {
+        SmewTable *step = g_ptr_array_steal_index(tables->steps, 0);
+        g_autofree char *lower = g_ascii_strdown(step->name, -1);
+        g_autofree char *name = smew_names_claim(tables->shelf.names, lower);
+        if (!g_str_equal(name, lower))
+            smew_table_rename(step, name);
+        smew_shelf_put(&tables->shelf, step);
+    }
+}
+
 void smew_tables_shelve(SmewTables *tables, const char *name)
 {
     name_new_files(tables);
     shelve_views(tables);
+    shelve_steps(tables);
     if (name == NULL || smew_shelf_get(&tables->shelf, NULL, NULL, name) == NULL)
         shelve_matching(tables, name, TRUE);
     if (name != NULL && smew_shelf_get(&tables->shelf, NULL, NULL, name) == NULL)

@@ -22,6 +22,9 @@ gboolean smew_tables_add_path(SmewTables *tables, const char *path, const char *
  * One that is out of reach gets a note. */
 void smew_tables_add_source(SmewTables *tables, json_object *record, json_object *defaults);
 
+/* Adds a step of the project. A source keeps its own name, and the step then gets a suffix. */
+void smew_tables_add_step(SmewTables *tables, const char *name, const char *sql);
+
 /* Adds exactly one table, as `name`. `part` picks a sheet or inner table; with NULL it is the
  * first, and a note names the others. */
 gboolean smew_tables_add_one(SmewTables *tables, const char *path, const char *part,

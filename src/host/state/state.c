@@ -5,21 +5,48 @@
 #include <fcntl.h>
 #include <sqlite3.h>
 
-/* A later format raises FORMAT, and adds its step to upgrade(). */
-enum { FORMAT = 1, APPLICATION_ID = 0x736d6577, BUSY_MS = 30000, MAX_DEPTH = 1200 };
+/* A later format raises FORMAT, and adds its row to `records_of`. */
+enum { FORMAT = 2, APPLICATION_ID = 0x736d6577, BUSY_MS = 30000, MAX_DEPTH = 1200 };
+
+#define NO_PATH "[]"
+
+/* The records of each format, in the shape of the newest. Sources never were another project's. */
+static const char *const records_of[FORMAT + 1] = {
+    [1] = "(SELECT '" NO_PATH "' AS project, kind, id, body, updated,"
+          " kind <> 'source' AS adoptable, rowid AS rowid FROM records)",
+    [2] = "records",
+};
 
 struct SmewState {
     char *file;
+    char *project; /* a JSON array of its paths, sorted */
     GRecMutex lock;
     sqlite3 *db; /* NULL until there is a file */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
-SmewState *smew_state_new(const char *file)
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(json_object_get_string(*(json_object *const *)a),
+                  json_object_get_string(*(json_object *const *)b));
+}
+
+static char *project_of(const char *const *paths)
+{
+    g_autoptr(json_object) set = json_object_new_array();
+    for (; *paths != NULL; paths++)
+        if (!g_strv_contains(paths + 1, *paths))
+            smew_json_push(set, json_object_new_string(*paths));
+    json_object_array_sort(set, by_text);
+    return g_strdup(smew_json_print(set));
+}
+
+SmewState *smew_state_new(const char *file, const char *const *paths)
 {
     SmewState *state = g_new0(SmewState, 1);
     state->file = g_strdup(file);
+    state->project = project_of(paths);
     g_rec_mutex_init(&state->lock);
     return state;
 }
@@ -31,6 +58,7 @@ void smew_state_free(SmewState *state)
     sqlite3_close(state->db);
     g_rec_mutex_clear(&state->lock);
     g_free(state->file);
+    g_free(state->project);
     g_free(state);
 }
 
@@ -93,14 +121,22 @@ static int read_format(SmewState *state, GError **error)
 static gboolean upgrade(SmewState *state, GError **error)
 {
     int format = read_format(state, error);
-    if (format != 0)
-        return format > 0;
-    g_autofree char *sql = g_strdup_printf(
-        "CREATE TABLE records (kind TEXT NOT NULL, id TEXT NOT NULL, body TEXT NOT NULL,"
-        " updated INTEGER NOT NULL, PRIMARY KEY (kind, id));"
-        "PRAGMA application_id = %d; PRAGMA user_version = %d",
-        APPLICATION_ID, FORMAT);
-    return run(state, sql, error);
+    if (format < 0 || format == FORMAT)
+        return format == FORMAT;
+    g_autoptr(GString) sql = g_string_new(
+        "CREATE TABLE upgraded (project TEXT NOT NULL, kind TEXT NOT NULL, id TEXT NOT NULL,"
+        " body TEXT NOT NULL, updated INTEGER NOT NULL, adoptable INTEGER NOT NULL,"
+        " PRIMARY KEY (project, kind, id));");
+    if (format > 0)
+        g_string_append_printf(sql,
+                               "INSERT INTO upgraded SELECT project, kind, id, body, updated,"
+                               " adoptable FROM %s ORDER BY rowid; DROP TABLE records;",
+                               records_of[format]);
+    g_string_append_printf(sql,
+                           "ALTER TABLE upgraded RENAME TO records;"
+                           "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                           APPLICATION_ID, FORMAT);
+    return run(state, sql->str, error);
 }
 
 /* SQLite would make the file readable by all. */
@@ -139,14 +175,18 @@ static json_object *only(json_object *body, const char *const *members)
     return kept;
 }
 
-static json_object *select_records(SmewState *state, const char *sql, const char *const *texts,
-                                   const char *const *members, GError **error)
+/* `columns` are an id, a time and a JSON body; `rest` follows the table's name. */
+static json_object *select_records(SmewState *state, const char *columns, const char *rest,
+                                   const char *const *texts, const char *const *members,
+                                   GError **error)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&state->lock);
     int format = read_format(state, error), step = SQLITE_ERROR;
     if (format <= 0)
         return format < 0 ? NULL : json_object_new_array();
     g_autoptr(json_object) records = json_object_new_array();
+    g_autofree char *sql =
+        g_strjoin(" ", "SELECT", columns, "FROM", records_of[format], rest, NULL);
     g_autoptr(sqlite3_stmt) statement = prepare(state, sql, texts);
     while (statement != NULL && (step = sqlite3_step(statement)) == SQLITE_ROW) {
         const char *id = (const char *)sqlite3_column_text(statement, 0);
@@ -166,8 +206,8 @@ static json_object *select_records(SmewState *state, const char *sql, const char
 json_object *smew_state_get(SmewState *state, const char *kind, const char *id, GError **error)
 {
     g_autoptr(json_object) records =
-        select_records(state, "SELECT id, updated, body FROM records WHERE kind = ? AND id = ?",
-                       (const char *[]){kind, id, NULL}, NULL, error);
+        select_records(state, "id, updated, body", "WHERE kind = ? AND id = ? AND project = ?",
+                       (const char *[]){kind, id, state->project, NULL}, NULL, error);
     return json_object_get(smew_json_get(smew_json_at(records, 0), "body"));
 }
 
@@ -175,9 +215,9 @@ json_object *smew_state_list(SmewState *state, const char *kind, const char *con
                              GError **error)
 {
     /* A replaced row gets a new, highest rowid. */
-    return select_records(state,
-                          "SELECT id, updated, body FROM records WHERE kind = ? ORDER BY rowid",
-                          (const char *[]){kind, NULL}, members, error);
+    return select_records(state, "id, updated, body",
+                          "WHERE kind = ? AND project = ? ORDER BY rowid",
+                          (const char *[]){kind, state->project, NULL}, members, error);
 }
 
 /* `data` is the SQL, then the texts to bind. */
@@ -193,12 +233,51 @@ gboolean smew_state_put(SmewState *state, const char *kind, const char *id, json
 {
     g_autofree char *now = g_strdup_printf("%ld", g_get_real_time() / 1000);
     const char *texts[] = {
-        "REPLACE INTO records VALUES (?, ?, ?, ?)", kind, id, smew_json_print(body), now, NULL};
+        "REPLACE INTO records SELECT ?1, ?2, ?3, ?4, ?5, coalesce(max(adoptable), 0)"
+        " FROM records WHERE project = ?1 AND kind = ?2 AND id = ?3",
+        state->project,
+        kind,
+        id,
+        smew_json_print(body),
+        now,
+        NULL};
     return smew_state_transact(state, change, texts, error);
 }
 
 gboolean smew_state_remove(SmewState *state, const char *kind, const char *id, GError **error)
 {
-    const char *texts[] = {"DELETE FROM records WHERE kind = ? AND id = ?", kind, id, NULL};
+    const char *texts[] = {"DELETE FROM records WHERE project = ? AND kind = ? AND id = ?",
+                           state->project, kind, id, NULL};
     return smew_state_transact(state, change, texts, error);
+}
+
+json_object *smew_state_adoptable(SmewState *state, GError **error)
+{
+    g_autoptr(json_object) kinds =
+        select_records(state, "kind, 0, json_array(count(*))",
+                       "WHERE project = '" NO_PATH "' AND project <> ? AND adoptable"
+                       " AND NOT instr(kind || id, '/') GROUP BY kind",
+                       (const char *[]){state->project, NULL}, NULL, error);
+    json_object *counts = kinds ? json_object_new_object() : NULL;
+    SMEW_JSON_EACH (kind, kinds)
+        smew_json_set(counts, smew_json_text(kind, "id"),
+                      json_object_get(smew_json_at(smew_json_get(kind, "body"), 0)));
+    return counts;
+}
+
+static gboolean adopt(SmewState *state, G_GNUC_UNUSED gpointer unused, GError **error)
+{
+    const char *move[] = {"WITH wholes AS (SELECT id FROM records WHERE adoptable)"
+                          " UPDATE OR IGNORE records SET project = ? WHERE project = '" NO_PATH
+                          "' AND (adoptable"
+                          " OR substr(kind, instr(kind, '/') + 1) IN wholes"
+                          " OR substr(id, 1, instr(id, '/') - 1) IN wholes)",
+                          state->project, NULL};
+    return change(state, move, error) &&
+           run(state, "UPDATE records SET adoptable = 0 WHERE adoptable", error);
+}
+
+gboolean smew_state_adopt(SmewState *state, GError **error)
+{
+    return g_str_equal(state->project, NO_PATH) || smew_state_transact(state, adopt, NULL, error);
 }

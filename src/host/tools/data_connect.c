@@ -31,7 +31,7 @@ static json_object *list_sources(SmewCall *call, const char *real, json_object *
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     for (guint i = 0; i < listed->len; i++) {
         SmewTable *table = listed->pdata[i];
-        gboolean under = real == NULL || smew_files_within(table->path, real);
+        gboolean under = real == NULL || (table->path && smew_files_within(table->path, real));
         for (guint j = 0; j < table->files->len && !under; j++)
             under = g_str_equal(((SmewTableFile *)table->files->pdata[j])->path, real);
         if (under)

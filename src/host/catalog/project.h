@@ -1,0 +1,16 @@
+/* project.h: what a catalog is made of, shared by catalog.c, sources.c and steps.c. */
+#pragma once
+#include "host/catalog/catalog.h"
+
+struct SmewCatalog {
+    SmewState *state;
+    GRecMutex lock; /* for the rest; never held while the state's is waited for */
+    json_object *options;
+    json_object *paths; /* this run's, each as the record of a source */
+    json_object *steps; /* this run's, by name in lower case; null hides a remembered one */
+};
+
+/* The sources, as records for smew_tables_add_source(): the PATHs, each with `given`, and then the
+ * remembered ones, oldest first. Owned. When the state fails, it sets `error` and gives the PATHs.
+ */
+json_object *smew_catalog_sources(SmewCatalog *catalog, GError **error);
