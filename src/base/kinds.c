@@ -1,21 +1,53 @@
 #include "base/kinds.h"
 
-#include <glib.h>
+#include <fnmatch.h>
+
+typedef struct {
+    const char *pattern;
+    SmewTypeClass class;
+    SmewKind kind;
+} Rule;
+
+/* The first that matches holds. */
+static const Rule rules[] = {
+    {"*]", SMEW_IS_NESTED, SMEW_KIND_NESTED},
+    {"VARCHAR", SMEW_IS_TEXT, SMEW_KIND_TEXT},
+    {"*INT", SMEW_IS_INTEGER, SMEW_KIND_INTEGER},
+    {"*INTEGER", SMEW_IS_INTEGER, SMEW_KIND_INTEGER},
+    {"DECIMAL*", SMEW_IS_DECIMAL, SMEW_KIND_FRACTION},
+    {"DOUBLE", SMEW_IS_REAL, SMEW_KIND_FRACTION},
+    {"FLOAT", SMEW_IS_REAL, SMEW_KIND_FRACTION},
+    {"DATE", SMEW_IS_DAY, SMEW_KIND_DATE},
+    {"TIMESTAMP*Z*", SMEW_IS_INSTANT, SMEW_KIND_DATE},
+    {"TIMESTAMP*", SMEW_IS_TIMESTAMP, SMEW_KIND_DATE},
+    {"TIME*Z*", SMEW_IS_ZONED_TIME, SMEW_KIND_TIME},
+    {"TIME*", SMEW_IS_TIME, SMEW_KIND_TIME},
+    {"BOOLEAN", SMEW_IS_BOOL, SMEW_KIND_OTHER},
+    {"BLOB", SMEW_IS_BLOB, SMEW_KIND_OTHER},
+    {"INTERVAL", SMEW_IS_INTERVAL, SMEW_KIND_OTHER},
+    {"UUID", SMEW_IS_TEXT, SMEW_KIND_TEXT},
+    {"ENUM*", SMEW_IS_TEXT, SMEW_KIND_TEXT},
+    {"STRUCT*", SMEW_IS_NESTED, SMEW_KIND_NESTED},
+    {"MAP*", SMEW_IS_NESTED, SMEW_KIND_NESTED},
+    {"UNION*", SMEW_IS_NESTED, SMEW_KIND_NESTED},
+    {"VARIANT*", SMEW_IS_NESTED, SMEW_KIND_NESTED},
+    {NULL, 0, SMEW_KIND_OTHER},
+};
+
+static const Rule *rule_for(const char *type)
+{
+    const Rule *rule = rules;
+    while (rule->pattern != NULL && (type == NULL || fnmatch(rule->pattern, type, 0) != 0))
+        rule++;
+    return rule;
+}
 
 SmewKind smew_kind_of(const char *type)
 {
-    if (g_str_has_suffix(type, "]") || g_str_has_prefix(type, "STRUCT") ||
-        g_str_has_prefix(type, "MAP") || g_str_has_prefix(type, "UNION") ||
-        g_str_has_prefix(type, "VARIANT"))
-        return SMEW_KIND_NESTED;
-    if (g_str_has_suffix(type, "INT") || g_str_has_suffix(type, "INTEGER"))
-        return SMEW_KIND_INTEGER;
-    if (g_str_equal(type, "DOUBLE") || g_str_equal(type, "FLOAT") ||
-        g_str_has_prefix(type, "DECIMAL"))
-        return SMEW_KIND_FRACTION;
-    if (g_str_equal(type, "VARCHAR") || g_str_equal(type, "UUID") || g_str_has_prefix(type, "ENUM"))
-        return SMEW_KIND_TEXT;
-    if (g_str_equal(type, "DATE") || g_str_has_prefix(type, "TIMESTAMP"))
-        return SMEW_KIND_DATE;
-    return g_str_has_prefix(type, "TIME") ? SMEW_KIND_TIME : SMEW_KIND_OTHER;
+    return rule_for(type)->kind;
+}
+
+gboolean smew_type_is(const char *type, guint classes)
+{
+    return (rule_for(type)->class & classes) != 0;
 }

@@ -1,5 +1,6 @@
 #include "sql-worker/read/cast.h"
 
+#include "base/kinds.h"
 #include "sql-worker/read/grid/table.h"
 
 /* The engine would read 01/02/03 as a day of the year 1. */
@@ -17,14 +18,9 @@ static char *checked(const char *name, const char *wanted, const char *misfits, 
     return g_string_free(sql, FALSE);
 }
 
-static gboolean is_number(const char *type)
-{
-    return g_regex_match_simple("^([A-Z]*INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL.*\\))$", type, 0, 0);
-}
-
 char *smew_cast_by_key(const char *name, const char *type, const SmewTypeKey *key)
 {
-    if (key->by_values && is_number(type))
+    if (key->by_values && smew_type_is(type, SMEW_IS_NUMBER))
         return NULL;
     if (key->ways == SMEW_WAY_COMMA)
         return checked(name, "number with a decimal comma",
@@ -44,7 +40,7 @@ char *smew_cast_by_key(const char *name, const char *type, const SmewTypeKey *ke
     case SMEW_TYPE_DATE:
         return checked(name, "DATE", "@::DATE <> @::TIMESTAMP OR " SHORT_YEAR, "@::DATE");
     case SMEW_TYPE_TIMESTAMP:
-        if (g_str_has_prefix(type, "TIMESTAMP"))
+        if (smew_type_is(type, SMEW_IS_TIMESTAMP | SMEW_IS_INSTANT))
             return NULL;
         return checked(name, "TIMESTAMP", SHORT_YEAR, "@::TIMESTAMP");
     case SMEW_TYPE_DECIMAL:

@@ -57,8 +57,34 @@ static gboolean read_padding(const char *code, SmewShown *shown)
            (shown->dashes & 1) == 0;
 }
 
+/* The sign in the code's first section: 0%, $0, \€0, 0 "kr" or [$CHF-807] 0. */
+static SmewUnit unit_of(const char *code)
+{
+    SmewUnit unit = 0;
+    SmewSpan rest = {code, strchrnul(code, ';')};
+    while (unit == 0 && rest.at < rest.end) {
+        SmewSpan sign = {rest.at, NULL};
+        gunichar letter = smew_span_take(&rest);
+        sign.end = rest.at;
+        if (letter == '"' || letter == '[') {
+            sign = (SmewSpan){rest.at, strchrnul(rest.at, letter == '"' ? '"' : ']')};
+            rest.at = sign.end + (*sign.end != '\0');
+            if (letter == '[')
+                sign.end = smew_span_skip(&sign, '$') ? sign.at + strcspn(sign.at, "-]") : sign.at;
+        } else if (strchr("\\_*", *sign.at) != NULL && rest.at < rest.end) {
+            sign.at = rest.at;
+            smew_span_take(&rest);
+            sign.end = letter == '\\' ? rest.at : sign.at;
+        }
+        unit = letter == '%' ? SMEW_UNIT_PERCENT : smew_unit_find(smew_span_trim(sign));
+    }
+    return unit;
+}
+
 SmewShown smew_shown_by_code(const char *code)
 {
+    if (strcmp(code, "@") == 0)
+        return (SmewShown){.kind = SMEW_SHOWN_TEXT};
     SmewShown padded;
     if (read_padding(code, &padded))
         return padded;
@@ -77,7 +103,7 @@ SmewShown smew_shown_by_code(const char *code)
         kind = strpbrk(marks, "dy") ? SMEW_SHOWN_DATE_TIME : SMEW_SHOWN_TIME;
     else if (strpbrk(marks, "dmy") || strstr(marks, "aaa"))
         kind = SMEW_SHOWN_DATE;
-    return (SmewShown){.kind = kind};
+    return (SmewShown){.kind = kind, .unit = kind == SMEW_SHOWN_NUMBER ? unit_of(code) : 0};
 }
 
 /* ECMA-376 part 1, 18.8.30. From 27 on they are East Asian, and from 71 on Thai. */
@@ -92,7 +118,7 @@ static SmewShownKind built_in(guint id)
         {71, 74, SMEW_SHOWN_DATE},      {75, 76, SMEW_SHOWN_TIME},
         {77, 77, SMEW_SHOWN_DATE_TIME}, {78, 78, SMEW_SHOWN_TIME},
         {79, 79, SMEW_SHOWN_ELAPSED},   {80, 80, SMEW_SHOWN_TIME},
-        {81, 81, SMEW_SHOWN_DATE},
+        {81, 81, SMEW_SHOWN_DATE},      {49, 49, SMEW_SHOWN_TEXT},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++)
         if (id >= runs[i][0] && id <= runs[i][1])
@@ -135,7 +161,8 @@ void smew_styles_add_style(SmewStyles *styles, guint format_id)
 SmewShown smew_styles_format(const SmewStyles *styles, guint id)
 {
     const SmewShown *spelled = g_hash_table_lookup(styles->formats, GUINT_TO_POINTER(id));
-    return spelled ? *spelled : (SmewShown){.kind = built_in(id)};
+    SmewUnit unit = id == 9 || id == 10 ? SMEW_UNIT_PERCENT : 0;
+    return spelled ? *spelled : (SmewShown){.kind = built_in(id), .unit = unit};
 }
 
 SmewShown smew_styles_shown(SmewStyles *styles, gint64 style)
@@ -229,14 +256,16 @@ void smew_cells_put_shown(SmewCells *cells, gint64 row, gint64 column, SmewCell 
 {
     char code[MAX_CODE_BYTES];
     gboolean is_whole = cell.kind == SMEW_CELL_INTEGER;
+    gboolean is_number = is_whole || cell.kind == SMEW_CELL_NUMBER;
     if (shown.kind == SMEW_SHOWN_PADDED && is_whole && cell.whole >= 0) {
         size_t length = spell_padded(cell.whole, shown, code);
         if (shown.dashes != 0 || (length > 0 && code[0] == '0')) {
             cell = smew_cell_of_text(SMEW_CELL_TEXT, code, length);
             cells->padded_numbers++;
         }
-    } else if (shown.kind != SMEW_SHOWN_NUMBER && shown.kind != SMEW_SHOWN_PADDED &&
-               (is_whole || cell.kind == SMEW_CELL_NUMBER)) {
+    } else if (is_number && shown.kind == SMEW_SHOWN_NUMBER) {
+        cell.length = shown.unit;
+    } else if (is_number && shown.kind < SMEW_SHOWN_PADDED) {
         double serial = is_whole ? (double)cell.whole : cell.real;
         if (serial >= FIRST_SERIAL && serial < LAST_SERIAL + 1)
             cell = cell_of_serial(serial, shown.kind, cells->book->from_1904);

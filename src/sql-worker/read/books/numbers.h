@@ -2,6 +2,7 @@
  * format tells it from any other number. */
 #pragma once
 #include "sql-worker/read/books/cells.h"
+#include "sql-worker/read/values/units.h"
 
 typedef enum {
     SMEW_SHOWN_NUMBER,
@@ -10,12 +11,14 @@ typedef enum {
     SMEW_SHOWN_TIME,
     SMEW_SHOWN_ELAPSED, /* [h]:mm */
     SMEW_SHOWN_PADDED,  /* 00000 or 000-00-0000, as for postal codes and other ids */
+    SMEW_SHOWN_TEXT,    /* @ */
 } SmewShownKind;
 
 typedef struct {
     guint8 kind;    /* a SmewShownKind */
     guint8 digits;  /* of PADDED */
     guint32 dashes; /* of PADDED: bit N is a dash before the last N digits */
+    SmewUnit unit;  /* of NUMBER */
 } SmewShown;
 
 /* How a format code such as `dd/mm/yyyy` or `#,##0 "days"` shows a number. */

@@ -150,7 +150,7 @@ static gboolean put_record(const Scan *scan, Scanner *scanner, idx_t index, size
                                    : &source->constant;
         if (!smew_convert(slot, index, cell, source))
             return fail_cell(slot->column, cell, cursor->row, error);
-        *bytes += cell->length;
+        *bytes += smew_cell_has_text(cell) ? cell->length : 0;
     }
     return TRUE;
 }

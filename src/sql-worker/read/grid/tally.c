@@ -133,6 +133,11 @@ gint64 smew_tally_filled(const SmewTally *tally)
     return filled;
 }
 
+gboolean smew_tally_has_figures(const SmewTally *tally)
+{
+    return tally->counts[SMEW_SENSE_NUMBER] + tally->counts[SMEW_SENSE_DATE] > 0;
+}
+
 GPtrArray *smew_tally_missing_words(const SmewTally *tally)
 {
     GPtrArray *seen = g_ptr_array_new_with_free_func(g_free);

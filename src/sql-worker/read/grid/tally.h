@@ -52,5 +52,8 @@ void smew_tally_merge(SmewTally *tally, const SmewTally *other);
 /* Of cells that are not blank. */
 gint64 smew_tally_filled(const SmewTally *tally);
 
+/* Whether any cell held a number or a date, with a flag or without. */
+gboolean smew_tally_has_figures(const SmewTally *tally);
+
 /* The words that stood for missing values, without error cells. Owned. */
 GPtrArray *smew_tally_missing_words(const SmewTally *tally);

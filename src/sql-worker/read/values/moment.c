@@ -1,25 +1,10 @@
 #include "sql-worker/read/values/moment.h"
 
+#include "base/months.h"
 #include "sql-worker/read/values/span.h"
 #include <math.h>
 
 enum { MAX_BYTES = 64, FIRST_SHORT_YEAR = 69, SPREADSHEET_DAYS_TO_1970 = 25569 };
-
-/* English, German, French, Spanish, Italian, Portuguese and Dutch. */
-static const char *const months[] = {
-    "jan|january|januar|janv|janvier|ene|enero|gen|gennaio|janeiro|januari",
-    "feb|february|februar|févr|février|febrero|febbraio|fev|fevereiro|februari",
-    "mar|march|mär|mrz|märz|mars|marzo|março|mrt|maart",
-    "apr|april|avr|avril|abr|abril|aprile",
-    "may|mai|mayo|mag|maggio|maio|mei",
-    "jun|june|juni|juin|junio|giu|giugno|junho",
-    "jul|july|juli|juil|juillet|julio|lug|luglio|julho",
-    "aug|august|août|ago|agosto|augustus",
-    "sep|sept|september|septembre|septiembre|set|settembre|setembro",
-    "oct|october|okt|oktober|octobre|octubre|ott|ottobre|out|outubro",
-    "nov|november|novembre|noviembre|novembro",
-    "dec|december|dez|dezember|déc|décembre|dic|diciembre|dicembre|dezembro",
-};
 
 static const char weekdays[] = "mon|tue|tues|wed|thu|thur|thurs|fri|sat|sun|monday|tuesday|"
                                "wednesday|thursday|friday|saturday|sunday";
@@ -92,13 +77,8 @@ static gboolean take_part(SmewSpan *text, Part *part)
         return TRUE;
     }
     SmewSpan word = take_word(text);
-    for (int month = 0; word.end - word.at >= 3 && month < 12; month++) {
-        if (smew_span_among(word, months[month])) {
-            part->number = month + 1;
-            return TRUE;
-        }
-    }
-    return FALSE;
+    part->number = smew_month_of(word.at, word.end - word.at);
+    return part->number != 0;
 }
 
 static gboolean take_named_date(SmewSpan *text, SmewMoment *moment)

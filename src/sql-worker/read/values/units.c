@@ -1,0 +1,32 @@
+#include "sql-worker/read/values/units.h"
+
+enum { LONGEST_BYTES = 7 };
+
+/* ISO 4217 codes that are words too (ALL, CUP, TOP) are left out. */
+static const char words[] =
+    "USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|ZAR|SGD|HKD|KRW|RUB|"
+    "AED|US$|AU$|CA$|NZ$|HK$|MX$|NT$|A$|C$|R$|S$|kr|kr.|zł|Kč|Fr.|Rs|Rs.|Rp|Rp.|lei|円|元|원|руб|"
+    "руб.|грн|грн.|лв|лв.|RMB|ARS|BDT|BGN|CLP|COP|EGP|GHS|IDR|ILS|ISK|KES|KWD|KZT|LKR|MAD|MYR|NGN|"
+    "PEN|PHP|PKR|QAR|RON|RSD|SAR|THB|TRY|TWD|TZS|UAH|UGX|VND|XAF|XOF|BTC|ETH";
+
+SmewUnit smew_unit_find(SmewSpan sign)
+{
+    if (sign.at == sign.end || sign.end - sign.at > LONGEST_BYTES)
+        return 0;
+    SmewSpan rest = sign;
+    gunichar letter = smew_span_take(&rest);
+    if (rest.at == rest.end && g_unichar_type(letter) == G_UNICODE_CURRENCY_SYMBOL)
+        return letter;
+    int place = rest.at == rest.end && letter < 0x80 ? -1 : smew_span_find(sign, words);
+    return place < 0 ? 0 : SMEW_UNIT_FIRST_WORD + (SmewUnit)place;
+}
+
+SmewSpan smew_unit_print(SmewUnit unit, char spare[static 6])
+{
+    if (unit < SMEW_UNIT_FIRST_WORD)
+        return (SmewSpan){spare, spare + (unit ? g_unichar_to_utf8(unit, spare) : 0)};
+    const char *word = words;
+    for (; unit > SMEW_UNIT_FIRST_WORD; unit--)
+        word = strchr(word, '|') + 1;
+    return (SmewSpan){word, strchrnul(word, '|')};
+}

@@ -1,0 +1,14 @@
+/* units.h: the percent sign and the signs of currencies. */
+#pragma once
+#include "sql-worker/read/values/span.h"
+
+/* A symbol is its character, and a word such as USD a number past all characters. 0 is none. */
+typedef guint32 SmewUnit;
+
+enum { SMEW_UNIT_PERCENT = '%', SMEW_UNIT_FIRST_WORD = 0x110000 };
+
+/* The currency that all of `sign` names, or 0. */
+SmewUnit smew_unit_find(SmewSpan sign);
+
+/* A unit's sign, borrowed from `spare` or static. */
+SmewSpan smew_unit_print(SmewUnit unit, char spare[static 6]);
