@@ -19,6 +19,12 @@ static const char *const codes[] = {
     [SMEW_ERROR_SERVICE_MISSING] = "service/missing",
     [SMEW_ERROR_MODEL] = "model/failed",
     [SMEW_ERROR_STATE] = "state/failed",
+    [SMEW_ERROR_SYNTAX] = "query/refused",
+    [SMEW_ERROR_NOT_A_QUERY] = "query/refused",
+    [SMEW_ERROR_ENGINE_BROKEN] = "query/failed",
+    [SMEW_ERROR_ENGINE_DAMAGED] = "query/failed",
+    [SMEW_ERROR_DISK_FULL] = "write/failed",
+    [SMEW_ERROR_LOCKED] = "write/failed",
 };
 
 gboolean smew_fail(GError **error, SmewErrorCode code, const char *format, ...)
@@ -49,7 +55,7 @@ json_object *smew_error_to_json(const GError *error)
 gboolean smew_error_from_json(json_object *json, GError **error)
 {
     SmewErrorCode code = SMEW_ERROR_QUERY_FAILED;
-    for (size_t i = 0; i < G_N_ELEMENTS(codes); i++)
+    for (size_t i = 0; i <= SMEW_ERROR_STATE; i++)
         if (smew_json_is(json, "code", codes[i]))
             code = i;
     const char *message = smew_json_text(json, "message");

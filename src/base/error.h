@@ -22,6 +22,15 @@ typedef enum {
     SMEW_ERROR_SERVICE_MISSING,   /* service/missing */
     SMEW_ERROR_MODEL,             /* model/failed */
     SMEW_ERROR_STATE,             /* state/failed */
+
+    /* Causes that smew tells apart, and reports under one of the codes above. */
+    SMEW_ERROR_SYNTAX,         /* query/refused: it does not parse */
+    SMEW_ERROR_NOT_A_QUERY,    /* query/refused: it parses, as something else than one SELECT */
+    SMEW_ERROR_ENGINE_BROKEN,  /* query/failed: the engine is not to be used again */
+    SMEW_ERROR_ENGINE_DAMAGED, /* query/failed: likewise, for a database file that is corrupt */
+    SMEW_ERROR_DISK_FULL,      /* write/failed */
+    SMEW_ERROR_LOCKED,         /* write/failed: another program holds the database */
+    SMEW_ERROR_COUNT,
 } SmewErrorCode;
 
 GQuark smew_error_quark(void);

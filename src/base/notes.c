@@ -2,9 +2,17 @@
 
 #include "base/text.h"
 
-enum { CUT_NOTE_BYTES = 70, SHORTEST_NOTE = 160 };
+enum { CUT_NOTE_BYTES = 85, SHORTEST_NOTE = 160 };
 
-void smew_notes_add(json_object *notes, const char *code, const char *format, ...)
+static const char *level_of(const char *code)
+{
+    const SmewNoteCode *row = smew_note_codes;
+    while (row->code != NULL && !g_str_equal(row->code, code))
+        row++;
+    return row->level == SMEW_NOTE_INFO ? "info" : "warning";
+}
+
+json_object *smew_notes_add(json_object *notes, const char *code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -13,10 +21,28 @@ void smew_notes_add(json_object *notes, const char *code, const char *format, ..
 
     SMEW_JSON_EACH (note, notes)
         if (smew_json_is(note, "message", message) && smew_json_is(note, "code", code))
-            return;
+            return note;
     json_object *note = smew_json_push(notes, json_object_new_object());
     smew_json_set_text(note, "code", code);
+    smew_json_set_text(note, "level", level_of(code));
     smew_json_set_text(note, "message", message);
+    return note;
+}
+
+void smew_note_about(json_object *note, const char *column)
+{
+    json_object *about = smew_json_get(note, "about");
+    if (about == NULL)
+        about = smew_json_set(note, "about", json_object_new_array());
+    SMEW_JSON_EACH (known, about)
+        if (g_strcmp0(json_object_get_string(known), column) == 0)
+            return;
+    smew_json_push_text(about, column);
+}
+
+gboolean smew_note_is_warning(json_object *note)
+{
+    return !smew_json_is(note, "level", "info");
 }
 
 void smew_notes_merge(json_object *notes, json_object *from)
@@ -24,8 +50,10 @@ void smew_notes_merge(json_object *notes, json_object *from)
     SMEW_JSON_EACH (note, from) {
         const char *code = smew_json_text(note, "code");
         const char *message = smew_json_text(note, "message");
-        if (code && message)
-            smew_notes_add(notes, code, "%s", message);
+        json_object *copy = code && message ? smew_notes_add(notes, code, "%s", message) : NULL;
+        SMEW_JSON_EACH (column, smew_json_get(note, "about"))
+            if (copy != NULL && column != NULL)
+                smew_note_about(copy, json_object_get_string(column));
     }
 }
 
@@ -37,8 +65,21 @@ json_object *smew_notes_of(json_object *reply)
     return smew_json_set(reply, "notes", json_object_new_array());
 }
 
+void smew_notes_finish(json_object *notes)
+{
+    size_t count = smew_json_length(notes);
+    for (int warnings = 1; warnings >= 0; warnings--)
+        for (size_t i = 0; i < count; i++)
+            if (smew_note_is_warning(smew_json_at(notes, i)) == warnings)
+                json_object_object_del(
+                    smew_json_push(notes, json_object_get(smew_json_at(notes, i))), "about");
+    if (count > 0)
+        json_object_array_del_idx(notes, 0, count);
+}
+
 void smew_notes_fit(json_object *notes, size_t bytes)
 {
+    smew_notes_finish(notes);
     if (strlen(smew_json_print(notes)) <= bytes)
         return;
     size_t used = CUT_NOTE_BYTES, kept = 0, count = smew_json_length(notes);

@@ -13,17 +13,16 @@ static gboolean prepare(GError **error)
     return smew_script_load(error);
 }
 
-static const SmewJobKind jobs[] = {
-    {"recommend", smew_script_job},
-    {"bind", smew_script_job},
-    {"draw", smew_script_job},
-    {"png", smew_png_job},
-    {NULL, NULL},
+static const SmewHandler handlers[] = {
+    SMEW_HANDLER(bind, smew_script_bind),
+    SMEW_HANDLER(draw, smew_script_draw),
+    SMEW_HANDLER(png, smew_png_paint),
+    {0},
 };
 
 int main(void)
 {
-    static const SmewJobKind *const job_lists[] = {jobs, NULL};
+    static const SmewHandler *const lists[] = {handlers, NULL};
     /* For PNG: librsvg and fonts. */
     static const char *const system_paths[] = {
         "/etc/ld.so.cache",
@@ -39,7 +38,7 @@ int main(void)
         NULL,
     };
     static const SmewProgram program = {.name = "smew-draw",
-                                        .job_lists = job_lists,
+                                        .handlers = lists,
                                         .prepare = prepare,
                                         .rest = smew_script_collect,
                                         .system_paths = system_paths};

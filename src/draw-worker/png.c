@@ -75,20 +75,17 @@ static gboolean send_png(RsvgHandle *svg, double wanted, GError **error)
     return TRUE;
 }
 
-json_object *smew_png_job(const SmewJob *job, GError **error)
+gboolean smew_png_paint(const SmewPngJob *job, G_GNUC_UNUSED SmewNothing *reply, GError **error)
 {
     if (!load(error))
-        return NULL;
+        return FALSE;
     g_autoptr(GError) cause = NULL;
-    gsize length = 0;
-    const guint8 *text = g_bytes_get_data(job->payload, &length);
-    RsvgHandle *svg = lib.rsvg_handle_new_from_data(text, length, &cause);
+    RsvgHandle *svg =
+        lib.rsvg_handle_new_from_data((const guint8 *)job->svg, strlen(job->svg), &cause);
     if (svg != NULL) {
-        send_png(svg, (double)smew_json_int(job->request, "scale", 1), &cause);
+        send_png(svg, (double)job->scale, &cause);
         lib.g_object_unref(svg);
     }
-    if (cause != NULL)
-        return smew_fail_null(error, SMEW_ERROR_CHART, "The chart could not be made a PNG: %s",
-                              cause->message);
-    return json_object_new_object();
+    return cause == NULL || smew_fail(error, SMEW_ERROR_CHART,
+                                      "The chart could not be made a PNG: %s", cause->message);
 }

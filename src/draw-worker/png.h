@@ -1,6 +1,6 @@
 /* png.h: SVG to PNG, through librsvg, which is loaded on first use. */
 #pragma once
+#include "protocol/draw.h"
 #include "sandbox/job.h"
 
-/* The job "png", {scale}: its payload is an SVG that smew drew, and the PNG is streamed back. */
-json_object *smew_png_job(const SmewJob *job, GError **error);
+gboolean smew_png_paint(const SmewPngJob *job, SmewNothing *reply, GError **error);

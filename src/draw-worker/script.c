@@ -96,13 +96,15 @@ static JSValue run_job(const char *request)
     return outcome;
 }
 
-json_object *smew_script_job(const SmewJob *job, GError **error)
+static gboolean run_in_script(SmewJob job, GError **error)
 {
+    g_autoptr(json_object) request = smew_message_pack(job.kind->asks, job.asked, NULL);
+    smew_json_set_text(request, "job", job.kind->name);
     /* Half, so that the script gives up before the process is ended for its size. */
     JS_SetMemoryLimit(runtime, (size_t)smew_granted()->memory_mb * 1024 * 1024 / 2);
     JS_SetGCThreshold(runtime, BYTES_BETWEEN_COLLECTIONS);
     JS_UpdateStackTop(runtime);
-    JSValue outcome = run_job(smew_json_print(job->request));
+    JSValue outcome = run_job(smew_json_print(request));
     size_t length = 0;
     const char *text = JS_IsString(outcome) ? JS_ToCStringLen(context, &length, outcome) : NULL;
     g_autoptr(json_object) reply =
@@ -113,9 +115,19 @@ json_object *smew_script_job(const SmewJob *job, GError **error)
     const char *refusal = smew_json_text(reply, "refusal");
     if (reply == NULL || (refusal != NULL && g_str_has_suffix(refusal, "out of memory"))) {
         smew_script_collect();
-        return smew_fail_null(error, SMEW_ERROR_QUERY_MEMORY, "The script ran out of memory.");
+        return smew_fail(error, SMEW_ERROR_QUERY_MEMORY, "The script ran out of memory.");
     }
     if (refusal != NULL)
-        return smew_fail_null(error, SMEW_ERROR_CHART, "%s", refusal);
-    return g_steal_pointer(&reply);
+        return smew_fail(error, SMEW_ERROR_CHART, "%s", refusal);
+    return smew_message_unpack(job.kind->gives, reply, NULL, job.reply, error);
+}
+
+gboolean smew_script_bind(const SmewBindJob *job, SmewBound *reply, GError **error)
+{
+    return run_in_script(smew_job_bind(job, reply), error);
+}
+
+gboolean smew_script_draw(const SmewDrawJob *job, SmewDrawn *reply, GError **error)
+{
+    return run_in_script(smew_job_draw(job, reply), error);
 }

@@ -18,7 +18,7 @@ typedef union {
     char room[CMSG_SPACE(FDS_PER_BATCH * sizeof(int))];
 } Control;
 
-void smew_message_clear(SmewMessage *message)
+void smew_packet_clear(SmewPacket *message)
 {
     json_object_put(message->json);
     g_clear_pointer(&message->payload, g_bytes_unref);
@@ -105,7 +105,7 @@ gboolean smew_wire_send(const SmewWire *wire, json_object *json, const void *pay
     return sent;
 }
 
-gboolean smew_wire_receive(const SmewWire *wire, guint max_fds, SmewMessage *message)
+gboolean smew_wire_receive(const SmewWire *wire, guint max_fds, SmewPacket *message)
 {
     Header header = {0};
     if (!transfer_bytes(wire, POLLIN, &header, sizeof header) || header.fd_count > max_fds ||

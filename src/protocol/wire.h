@@ -13,11 +13,11 @@ typedef struct {
     json_object *json;
     GBytes *payload; /* NULL when there is none; a NUL follows its last byte */
     GArray *fds;     /* of int; NULL when there are none */
-} SmewMessage;
+} SmewPacket;
 
 /* Frees the parts, and closes the descriptors. */
-void smew_message_clear(SmewMessage *message);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SmewMessage, smew_message_clear)
+void smew_packet_clear(SmewPacket *message);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SmewPacket, smew_packet_clear)
 
 /* Called whenever the socket is not ready for `events`. FALSE gives up. */
 typedef gboolean (*SmewWireWait)(int socket, short events, gpointer data);
@@ -33,4 +33,4 @@ gboolean smew_wire_send(const SmewWire *wire, json_object *json, const void *pay
                         const GArray *fds);
 
 /* Fills a zeroed `message`. FALSE too for one that is malformed or carries more than `max_fds`. */
-gboolean smew_wire_receive(const SmewWire *wire, guint max_fds, SmewMessage *message);
+gboolean smew_wire_receive(const SmewWire *wire, guint max_fds, SmewPacket *message);

@@ -5,18 +5,21 @@
  *
  * The template sees nothing of the user's. A worker is confined before it runs its first job. */
 #pragma once
-#include "base/error.h"
+#include "protocol/message.h"
+
+typedef gboolean (*SmewHandlerFunc)(const void *asked, void *reply, GError **error);
 
 typedef struct {
-    json_object *request; /* {job: NAME, …}, borrowed */
-    GBytes *payload;      /* bytes that came with it, or NULL; borrowed */
-} SmewJob;
+    const SmewJobKind *kind;
+    SmewHandlerFunc run;
+} SmewHandler;
 
-typedef struct {
-    const char *name;
-    /* Gives the reply, an object that is moved to the caller; or NULL with `error`. */
-    json_object *(*run)(const SmewJob *job, GError **error);
-} SmewJobKind;
+/* A row of a program's handlers. `function` must take the job's own types. */
+#define SMEW_HANDLER(name, function)                                                               \
+    {                                                                                              \
+        &smew_job_kind_##name, _Generic(function, SmewHandlerOf_##name                             \
+                                        : (SmewHandlerFunc)(function))                             \
+    }
 
 /* What this worker was granted (SmewGrants in host/workers/pool.h, in the same order). */
 typedef struct {
@@ -28,13 +31,15 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const SmewJobKind *const *job_lists; /* ends with NULL; each list ends with a NULL name */
+    const SmewHandler *const *handlers; /* ends with NULL; each list ends with a NULL kind */
     /* Runs once, in the template, and must start no thread. May be NULL. */
     gboolean (*prepare)(GError **error);
     /* Runs in each worker once it is confined. May be NULL. */
     gboolean (*start)(GError **error);
     /* Runs when no job has followed the last one at once, to tidy up. May be NULL. */
     void (*rest)(void);
+    /* Changes the message of a job that failed. May be NULL. */
+    void (*reword)(GError *error);
     const char *const *system_paths; /* also readable, such as fonts; ends with NULL; may be NULL */
 } SmewProgram;
 

@@ -52,19 +52,40 @@ static void on_fatal_log(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLev
         _exit(SMEW_EXIT_MEMORY);
 }
 
-static json_object *run_job(const SmewProgram *program, const SmewMessage *message, GError **error)
+static json_object *run_handler(const SmewHandler *handler, const SmewPacket *packet,
+                                GError **error)
 {
-    const SmewJob job = {message->json, message->payload};
-    for (const SmewJobKind *const *list = program->job_lists; *list != NULL; list++)
-        for (const SmewJobKind *kind = *list; kind->name != NULL; kind++)
-            if (smew_json_is(job.request, "job", kind->name))
-                return kind->run(&job, error);
+    const SmewJobKind *kind = handler->kind;
+    g_autofree void *asked = g_malloc0(kind->asks->size), *reply = g_malloc0(kind->gives->size);
+    const char *payload = packet->payload ? g_bytes_get_data(packet->payload, NULL) : NULL;
+    gboolean done = smew_message_unpack(kind->asks, smew_json_get(packet->json, "asked"), payload,
+                                        asked, error) &&
+                    handler->run(asked, reply, error);
+    json_object *packed = done ? smew_message_pack(kind->gives, reply, NULL) : NULL;
+    smew_message_clear(kind->asks, asked);
+    smew_message_clear(kind->gives, reply);
+    return packed;
+}
+
+static json_object *run_job(const SmewProgram *program, const SmewPacket *packet, GError **error)
+{
+    for (const SmewHandler *const *list = program->handlers; *list != NULL; list++)
+        for (const SmewHandler *handler = *list; handler->kind != NULL; handler++)
+            if (smew_json_is(packet->json, "job", handler->kind->name))
+                return run_handler(handler, packet, error);
     return smew_fail_null(error, SMEW_ERROR_QUERY_CRASHED,
                           "%s does not match this version of smew. Install smew again.",
                           program->name);
 }
 
-static void take_grants(const SmewMessage *grants)
+static json_object *pack_failure(const GError *error)
+{
+    const SmewFailure failure = {
+        error->domain == SMEW_ERROR ? error->code : SMEW_ERROR_QUERY_FAILED, error->message};
+    return smew_message_pack(&SmewFailure_layout, &failure, NULL);
+}
+
+static void take_grants(const SmewPacket *grants)
 {
     granted.readable_count = smew_json_int(grants->json, "readable", 0);
     granted.writable_count = smew_json_int(grants->json, "writable", 0);
@@ -75,7 +96,7 @@ static void take_grants(const SmewMessage *grants)
     granted.threads = smew_json_int(grants->json, "threads", granted.threads);
 }
 
-void smew_serve(const SmewProgram *program, int socket, const SmewMessage *grants)
+void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants)
 {
     g_autoptr(GError) broken = NULL;
     host.socket = socket;
@@ -86,15 +107,17 @@ void smew_serve(const SmewProgram *program, int socket, const SmewMessage *grant
         program->start(&broken);
 
     for (;;) {
-        g_auto(SmewMessage) message = {0};
+        g_auto(SmewPacket) message = {0};
         g_autoptr(GError) error = NULL;
         if (!smew_wire_receive(&host, 0, &message))
             _exit(0);
         json_object *reply = broken ? NULL : run_job(program, &message, &error);
+        if (error != NULL && program->reword != NULL)
+            program->reword(error);
         if (reply != NULL)
             send_to_host("reply", reply, NULL, 0);
         else
-            send_to_host("error", smew_error_to_json(broken ? broken : error), NULL, 0);
+            send_to_host("error", pack_failure(broken ? broken : error), NULL, 0);
         struct pollfd next = {.fd = socket, .events = POLLIN};
         if (program->rest != NULL && poll(&next, 1, REST_AFTER_MS) == 0)
             program->rest();

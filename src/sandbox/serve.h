@@ -6,4 +6,4 @@
 /* Confines this process to `grants`, then answers jobs on `socket` until the host closes it.
  * `grants` is {readable, writable: counts; scratch_dir, memory_mb, threads}, and the descriptors
  * are the last of those in the message. */
-G_NORETURN void smew_serve(const SmewProgram *program, int socket, const SmewMessage *grants);
+G_NORETURN void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants);

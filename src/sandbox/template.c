@@ -28,7 +28,7 @@ static int exits = -1;
 
 #define CHILD(index) (&g_array_index(children, Child, index))
 
-static void become_worker(const SmewProgram *program, const SmewMessage *grants, pid_t template)
+static void become_worker(const SmewProgram *program, const SmewPacket *grants, pid_t template)
 {
     const int *fds = (const int *)grants->fds->data;
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != template)
@@ -43,7 +43,7 @@ static void become_worker(const SmewProgram *program, const SmewMessage *grants,
 
 static gboolean fork_worker(const SmewProgram *program)
 {
-    g_auto(SmewMessage) grants = {0};
+    g_auto(SmewPacket) grants = {0};
     if (!smew_wire_receive(&(SmewWire){.socket = SMEW_WIRE_TEMPLATE_FD}, G_MAXUINT, &grants))
         return FALSE;
     pid_t template = getpid(), pid = fork();

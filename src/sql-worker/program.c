@@ -4,7 +4,13 @@
 #include "os/files.h"
 #include "sandbox/confine.h"
 #include "sql-worker/answer/jobs.h"
+#include "sql-worker/checks/checks.h"
+#include "sql-worker/describe/plan.h"
+#include "sql-worker/describe/profile.h"
+#include "sql-worker/describe/survey.h"
 #include "sql-worker/gate/gate.h"
+#include "sql-worker/mount/jobs.h"
+#include "sql-worker/write/jobs.h"
 #include <time.h>
 
 /* The gate relies on this version's parse tree. */
@@ -12,36 +18,28 @@
 
 enum { PROGRAM_MB = 40, ENGINE_FLOOR_MB = 128 };
 
-extern const SmewJobKind smew_check_jobs[];
-extern const SmewJobKind smew_tool_jobs[];
-
-static json_object *gate_job(const SmewJob *job, GError **error)
+static gboolean gate_job(const SmewGateJob *job, SmewGated *verdict, GError **error)
 {
     g_auto(SmewDb) db = smew_db_connect();
-    return smew_gate_check(db, smew_job_sql(job), smew_json_text(job->request, "policy"), error);
+    return smew_gate_check(db, job->sql, job->policy, verdict, error);
 }
 
-static json_object *describe_job(G_GNUC_UNUSED const SmewJob *job, G_GNUC_UNUSED GError **error)
+static gboolean about_job(G_GNUC_UNUSED const SmewNothing *job, SmewAbout *about,
+                          G_GNUC_UNUSED GError **error)
 {
-    json_object *reply = json_object_new_object();
-    smew_json_set_text(reply, "duckdb", duckdb_library_version());
-    smew_json_set_int(reply, "landlock", smew_confine_landlock_abi());
-    smew_json_set_bool(reply, "seccomp", smew_confine_has_seccomp());
-    return reply;
+    *about = (SmewAbout){g_strdup(duckdb_library_version()), smew_confine_landlock_abi(),
+                         smew_confine_has_seccomp()};
+    return TRUE;
 }
 
-static const SmewJobKind query_jobs[] = {
-    {"gate", gate_job},
-    {"describe", describe_job},
-    {"inspect", smew_inspect_job},
-    {"mount", smew_mount_job},
-    {"facts", smew_facts_job},
-    {"snapshot", smew_snapshot_job},
-    {"lock", smew_lock_job},
-    {"rows", smew_rows_job},
-    {"count", smew_count_job},
-    {"stream", smew_stream_job},
-    {NULL, NULL},
+static const SmewHandler handlers[] = {
+    SMEW_HANDLER(gate, gate_job),
+    SMEW_HANDLER(about, about_job),
+    SMEW_HANDLER(checks, smew_checks_job),
+    SMEW_HANDLER(survey, smew_survey_job),
+    SMEW_HANDLER(profile, smew_profile_job),
+    SMEW_HANDLER(plan, smew_plan_job),
+    {0},
 };
 
 static gboolean prepare(GError **error)
@@ -74,11 +72,15 @@ static gboolean start(GError **error)
 
 const SmewProgram *smew_worker_program(void)
 {
-    static const SmewJobKind *const job_lists[] = {query_jobs, smew_check_jobs, smew_tool_jobs,
-                                                   NULL};
+    static const SmewHandler *const lists[] = {handlers, smew_mount_handlers, smew_answer_handlers,
+                                               smew_write_handlers, NULL};
     /* Modules, their libraries and iconv's converters load on first use. */
     static const char *system_paths[] = {NULL, "/etc/ld.so.cache", "/lib", "/usr/lib", NULL};
-    static const SmewProgram program = {"smew-worker", job_lists, prepare, start,
+    static const SmewProgram program = {"smew-worker",
+                                        lists,
+                                        prepare,
+                                        start,
+                                        .reword = smew_mount_name_files,
                                         .system_paths = system_paths};
     system_paths[0] = smew_files_private("");
     return &program;

@@ -20,16 +20,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *sql = g_strndup((const char *)data, size);
     g_auto(SmewDb) db = smew_db_connect();
-    g_autoptr(json_object) verdict = smew_gate_check(db, sql, "what-if", NULL);
-    g_autoptr(json_object) strict = smew_gate_check(db, sql, "strict", NULL);
-    g_assert(strict == NULL || verdict != NULL);
-    if (verdict == NULL || smew_json_is(verdict, "statement", "change"))
+    g_auto(SmewGated) verdict = {0}, strict = {0}, again = {0};
+    gboolean passes = smew_gate_check(db, sql, SMEW_POLICY_WHAT_IF, &verdict, NULL);
+    g_assert(passes || !smew_gate_check(db, sql, SMEW_POLICY_STRICT, &strict, NULL));
+    if (!passes || verdict.statement == SMEW_STATEMENT_CHANGE)
         return 0;
-    const char *passed = smew_json_text(verdict, "sql");
-    g_autoptr(json_object) again = smew_gate_check(db, passed, "read", NULL);
-    g_assert(json_object_equal(smew_json_get(verdict, "tables"), smew_json_get(again, "tables")));
+    g_assert(smew_gate_check(db, verdict.sql, SMEW_POLICY_READ, &again, NULL));
+    g_assert(json_object_equal(verdict.tables, again.tables));
     /* The engine makes two of a PIVOT that finds its own values. */
-    if (smew_json_is(verdict, "statement", "select"))
-        g_assert(count_statements(db, passed) == 1);
+    if (verdict.statement == SMEW_STATEMENT_SELECT)
+        g_assert(count_statements(db, verdict.sql) == 1);
     return 0;
 }

@@ -6,6 +6,8 @@
 
 #include "host/workers/engine.h"
 #include "os/files.h"
+#include "protocol/answer.h"
+#include "protocol/read.h"
 #include <arpa/inet.h>
 #include <cmocka.h>
 #include <fcntl.h>
@@ -51,20 +53,19 @@ static int tear_down(void **state)
 }
 
 /* The job's error, or "" when it ran. "@" in the SQL is the trial's folder. */
-static char *outcome_of(const Trial *trial, const char *job_name, const char *sql)
+static char *outcome_of(const Trial *trial, const char *sql)
 {
     g_autoptr(GString) text = g_string_new(sql);
     g_string_replace(text, "@", trial->folder, 0);
-    g_autoptr(json_object) job = smew_job_new(job_name);
     g_autoptr(GError) error = NULL;
-    json_object_put(
-        smew_worker_ask(trial->worker, &(SmewRequest){.json = job, text->str, text->len}, &error));
+    const SmewRowsJob job = {.sql = text->str};
+    smew_worker_ask(trial->worker, &(SmewRequest){.job = smew_job_rows(&job, NULL)}, &error);
     return g_strdup(error ? error->message : "");
 }
 
 static void assert_outcome(const Trial *trial, const char *sql, const char *pattern)
 {
-    g_autofree char *outcome = outcome_of(trial, "rows", sql);
+    g_autofree char *outcome = outcome_of(trial, sql);
     if (!g_pattern_match_simple(pattern, outcome))
         fail_msg("%s gave \"%s\", not \"%s\"", sql, outcome, pattern);
 }
@@ -113,8 +114,8 @@ static void the_sandbox_stops_a_socket(void **state)
 
 static void the_lockdown_stops_them_before_the_sandbox_does(void **state)
 {
-    g_autofree char *locking = outcome_of(*state, "lock", "");
-    assert_string_equal(locking, "");
+    const SmewRequest lock = {.job = smew_job_lock(&(SmewLockJob){0}, NULL)};
+    assert_true(smew_worker_ask(((Trial *)*state)->worker, &lock, NULL));
     assert_outcome(*state, "FROM read_csv('@/outside.csv')", "*disabled by configuration*");
     assert_outcome(*state, "COPY (SELECT 2) TO '@/new.csv'", "*disabled by configuration*");
     assert_outcome(*state, "INSTALL probe FROM '@'", "*disabled by configuration*");

@@ -10,7 +10,6 @@ import { measure } from "./measure";
 import { expressions } from "./shortcuts";
 
 type Request =
-  | { job: "recommend"; table: Table }
   | { job: "bind"; table: Table; spec: string | null; title: string | null }
   | { job: "draw"; code: string; dark: boolean };
 
@@ -57,7 +56,6 @@ async function drawJob(code: string, dark: boolean): Promise<{ svg: string; note
 }
 
 async function run(request: Request): Promise<object> {
-  if (request.job === "recommend") return recommend(request.table);
   if (request.job === "bind") return bindJob(request.table, request.spec, request.title ?? undefined);
   return drawJob(request.code, request.dark);
 }

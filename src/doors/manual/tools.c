@@ -7,29 +7,28 @@ SMEW_EMBEDDED(smew_manual_tools_preface);
 
 enum { MAX_DEPTH = 32 };
 
-static void add_arguments(GString *out, const SmewParam *params, const char *parent)
+static void add_arguments(GString *out, const SmewShape *params, const char *parent)
 {
     static const char *const types[] = {
-        [SMEW_PARAM_TEXT] = "text",
-        [SMEW_PARAM_INT] = "integer",
-        [SMEW_PARAM_BOOL] = "boolean",
-        [SMEW_PARAM_OBJECT] = "object",
-        [SMEW_PARAM_OBJECTS] = "array of objects",
-        [SMEW_PARAM_OBJECT_OR_TEXT] = "object, or its JSON text",
+        [SMEW_FIELD_TEXT] = "text",
+        [SMEW_FIELD_INT] = "integer",
+        [SMEW_FIELD_BOOL] = "boolean",
+        [SMEW_FIELD_OBJECT] = "object",
+        [SMEW_FIELD_OBJECT_OR_TEXT] = "object, or its JSON text",
     };
-    for (const SmewParam *param = params; param != NULL && param->name != NULL; param++) {
+    for (const SmewShape *param = params; param != NULL && param->name != NULL; param++) {
         g_string_append_printf(out, "| `%s%s` | ", parent, param->name);
         if (param->choices != NULL) {
             g_autofree char *choices = g_strjoinv("`, `", (char **)param->choices);
             g_string_append_printf(out, "`%s`", choices);
         } else {
-            g_string_append(out, types[param->type]);
+            g_string_append(out, param->is_list ? "array of objects" : types[param->type]);
         }
         g_autoptr(GString) help = g_string_new(param->help);
         g_string_replace(help, "|", "\\|", 0);
         g_string_append_printf(out, " | %s | %s |\n", param->required ? "yes" : "no", help->str);
         g_autofree char *path =
-            g_strconcat(parent, param->name, param->type == SMEW_PARAM_OBJECTS ? "[]." : ".", NULL);
+            g_strconcat(parent, param->name, param->is_list ? "[]." : ".", NULL);
         add_arguments(out, param->members, path);
     }
 }

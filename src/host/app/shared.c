@@ -15,7 +15,7 @@ typedef struct {
     SmewTool tool;
     SmewPluginFunc run;
     char name[64];
-    SmewParam params[];
+    SmewShape params[];
 } PluginTool;
 
 static bool register_service(SmewRegistrar *public, const char *name, SmewPluginFunc run,
@@ -40,13 +40,13 @@ static bool register_tool(SmewRegistrar *public, const char *name, SmewPluginFun
     while (params != NULL && params[count].name != NULL)
         count++;
 
-    PluginTool *made = g_malloc0(sizeof *made + (count + 1) * sizeof(SmewParam));
+    PluginTool *made = g_malloc0(sizeof *made + (count + 1) * sizeof(SmewShape));
     smew_registry_keep(registrar->registry, made, g_free);
     g_snprintf(made->name, sizeof made->name, "%s_%s", registrar->id, name);
     for (size_t i = 0; i < count; i++)
-        made->params[i] = (SmewParam){.name = params[i].name,
+        made->params[i] = (SmewShape){.name = params[i].name,
                                       .help = params[i].help != NULL ? params[i].help : "",
-                                      .type = SMEW_PARAM_TEXT,
+                                      .type = SMEW_FIELD_TEXT,
                                       .required = params[i].required};
     made->run = run;
     made->tool = (SmewTool){.name = made->name,
@@ -54,7 +54,6 @@ static bool register_tool(SmewRegistrar *public, const char *name, SmewPluginFun
                             .help = description != NULL ? description : "",
                             .effect = SMEW_EFFECT_REPLACES, /* it may do anything */
                             .params = made->params,
-                            .output = "{}",
                             .run = run_tool};
     return smew_registry_add_tool(registrar->registry, &made->tool);
 }

@@ -15,10 +15,10 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
     return answer;
 }
 
-static const SmewParam params[] = {
-    {.name = "sql", .type = SMEW_PARAM_TEXT, .required = TRUE, .help = "One DuckDB SELECT."},
+static const SmewShape params[] = {
+    {.name = "sql", .type = SMEW_FIELD_TEXT, .required = TRUE, .help = "One DuckDB SELECT."},
     {.name = "scope",
-     .type = SMEW_PARAM_OBJECT,
+     .type = SMEW_FIELD_OBJECT,
      .help = "The reader's filter, {table, clauses}, which the SQL may read as the table `scope`."},
     {0},
 };
@@ -31,7 +31,8 @@ const SmewTool smew_tool_query = {
     .effect = SMEW_EFFECT_READS,
     .unlisted = TRUE,
     .params = params,
-    .output = "{\"sql\":{\"type\":\"string\"},\"filter\":{\"type\":[\"string\",\"null\"]},"
-              "\"result\":" SMEW_TABLE_SCHEMA ",\"for_model\":{\"type\":\"string\"}}",
+    .output = SMEW_FIELDS({SMEW_FIELD("sql", TEXT)}, {SMEW_FIELD("filter", TEXT), .nullable = TRUE},
+                          {SMEW_FIELD("result", OBJECT), .members = smew_shape_table},
+                          {SMEW_FIELD("for_model", TEXT)}),
     .run = run,
 };

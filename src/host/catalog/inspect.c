@@ -7,7 +7,7 @@ enum { FILES_A_WORKER = 100 };
 
 typedef struct {
     SmewOpened *opened;
-    json_object *job;
+    SmewInspectJob job;
     char *memo_key;
     size_t index;
 } Pending;
@@ -16,7 +16,7 @@ static void clear_pending(gpointer data)
 {
     Pending *pending = data;
     smew_opened_free(pending->opened);
-    json_object_put(pending->job);
+    SmewInspectJob_clear(&pending->job);
     g_free(pending->memo_key);
 }
 
@@ -32,15 +32,15 @@ static json_object *ask(const SmewAccess *access, SmewWorker *worker, const Pend
 {
     const SmewTableFile *file = pending->opened->table->files->pdata[0];
     g_autofree char *activity = g_strconcat("Opening ", file->label, NULL);
-    const SmewRequest request = {.json = pending->job,
+    SmewInspection reply = {0};
+    const SmewRequest request = {.job = smew_job_inspect(&pending->job, &reply),
                                  .deadline =
                                      smew_opened_deadline(pending->opened, access->settings),
                                  .activity = activity,
                                  .task = access->task};
-    json_object *found = smew_worker_ask(worker, &request, error);
-    if (found != NULL && pending->memo_key != NULL)
-        smew_memo_put(access->settings, pending->memo_key, found);
-    return found;
+    if (smew_worker_ask(worker, &request, error) && pending->memo_key != NULL)
+        smew_memo_put(access->settings, pending->memo_key, reply.found);
+    return reply.found;
 }
 
 /* Empties `batch` and `readable`. A file that ends the worker costs the others nothing. */
@@ -82,8 +82,7 @@ json_object *smew_inspect(const SmewAccess *access, const GPtrArray *tables, gbo
             clear_pending(&pending);
             continue;
         }
-        pending.job = smew_opened_job(pending.opened, "inspect", readable);
-        smew_json_set_bool(pending.job, "columns", columns);
+        pending.job = (SmewInspectJob){smew_opened_reading(pending.opened, readable), columns};
         if (g_array_append_val(batch, pending)->len == FILES_A_WORKER)
             run_batch(access, batch, readable, outcomes);
     }

@@ -44,7 +44,8 @@ char *smew_opened_identity(const SmewTable *table)
 static char *version_of(const SmewOpened *opened)
 {
     g_autoptr(GArray) unused = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(json_object) job = smew_opened_job(opened, "", unused);
+    g_auto(SmewReading) asked = smew_opened_reading(opened, unused);
+    g_autoptr(json_object) job = smew_message_pack(&SmewReading_layout, &asked, NULL);
     g_autoptr(GString) state = g_string_new(opened->stamp);
     g_string_append(state, smew_json_print(smew_json_get(job, "files")));
     json_object_object_del(job, "files");
@@ -113,33 +114,30 @@ void smew_opened_free(SmewOpened *opened)
     g_free(opened);
 }
 
-static void lend(json_object *entry, const char *key, int fd, GArray *readable)
+static gint64 lend(int fd, GArray *readable)
 {
-    if (fd < 0)
-        return;
-    smew_json_set_int(entry, key, readable->len);
-    g_array_append_val(readable, fd);
+    return fd < 0 ? -1 : (gint64)g_array_append_val(readable, fd)->len - 1;
 }
 
-json_object *smew_opened_job(const SmewOpened *opened, const char *name, GArray *readable)
+SmewReading smew_opened_reading(const SmewOpened *opened, GArray *readable)
 {
     const SmewTable *table = opened->table;
-    json_object *job = smew_job_new(name);
-    smew_json_set_text(job, "kind", table->kind);
-    smew_json_set_text(job, "name", table->title);
-    smew_json_set_text(job, "part", table->part);
-    smew_json_set_bool(job, "merged", table->merged);
-    json_object_object_del(smew_json_set(job, "options", smew_json_copy(table->options)), "merge");
-    json_object *files = smew_json_set(job, "files", json_object_new_array());
+    SmewReading reading = {.kind = g_strdup(table->kind),
+                           .name = g_strdup(table->title),
+                           .part = g_strdup(table->part),
+                           .merged = table->merged,
+                           .options = smew_json_copy(table->options),
+                           .files = g_array_new(FALSE, FALSE, sizeof(SmewGrantedFile))};
+    json_object_object_del(reading.options, "merge");
     for (size_t i = 0; i < table->files->len; i++) {
         const SmewTableFile *file = table->files->pdata[i];
-        json_object *entry = smew_json_push(files, json_object_new_object());
-        lend(entry, "fd", g_array_index(opened->fds, int, 2 * i), readable);
-        lend(entry, "log_fd", g_array_index(opened->fds, int, 2 * i + 1), readable);
-        smew_json_set_text(entry, "label", file->label);
-        smew_json_set(entry, "partition", json_object_get(file->partition));
+        SmewGrantedFile granted = {.label = g_strdup(file->label),
+                                   .partition = json_object_get(file->partition)};
+        granted.fd = lend(g_array_index(opened->fds, int, 2 * i), readable);
+        granted.log_fd = lend(g_array_index(opened->fds, int, 2 * i + 1), readable);
+        g_array_append_val(reading.files, granted);
     }
-    return job;
+    return reading;
 }
 
 gint64 smew_opened_deadline(const SmewOpened *opened, const SmewSettings *settings)

@@ -2,6 +2,7 @@
 #pragma once
 #include "host/catalog/access.h"
 #include "host/catalog/table.h"
+#include "protocol/read.h"
 
 typedef struct {
     const SmewTable *table; /* borrowed */
@@ -17,9 +18,9 @@ SmewOpened *smew_opened_new(const SmewFence *fence, const SmewTable *table, GErr
 void smew_opened_free(SmewOpened *opened);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewOpened, smew_opened_free)
 
-/* The job `name` for the table, as an INPUT of sql-worker/answer/jobs.h; owned. Its descriptors are
- * lent to `readable`. */
-json_object *smew_opened_job(const SmewOpened *opened, const char *name, GArray *readable);
+/* What a worker needs to read the table; the caller clears it. Its descriptors are lent to
+ * `readable`. */
+SmewReading smew_opened_reading(const SmewOpened *opened, GArray *readable);
 
 /* The deadline for reading it: timeout_s, and as much again for each 10 MB. */
 gint64 smew_opened_deadline(const SmewOpened *opened, const SmewSettings *settings);

@@ -12,7 +12,7 @@ void smew_chart_warm(const SmewAccess *access)
 }
 
 /* The pool words a stopped job for queries; here the spec is the cause. */
-static json_object *ask(const SmewAccess *access, SmewRequest *request, GError **error)
+static gboolean ask(const SmewAccess *access, SmewRequest *request, GError **error)
 {
     const SmewSettings *settings = access->settings;
     gint64 seconds = settings->timeout_s > 0 ? settings->timeout_s : FALLBACK_TIMEOUT_S;
@@ -21,7 +21,7 @@ static json_object *ask(const SmewAccess *access, SmewRequest *request, GError *
     request->task = access->task;
 
     g_autoptr(GError) cause = NULL;
-    json_object *reply = smew_engine_ask(access->engine, PROGRAM, settings, request, &cause);
+    gboolean done = smew_engine_ask(access->engine, PROGRAM, settings, request, &cause);
     if (g_error_matches(cause, SMEW_ERROR, SMEW_ERROR_QUERY_TIMEOUT))
         smew_fail(error, SMEW_ERROR_CHART,
                   "Drawing was stopped after %" G_GINT64_FORMAT " s (timeout_s). " LIGHTEN,
@@ -30,7 +30,7 @@ static json_object *ask(const SmewAccess *access, SmewRequest *request, GError *
         smew_fail(error, SMEW_ERROR_CHART, "Drawing ran out of memory (memory_mb). " LIGHTEN);
     else if (cause != NULL)
         g_propagate_error(error, g_steal_pointer(&cause));
-    return reply;
+    return done;
 }
 
 gboolean smew_chart_fits(size_t size, GError **error)
@@ -42,48 +42,28 @@ gboolean smew_chart_fits(size_t size, GError **error)
                      size / 1024, SMEW_CHART_MAX_BYTES / 1024);
 }
 
-/* Runs `job` on a table. */
-static json_object *ask_about(const SmewAccess *access, json_object *job, json_object *table,
-                              GError **error)
-{
-    if (!smew_chart_fits(strlen(smew_json_print(table)), error))
-        return NULL;
-    smew_json_set(job, "table", json_object_get(table));
-    return ask(access, &(SmewRequest){.json = job}, error);
-}
-
-json_object *smew_chart_recommend(const SmewAccess *access, json_object *table, GError **error)
-{
-    g_autoptr(json_object) job = smew_job_new("recommend");
-    return ask_about(access, job, table, error);
-}
-
 json_object *smew_chart_bind(const SmewAccess *access, json_object *table, const char *spec,
                              const char *title, GError **error)
 {
-    if (spec != NULL && !smew_chart_fits(strlen(spec), error))
+    g_auto(SmewBound) bound = {0};
+    if ((spec != NULL && !smew_chart_fits(strlen(spec), error)) ||
+        !smew_chart_fits(smew_json_size(table), error) ||
+        !ask(access,
+             &(SmewRequest){.job = smew_job_bind(&(SmewBindJob){table, spec, title}, &bound)},
+             error))
         return NULL;
-    g_autoptr(json_object) job = smew_job_new("bind");
-    smew_json_set_text(job, "spec", spec);
-    smew_json_set_text(job, "title", title);
-    g_autoptr(json_object) reply = ask_about(access, job, table, error);
-    if (reply != NULL && smew_json_text(reply, "code") == NULL)
-        return smew_fail_null(error, SMEW_ERROR_CHART, "The drawing worker sent no spec.");
-    return g_steal_pointer(&reply);
+    return smew_message_pack(&SmewBound_layout, &bound, NULL);
 }
 
 json_object *smew_chart_draw(const SmewAccess *access, const char *code, gboolean dark,
                              GError **error)
 {
-    if (!smew_chart_fits(strlen(code), error))
+    g_auto(SmewDrawn) drawn = {0};
+    if (!smew_chart_fits(strlen(code), error) ||
+        !ask(access, &(SmewRequest){.job = smew_job_draw(&(SmewDrawJob){code, dark}, &drawn)},
+             error))
         return NULL;
-    g_autoptr(json_object) job = smew_job_new("draw");
-    smew_json_set_text(job, "code", code);
-    smew_json_set_bool(job, "dark", dark);
-    g_autoptr(json_object) reply = ask(access, &(SmewRequest){.json = job}, error);
-    if (reply != NULL && smew_json_text(reply, "svg") == NULL)
-        return smew_fail_null(error, SMEW_ERROR_CHART, "The drawing worker sent no picture.");
-    return g_steal_pointer(&reply);
+    return smew_message_pack(&SmewDrawn_layout, &drawn, NULL);
 }
 
 static gboolean collect(const void *bytes, size_t length, gpointer png,
@@ -95,14 +75,8 @@ static gboolean collect(const void *bytes, size_t length, gpointer png,
 
 GBytes *smew_chart_png(const SmewAccess *access, const char *svg, int scale, GError **error)
 {
-    g_autoptr(json_object) job = smew_job_new("png");
-    smew_json_set_int(job, "scale", scale);
     g_autoptr(GByteArray) png = g_byte_array_new();
-    SmewRequest request = {.json = job,
-                           .payload = svg,
-                           .payload_length = strlen(svg),
-                           .sink = collect,
+    SmewRequest request = {smew_job_png(&(SmewPngJob){svg, scale}, NULL), .sink = collect,
                            .sink_data = png};
-    g_autoptr(json_object) reply = ask(access, &request, error);
-    return reply != NULL ? g_byte_array_free_to_bytes(g_steal_pointer(&png)) : NULL;
+    return ask(access, &request, error) ? g_byte_array_free_to_bytes(g_steal_pointer(&png)) : NULL;
 }

@@ -2,6 +2,7 @@
  * smew-draw worker, by the same code that browsers run (web/shared/chart). */
 #pragma once
 #include "host/catalog/tables.h"
+#include "protocol/draw.h"
 
 /* The most JSON that one chart may have, with its rows. */
 #define SMEW_CHART_MAX_BYTES ((size_t)4 * 1024 * 1024)
@@ -11,12 +12,6 @@ gboolean smew_chart_fits(size_t size, GError **error);
 
 /* Lets the worker load in the background. Call it before the query whose rows it will draw. */
 void smew_chart_warm(const SmewAccess *access);
-
-/* How to show `table`, a Table of the replies. Owned:
- *   {view: "figure" | "table", reason}, or
- *   {view: "chart", mark: "line" | "bar" | "scatter" | "histogram", x, y: [column], series?, keys}
- * Each also has `spec`, Vega-Lite without data. `keys` are the columns that name a mark. */
-json_object *smew_chart_recommend(const SmewAccess *access, json_object *table, GError **error);
 
 /* Puts the rows of `table` into `spec` (JSON text; NULL for the recommender's), and gives
  * {code: the whole spec as JSON text, notes}, owned. `title` may be NULL.

@@ -3,6 +3,7 @@
 #include "base/notes.h"
 #include "base/text.h"
 #include "host/cache/memo.h"
+#include "protocol/checks.h"
 #include <sys/stat.h>
 
 enum {
@@ -116,34 +117,36 @@ static json_object *ask_worker(const SmewSettings *settings, SmewSession *sessio
 {
     g_autofree char *key = memo_key(session, "probes", "");
     g_autoptr(json_object) memo = key ? smew_memo_get(settings, key) : NULL;
-    g_autoptr(json_object) job = smew_job_new("checks");
-    smew_json_set_text(job, "sql", sql);
-    smew_json_set(job, "tables", describe_tables(settings, session, is_repeat));
-    smew_json_set(job, "known", json_object_get(smew_json_get(memo, "known")));
-    smew_json_set_int(job, "budget_ms", budget_ms(settings));
-    if (smew_json_length(smew_json_get(result, "rows")) <= RESULT_ROWS)
-        smew_json_set(job, "result", json_object_get(result));
+    g_autoptr(json_object) tables = describe_tables(settings, session, is_repeat);
+    const SmewChecksJob job = {
+        .sql = sql,
+        .tables = tables,
+        .result = smew_json_length(smew_json_get(result, "rows")) <= RESULT_ROWS ? result : NULL,
+        .known = smew_json_text(memo, "known"),
+        .budget_ms = budget_ms(settings),
+    };
+    g_auto(SmewChecked) reply = {0};
     SmewRequest request = {
-        .json = job,
+        .job = smew_job_checks(&job, &reply),
         .activity = "Checking the answer",
         .deadline = g_get_monotonic_time() + (budget_ms(settings) + GRACE_MS) * 1000,
     };
-    g_autoptr(json_object) reply = smew_session_ask(session, &request, NULL);
+    gboolean done = smew_session_ask(session, &request, NULL);
 
     json_object *outcome = json_object_new_object(), *notes = smew_notes_of(outcome);
-    smew_notes_merge(notes, smew_json_get(reply, "notes"));
-    note_unfinished(notes, smew_json_get(reply, "ran_out"),
+    smew_notes_merge(notes, reply.notes);
+    note_unfinished(notes, reply.ran_out,
                     "the checks ran out of time, which is a tenth of the setting timeout_s.");
-    note_unfinished(notes, smew_json_get(reply, "put_off"),
+    note_unfinished(notes, reply.put_off,
                     "that takes a second pass over a large file. Ask again to have it done.");
-    if (reply == NULL)
+    if (!done)
         smew_notes_add(notes, "checks_incomplete",
                        "This answer was not checked: the checks ran out of time or memory.");
-    if (smew_json_length(smew_json_get(reply, "ran_out")) > 0)
+    if (smew_json_length(reply.ran_out) > 0)
         smew_json_set_int(outcome, "until", g_get_real_time() / G_USEC_PER_SEC + RETRY_AFTER_S);
-    if (reply == NULL || smew_json_length(smew_json_get(reply, "put_off")) > 0)
+    if (!done || smew_json_length(reply.put_off) > 0)
         smew_json_set_int(outcome, "until", 0);
-    keep_probes(settings, key, smew_json_text(memo, "known"), smew_json_get(reply, "learnt"));
+    keep_probes(settings, key, smew_json_text(memo, "known"), reply.learnt);
     return outcome;
 }
 

@@ -3,30 +3,25 @@
 /* A view may hold rows as literals: a filter's keys, or a page's result. */
 enum { MAX_QUERY_MIB = 1, MAX_VIEW_MIB = 4, MAX_VIEW_DEPTH = 32 };
 
-static const char *const policies[] = {"read", "strict", "what-if"};
-static const char *const statements[] = {"select", "pivot", "explain", "change"};
-
 static gboolean add_table(SmewTables *tables, SmewTable *table, GPtrArray *wanted, int depth,
                           GError **error);
 
-static json_object *judge(SmewTables *tables, const char *sql, SmewPolicy policy, size_t max_mib,
-                          GError **error)
+static gboolean judge(SmewTables *tables, const char *sql, SmewPolicy policy, size_t max_mib,
+                      SmewGated *verdict, GError **error)
 {
     if (strlen(sql) > max_mib << 20)
-        return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED,
-                              "A query has at most %zu MiB of text.", max_mib);
+        return smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "A query has at most %zu MiB of text.",
+                         max_mib);
     const SmewAccess *access = smew_tables_access(tables);
-    g_autoptr(json_object) job = smew_job_new("gate");
-    smew_json_set_text(job, "policy", policies[policy]);
-    const SmewRequest request = {job, sql, strlen(sql), smew_engine_deadline(access->settings),
-                                 .task = access->task};
+    const SmewRequest request = {smew_job_gate(&(SmewGateJob){sql, policy}, verdict),
+                                 smew_engine_deadline(access->settings), .task = access->task};
     return smew_engine_ask(access->engine, SMEW_SQL_PROGRAM, access->settings, &request, error);
 }
 
-static gboolean add_named(SmewTables *tables, json_object *verdict, GPtrArray *wanted, int depth,
-                          GError **error)
+static gboolean add_named(SmewTables *tables, const SmewGated *verdict, GPtrArray *wanted,
+                          int depth, GError **error)
 {
-    SMEW_JSON_EACH (named, smew_json_get(verdict, "tables")) {
+    SMEW_JSON_EACH (named, verdict->tables) {
         g_autoptr(GError) why = NULL;
         SmewTable *table = smew_tables_resolve(tables, smew_json_text(named, "database"),
                                                smew_json_text(named, "schema"),
@@ -48,16 +43,15 @@ static gboolean add_view(SmewTables *tables, SmewTable *view, GPtrArray *wanted,
     if (depth == MAX_VIEW_DEPTH)
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "It reads itself, or is under %d others.",
                          MAX_VIEW_DEPTH);
-    g_autoptr(json_object) verdict =
-        judge(tables, view->view_sql, SMEW_POLICY_READ, MAX_VIEW_MIB, error);
-    if (verdict == NULL)
+    g_auto(SmewGated) verdict = {0};
+    if (!judge(tables, view->view_sql, SMEW_POLICY_READ, MAX_VIEW_MIB, &verdict, error))
         return FALSE;
-    if (!smew_json_is(verdict, "statement", "select"))
+    if (verdict.statement != SMEW_STATEMENT_SELECT)
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
                          "A view is one SELECT, and any PIVOT in it lists its values with IN.");
     g_free(view->view_sql);
-    view->view_sql = g_strdup(smew_json_text(verdict, "sql"));
-    return add_named(tables, verdict, wanted, depth + 1, error);
+    view->view_sql = g_steal_pointer(&verdict.sql);
+    return add_named(tables, &verdict, wanted, depth + 1, error);
 }
 
 static gboolean add_table(SmewTables *tables, SmewTable *table, GPtrArray *wanted, int depth,
@@ -82,16 +76,15 @@ gboolean smew_gate_table(SmewTables *tables, SmewTable *table, GPtrArray *wanted
 char *smew_gate_statement(SmewTables *tables, const char *sql, SmewPolicy policy,
                           SmewStatement *statement, GPtrArray *wanted, GError **error)
 {
-    g_autoptr(json_object) verdict = judge(tables, sql, policy, MAX_QUERY_MIB, error);
-    if (verdict == NULL || !add_named(tables, verdict, wanted, 0, error))
+    g_auto(SmewGated) verdict = {0};
+    if (!judge(tables, sql, policy, MAX_QUERY_MIB, &verdict, error) ||
+        !add_named(tables, &verdict, wanted, 0, error))
         return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(statements); i++)
-        if (smew_json_is(verdict, "statement", statements[i]))
-            *statement = i;
+    *statement = verdict.statement;
     /* A change has no tree to tell which tables it names. */
     const GPtrArray *all = *statement == SMEW_STATEMENT_CHANGE ? smew_tables_list(tables) : NULL;
     for (guint i = 0; all != NULL && i < all->len; i++)
         if (((SmewTable *)all->pdata[i])->view_sql == NULL)
             add_table(tables, all->pdata[i], wanted, 0, NULL);
-    return g_strdup(smew_json_text(verdict, "sql"));
+    return g_steal_pointer(&verdict.sql);
 }

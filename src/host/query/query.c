@@ -124,25 +124,23 @@ json_object *smew_query_answer(SmewQuery *query, const SmewLimits *limits, GErro
 json_object *smew_query_stream(SmewQuery *query, const char *format, gboolean for_spreadsheet,
                                SmewSinkFunc sink, gpointer sink_data, GError **error)
 {
-    g_autoptr(json_object) job = smew_job_new("stream");
-    smew_json_set_text(job, "format", format);
-    smew_json_set_bool(job, "for_spreadsheet", for_spreadsheet);
-    const SmewRequest request = {job, query->sql, strlen(query->sql), .sink = sink,
-                                 .sink_data = sink_data};
-    g_autoptr(json_object) sent = smew_session_ask(query->session, &request, error);
-    if (sent == NULL) {
+    g_auto(SmewStreamed) sent = {0};
+    const SmewRequest request = {
+        smew_job_stream(&(SmewStreamJob){query->sql, format, for_spreadsheet}, &sent), .sink = sink,
+        .sink_data = sink_data};
+    if (!smew_session_ask(query->session, &request, error)) {
         smew_hints_add(query->session, error);
         return NULL;
     }
     json_object *reply = json_object_new_object();
-    smew_json_set(reply, "notes", smew_query_notes(query, smew_json_get(sent, "head")));
-    if (smew_json_int(sent, "formulas", 0) > 0)
+    smew_json_set(reply, "notes", smew_query_notes(query, sent.head));
+    if (sent.formulas > 0)
         smew_notes_add(
             smew_notes_of(reply), "formulas_as_text",
             "Text that a spreadsheet would run as a formula got a ' before it, in %" G_GINT64_FORMAT
             " of the cells. The other formats keep it unchanged.",
-            smew_json_int(sent, "formulas", 0));
-    smew_json_set_int(reply, "row_count", smew_json_int(sent, "row_count", 0));
+            sent.formulas);
+    smew_json_set_int(reply, "row_count", sent.row_count);
     return reply;
 }
 

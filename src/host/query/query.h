@@ -4,19 +4,7 @@
 #pragma once
 #include "host/registry/tool.h"
 #include "host/session/session.h"
-
-typedef enum {
-    SMEW_POLICY_READ,
-    SMEW_POLICY_STRICT,
-    SMEW_POLICY_WHAT_IF, /* as `read`, or else one change to copies of every table in the set */
-} SmewPolicy;
-
-typedef enum {
-    SMEW_STATEMENT_SELECT,  /* has a parse tree; DESCRIBE and SUMMARIZE too */
-    SMEW_STATEMENT_PIVOT,   /* finds its own columns, so it can run only as it stands */
-    SMEW_STATEMENT_EXPLAIN, /* likewise */
-    SMEW_STATEMENT_CHANGE,  /* what-if: not a query; the worker must check its kind */
-} SmewStatement;
+#include "protocol/gate.h"
 
 typedef struct {
     SmewCall *call;     /* borrowed */

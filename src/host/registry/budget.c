@@ -5,7 +5,7 @@
 
 /* Room for the note that counts the others, and for that with the one that names what is left out.
  */
-enum { LEAST_NOTES_BYTES = 70, CUT_NOTES_BYTES = 300 };
+enum { LEAST_NOTES_BYTES = 85, CUT_NOTES_BYTES = 330 };
 
 /* A message may quote a cell or a query of any length. */
 static void shorten_failure(json_object *reply, gint64 bytes)

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/notes.h"
 #include "host/catalog/catalog.h"
+#include "protocol/documents.h"
 
 typedef struct SmewRegistry SmewRegistry;
 typedef struct SmewTool SmewTool;
@@ -25,25 +26,6 @@ typedef struct {
 } SmewCall;
 
 typedef enum {
-    SMEW_PARAM_TEXT,
-    SMEW_PARAM_INT,
-    SMEW_PARAM_BOOL,
-    SMEW_PARAM_OBJECT,         /* with `members`, or any object without */
-    SMEW_PARAM_OBJECTS,        /* an array of those */
-    SMEW_PARAM_OBJECT_OR_TEXT, /* an object, or its JSON text */
-} SmewParamType;
-
-typedef struct SmewParam SmewParam;
-struct SmewParam {
-    const char *name, *help;
-    SmewParamType type;
-    gboolean required;          /* an optional one may also be null */
-    const char *const *choices; /* for text; ends with NULL; may be NULL */
-    gint64 min;                 /* for a number */
-    const SmewParam *members;   /* ends with a NULL name */
-};
-
-typedef enum {
     SMEW_EFFECT_READS,
     SMEW_EFFECT_ADDS,     /* stores or writes something new */
     SMEW_EFFECT_REPLACES, /* may overwrite or remove */
@@ -55,19 +37,11 @@ struct SmewTool {
     gboolean unlisted;        /* for a program: not offered over MCP, nor held to reply_bytes */
     gboolean draws_chart;     /* an MCP Apps host shows its reply in the chart view */
     const char *lifts_budget; /* an argument that frees the reply from reply_bytes, or NULL */
-    const SmewParam *params;  /* ends with a NULL name; NULL for none */
-    const char *output;       /* JSON Schema `properties` of the reply, without `notes` */
+    const SmewShape *params;  /* ends with a NULL name; NULL for none */
+    const SmewShape *output;  /* likewise: the reply, without `notes` */
     /* Gets arguments that fit `params`. Gives the reply, moved to the caller. */
     json_object *(*run)(SmewCall *call, json_object *arguments, GError **error);
 };
-
-/* JSON Schema of a Table, for `output`: "{\"result\":" SMEW_TABLE_SCHEMA "}". */
-#define SMEW_TABLE_SCHEMA                                                                          \
-    "{\"type\":\"object\",\"properties\":{\"schema\":{\"type\":\"array\",\"items\":{\"type\":"     \
-    "\"object\",\"properties\":{\"name\":{\"type\":\"string\"},\"type\":{\"type\":\"string\"}}}}," \
-    "\"rows\":{\"type\":\"array\",\"items\":{\"type\":\"array\"}},\"row_count\":{\"type\":"        \
-    "\"integer\"},\"truncated\":{\"type\":\"boolean\"},\"total_rows_available\":{\"type\":"        \
-    "[\"integer\",\"null\"]},\"cell_truncated\":{\"type\":\"boolean\"}}}"
 
 /* JSON Schemas, owned by the caller. */
 json_object *smew_tool_input_schema(const SmewTool *tool);

@@ -1,6 +1,7 @@
 /* schema.h: what the tables hold and how they join, as people and models are told it.
  * A table that cannot be read gets a note and stops nothing; only a cancelled call fails. */
 #pragma once
+#include "base/shape.h"
 #include "host/catalog/tables.h"
 
 /* [{name, kind, path, row_count, column_count}] for each of `wanted` (SmewTable), owned. A table
@@ -10,11 +11,7 @@ json_object *smew_schema_sources(SmewTables *tables, const GPtrArray *wanted, js
                                  json_object *skipped, GError **error);
 
 /* JSON Schema of that list, for a tool's `output`. */
-#define SMEW_SOURCES_SCHEMA                                                                        \
-    "{\"type\":\"array\",\"items\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":"       \
-    "\"string\"},\"kind\":{\"type\":\"string\"},\"path\":{\"type\":[\"string\",\"null\"]},\"row_"  \
-    "count\":{\"type\":[\"integer\",\"null\"]},\"column_count\":{\"type\":[\"integer\",\"null\"]}" \
-    "}}}"
+extern const SmewShape smew_shape_source[];
 
 /* What a model reads before its first query, owned: the team's definitions, then each listed table
  * as DDL, with REFERENCES, row counts, category values and date ranges. To fit in `max_bytes`

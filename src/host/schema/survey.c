@@ -4,6 +4,7 @@
 #include "host/catalog/walk.h"
 #include "host/query/query.h"
 #include "host/schema/schema.h"
+#include "protocol/checks.h"
 
 enum { TABLES_PER_WORKER = 25, SAMPLE_ROWS = 5, SAMPLE_BYTES = 6000 };
 
@@ -12,6 +13,15 @@ typedef struct {
     const SmewAccess *access;
     gint64 scan_until; /* long tables that come up later go uncounted this time; 0 for never */
 } Surveyor;
+
+const SmewShape smew_shape_source[] = {
+    {SMEW_FIELD("name", TEXT)},
+    {SMEW_FIELD("kind", TEXT)},
+    {SMEW_FIELD("path", TEXT), .nullable = TRUE},
+    {SMEW_FIELD("row_count", INT), .nullable = TRUE},
+    {SMEW_FIELD("column_count", INT), .nullable = TRUE},
+    {0},
+};
 
 static void survey_free(gpointer data)
 {
@@ -34,16 +44,14 @@ static json_object *ask_worker(const Surveyor *surveyor, SmewSession *session,
 {
     g_autofree char *name = smew_table_sql(table);
     g_autofree char *activity = g_strdup_printf("Reading %s", table->name);
-    g_autoptr(json_object) job = smew_job_new("survey");
-    smew_json_set_text(job, "table", name);
-    smew_json_set(job, "columns",
-                  smew_json_copy(smew_json_get(smew_session_facts(session, table), "columns")));
-    smew_json_set_bool(job, "scan",
-                       !surveyor->scan_until || g_get_monotonic_time() < surveyor->scan_until);
-    g_autoptr(json_object) facts =
-        smew_session_ask(session, &(SmewRequest){.json = job, .activity = activity}, error);
-    if (facts == NULL)
+    const SmewSurveyJob job = {name, smew_json_get(smew_session_facts(session, table), "columns"),
+                               !surveyor->scan_until ||
+                                   g_get_monotonic_time() < surveyor->scan_until};
+    g_auto(SmewSurveyed) surveyed = {0};
+    if (!smew_session_ask(
+            session, &(SmewRequest){smew_job_survey(&job, &surveyed), .activity = activity}, error))
         return NULL;
+    g_autoptr(json_object) facts = g_steal_pointer(&surveyed.facts);
 
     g_autofree char *head = g_strdup_printf("SELECT * FROM %s LIMIT %d", name, SAMPLE_ROWS);
     json_object *sample =

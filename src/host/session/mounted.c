@@ -40,16 +40,16 @@ static gboolean take_facts(SmewSession *session, GError **error)
     g_autoptr(GString) version = g_string_new(session->version);
     for (guint i = 0; i < session->snapshots->len; i++)
         g_string_append_c(version, SNAPSHOT(i) >= 0 ? 's' : 'f');
-    g_autoptr(json_object) job = smew_job_new("facts");
-    smew_json_set_text(job, "version", version->str);
-    const SmewRequest request = {.json = job,
+    g_auto(SmewFacts) facts = {0};
+    const SmewRequest request = {.job = smew_job_facts(&(SmewFactsJob){version->str}, &facts),
                                  .deadline = smew_engine_deadline(session->access.settings),
                                  .task = session->access.task};
-    g_autoptr(json_object) reply = smew_worker_ask(session->worker, &request, error);
-    if (!smew_json_is(reply, "version", version->str))
-        return reply &&
-               smew_fail(error, SMEW_ERROR_QUERY_CRASHED, "The worker holds other tables.");
-    session->facts = json_object_get(smew_json_get(reply, "tables"));
+    if (!smew_worker_ask(session->worker, &request, error))
+        return FALSE;
+    if (!g_str_equal(facts.version, version->str) ||
+        smew_json_length(facts.tables) != session->wanted->len)
+        return smew_fail(error, SMEW_ERROR_QUERY_CRASHED, "The worker holds other tables.");
+    session->facts = g_steal_pointer(&facts.tables);
     return TRUE;
 }
 
@@ -64,65 +64,61 @@ static gboolean take_resting(SmewSession *session)
     return FALSE;
 }
 
-static json_object *mount_job(const SmewSession *session, guint index, GArray *readable)
+static SmewMountJob mount_job(const SmewSession *session, guint index, GArray *readable)
 {
     const SmewOpened *opened = session->opened->pdata[index];
-    json_object *job = NULL;
+    SmewMountJob job = {.index = index,
+                        .target = smew_table_sql(opened->table),
+                        .database = g_strdup(opened->table->database),
+                        .schema = g_strdup(opened->table->schema),
+                        .copy = session->options.copies,
+                        .view_sql = g_strdup(opened->table->view_sql),
+                        .snapshot = -1};
     if (SNAPSHOT(index) >= 0) {
-        job = smew_job_new("mount");
-        smew_json_set_int(job, "snapshot", readable->len);
+        job.snapshot = readable->len;
         g_array_append_val(readable, SNAPSHOT(index));
     } else {
-        job = smew_opened_job(opened, "mount", readable);
+        job.reading = smew_opened_reading(opened, readable);
         if (opened->version != NULL)
-            smew_json_set(job, "facts", smew_memo_get(session->access.settings, opened->version));
+            job.reading.facts = smew_memo_get(session->access.settings, opened->version);
     }
-    g_autofree char *target = smew_table_sql(opened->table);
-    smew_json_set_text(job, "target", target);
-    smew_json_set_text(job, "database", opened->table->database);
-    smew_json_set_text(job, "schema", opened->table->schema);
-    smew_json_set_bool(job, "copy", session->options.copies);
     return job;
 }
 
-static gboolean run_mount(SmewSession *session, guint index, json_object *job, GError **error)
+static gboolean run_mount(SmewSession *session, const SmewMountJob *job, GError **error)
 {
-    const SmewOpened *opened = session->opened->pdata[index];
-    const char *view_sql = opened->table->view_sql;
+    const SmewOpened *opened = session->opened->pdata[job->index];
     g_autofree char *activity = g_strconcat("Reading ", opened->table->title, NULL);
-    const SmewRequest request = {.json = job,
-                                 .payload = view_sql,
-                                 .payload_length = view_sql ? strlen(view_sql) : 0,
+    const SmewRequest request = {.job = smew_job_mount(job, NULL),
                                  .deadline =
                                      session->options.no_time_limit
                                          ? 0
                                          : smew_opened_deadline(opened, session->access.settings),
                                  .activity = activity,
                                  .task = session->access.task};
-    g_autoptr(json_object) reply = smew_worker_ask(session->worker, &request, error);
-    if (reply == NULL && view_sql != NULL)
+    gboolean done = smew_worker_ask(session->worker, &request, error);
+    if (!done && job->view_sql != NULL)
         g_prefix_error(error, "In the view %s: ", opened->table->name);
-    return reply != NULL;
+    return done;
 }
 
 static gboolean lock(SmewSession *session, GError **error)
 {
-    g_autoptr(json_object) job = smew_job_new("lock");
-    smew_json_set_bool(job, "copies", session->options.copies);
-    const SmewRequest request = {.json = job,
+    const SmewRequest request = {.job =
+                                     smew_job_lock(&(SmewLockJob){session->options.copies}, NULL),
                                  .deadline = smew_engine_deadline(session->access.settings),
                                  .task = session->access.task};
-    g_autoptr(json_object) reply = smew_worker_ask(session->worker, &request, error);
-    return reply != NULL;
+    return smew_worker_ask(session->worker, &request, error);
 }
 
 /* A reader's plan spares it the scan when it next meets this version. */
-static void keep_plans(const SmewSession *session, json_object *jobs)
+static void keep_plans(const SmewSession *session, const GArray *jobs)
 {
-    SMEW_JSON_EACH (job, jobs) {
-        const SmewOpened *opened = session->opened->pdata[job_index];
-        json_object *facts = smew_json_at(session->facts, job_index);
-        if (opened->version && smew_json_get(facts, "plan") && !smew_json_get(job, "facts"))
+    for (guint i = 0; i < jobs->len; i++) {
+        const SmewOpened *opened = session->opened->pdata[i];
+        json_object *facts = smew_json_at(session->facts, i);
+        if (opened->version && smew_json_get(facts, "plan") &&
+            !g_array_index(jobs, SmewMountJob, i).reading.facts)
             smew_memo_put(session->access.settings, opened->version, facts);
     }
 }
@@ -130,9 +126,11 @@ static void keep_plans(const SmewSession *session, json_object *jobs)
 static gboolean load(SmewSession *session, GError **error)
 {
     g_autoptr(GArray) readable = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(json_object) jobs = json_object_new_array();
+    g_autoptr(GArray) jobs =
+        g_array_sized_new(FALSE, TRUE, sizeof(SmewMountJob), session->opened->len);
+    g_array_set_clear_func(jobs, SmewMountJob_clear);
     for (guint i = 0; i < session->opened->len; i++)
-        smew_json_push(jobs, mount_job(session, i, readable));
+        g_array_append_vals(jobs, (SmewMountJob[]){mount_job(session, i, readable)}, 1);
     gint64 threads = session->options.one_thread ? 1 : session->access.settings->threads;
     session->worker =
         smew_access_spawn(&session->access, readable, session->options.writable, threads, error);
@@ -140,10 +138,9 @@ static gboolean load(SmewSession *session, GError **error)
         return FALSE;
     /* A view is someone's SQL, so even its binding waits for the lock. */
     for (int views = 0; views <= 1; views++) {
-        SMEW_JSON_EACH (job, jobs) {
-            smew_json_set_int(job, "index", (gint64)job_index);
-            if ((((SmewTable *)session->wanted->pdata[job_index])->view_sql != NULL) == views &&
-                !run_mount(session, job_index, job, error))
+        for (guint i = 0; i < jobs->len; i++) {
+            const SmewMountJob *job = &g_array_index(jobs, SmewMountJob, i);
+            if ((job->view_sql != NULL) == views && !run_mount(session, job, error))
                 return FALSE;
         }
         if (!views && !lock(session, error))

@@ -1,6 +1,7 @@
 #include "base/notes.h"
 #include "host/session/mounted.h"
 #include "host/session/snapshot.h"
+#include "protocol/documents.h"
 #include "protocol/wire.h"
 
 enum { MAX_VALUE_DEPTH = 1000, COUNT_WITHOUT_LIMIT_S = 3 };
@@ -57,27 +58,27 @@ static gboolean is_harmless(const GError *error)
            !g_str_has_prefix(error->message, "FATAL") && !g_str_has_prefix(error->message, "IO");
 }
 
-json_object *smew_session_ask(SmewSession *session, const SmewRequest *request, GError **error)
+gboolean smew_session_ask(SmewSession *session, const SmewRequest *request, GError **error)
 {
     if (session->worker == NULL)
-        return smew_fail_null(error, SMEW_ERROR_QUERY_CRASHED, "The worker has ended.");
+        return smew_fail(error, SMEW_ERROR_QUERY_CRASHED, "The worker has ended.");
     SmewRequest bounded = *request;
     bounded.task = session->access.task;
     if (session->deadline != 0 && (request->deadline == 0 || session->deadline < request->deadline))
         bounded.deadline = session->deadline;
     g_autoptr(GError) failure = NULL;
-    g_autoptr(json_object) reply = smew_worker_ask(session->worker, &bounded, &failure);
+    gboolean done = smew_worker_ask(session->worker, &bounded, &failure);
     if (failure != NULL && !is_harmless(failure))
         session->options.single_use = TRUE;
     if (!smew_session_check_files(session, TRUE, error))
-        return NULL;
+        return FALSE;
     if (failure != NULL && g_str_has_prefix(failure->message, "IO Error") &&
         strstr(failure->message, "Corrupt database") && smew_session_discard_snapshots(session))
-        return smew_fail_null(error, SMEW_ERROR_STATE,
-                              "A cached copy was damaged, and has been removed. Ask again.");
+        return smew_fail(error, SMEW_ERROR_STATE,
+                         "A cached copy was damaged, and has been removed. Ask again.");
     if (failure != NULL)
         g_propagate_error(error, g_steal_pointer(&failure));
-    return g_steal_pointer(&reply);
+    return done;
 }
 
 static gboolean collect(const void *bytes, size_t length, gpointer text, GError **error)
@@ -88,53 +89,52 @@ static gboolean collect(const void *bytes, size_t length, gpointer text, GError 
                      "The result is too large to hold. Add a LIMIT, or export it.");
 }
 
-static json_object *ask_rows(SmewSession *session, const char *sql, const SmewLimits *limits,
-                             GString *text, GError **error)
+static gboolean ask_rows(SmewSession *session, const SmewRequest *request, GError **error)
 {
-    g_autoptr(json_object) job = smew_job_new("rows");
-    smew_json_set_int(job, "rows", limits->rows);
-    smew_json_set_int(job, "bytes", limits->bytes);
-    smew_json_set_bool(job, "counted", limits->counted);
-    const SmewRequest request = {job, sql, strlen(sql), .sink = collect, .sink_data = text};
-    g_autoptr(GError) failure = NULL;
-    json_object *reply = smew_session_ask(session, &request, &failure);
-    if (g_error_matches(failure, SMEW_ERROR, SMEW_ERROR_STATE) && !session->options.copies) {
-        smew_session_unmount(session); /* to read the files themselves */
-        return smew_session_mount(session, error) ? smew_session_ask(session, &request, error)
-                                                  : NULL;
-    }
-    if (reply == NULL)
-        g_propagate_error(error, g_steal_pointer(&failure));
-    return reply;
+    GError *failure = NULL;
+    if (smew_session_ask(session, request, &failure))
+        return TRUE;
+    if (failure->code != SMEW_ERROR_STATE || session->options.copies)
+        return g_propagate_error(error, failure), FALSE;
+    g_error_free(failure);
+    smew_session_unmount(session); /* to read the files themselves */
+    return smew_session_mount(session, error) && smew_session_ask(session, request, error);
 }
 
 json_object *smew_session_first_rows(SmewSession *session, const char *sql,
                                      const SmewLimits *limits, json_object *notes, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(json_object) reply = ask_rows(session, sql, limits, text, error);
-    if (reply == NULL)
+    g_auto(SmewCuts) cuts = {0};
+    const SmewRequest request = {smew_job_rows(&(SmewRowsJob){sql, *limits}, &cuts),
+                                 .sink = collect, .sink_data = text};
+    if (!ask_rows(session, &request, error))
         return NULL;
     if (notes != NULL)
-        smew_notes_merge(notes, smew_json_get(reply, "notes"));
-    json_object *table = smew_json_parse(text->str, (gssize)text->len, MAX_VALUE_DEPTH, NULL);
-    return table ? table
-                 : smew_fail_null(error, SMEW_ERROR_QUERY_FAILED,
-                                  "A value is nested too deeply. Cast it to VARCHAR.");
+        smew_notes_merge(notes, cuts.notes);
+    g_autoptr(json_object) table =
+        smew_json_parse(text->str, (gssize)text->len, MAX_VALUE_DEPTH, NULL);
+    if (table == NULL)
+        return smew_fail_null(error, SMEW_ERROR_QUERY_FAILED,
+                              "A value is nested too deeply. Cast it to VARCHAR.");
+    return smew_shape_check(smew_shape_table, SMEW_SHAPE_REPLY, table, "The worker's result", error)
+               ? g_steal_pointer(&table)
+               : NULL;
 }
 
 void smew_session_count(SmewSession *session, const char *sql, json_object *table)
 {
     if (!smew_json_bool(table, "truncated") || smew_json_get(table, "total_rows_available"))
         return;
-    g_autoptr(json_object) job = smew_job_new("count");
-    SmewRequest request = {job, sql, strlen(sql), .activity = "Counting the rows"};
+    SmewCount count = {0};
+    SmewRequest request = {smew_job_count(&(SmewSql){sql}, &count),
+                           .activity = "Counting the rows"};
     if (session->deadline == 0)
         request.deadline = g_get_monotonic_time() + COUNT_WITHOUT_LIMIT_S * G_TIME_SPAN_SECOND;
-    g_autoptr(json_object) reply = smew_session_ask(session, &request, NULL);
     /* A query that uses random() may count fewer rows than it gave. */
-    if (smew_json_int(reply, "count", -1) > smew_json_int(table, "row_count", 0))
-        smew_json_set_int(table, "total_rows_available", smew_json_int(reply, "count", 0));
+    if (smew_session_ask(session, &request, NULL) &&
+        count.rows > smew_json_int(table, "row_count", 0))
+        smew_json_set_int(table, "total_rows_available", count.rows);
 }
 
 json_object *smew_session_rows(SmewSession *session, const char *sql, const SmewLimits *limits,

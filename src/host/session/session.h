@@ -2,6 +2,7 @@
  * Only SQL that passed the gate, or that smew wrote, may be sent to it (see host/query/query.h). */
 #pragma once
 #include "host/catalog/tables.h"
+#include "protocol/answer.h"
 
 typedef struct SmewSession SmewSession;
 
@@ -12,13 +13,6 @@ typedef struct {
     gboolean one_thread;    /* slower, and needs the least memory */
     gboolean no_time_limit;
 } SmewSessionOptions;
-
-/* How much of a result to bring back. 0 is no limit, short of the wire's. */
-typedef struct {
-    gint64 rows;
-    gint64 bytes;     /* of the Table's JSON; long cells are cut first, then rows, then columns */
-    gboolean counted; /* find total_rows_available when rows were cut */
-} SmewLimits;
 
 /* Checks each file of `wanted` (SmewTable, borrowed; the tables that a view reads come before it)
  * against the fence, and loads it. The time limit starts when this returns. `options` may be NULL.
@@ -31,7 +25,7 @@ void smew_session_free(SmewSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewSession, smew_session_free)
 
 /* Runs a job under the call's task, and the earlier of the request's deadline and the session's. */
-json_object *smew_session_ask(SmewSession *session, const SmewRequest *request, GError **error);
+gboolean smew_session_ask(SmewSession *session, const SmewRequest *request, GError **error);
 
 /* The result of `sql` as a Table of the replies, owned. Notes on cuts go to `notes`, if given. */
 json_object *smew_session_rows(SmewSession *session, const char *sql, const SmewLimits *limits,

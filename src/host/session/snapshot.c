@@ -81,8 +81,9 @@ static void send_order(int socket, const SmewSettings *settings, const SmewOpene
 {
     g_autoptr(GArray) fds = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(json_object) order = json_object_new_object();
-    json_object *job = smew_json_set(order, "job", smew_opened_job(opened, "snapshot", fds));
-    smew_json_set(job, "facts", smew_memo_get(settings, opened->version));
+    g_auto(SmewReading) reading = smew_opened_reading(opened, fds);
+    reading.facts = smew_memo_get(settings, opened->version);
+    smew_json_set(order, "job", smew_message_pack(&SmewReading_layout, &reading, NULL));
     smew_json_set_text(order, "name", opened->version);
     smew_json_set_text(order, "stamp", opened->stamp);
     smew_json_set(order, "cache_dir", json_object_new_string(settings->cache_dir));

@@ -70,16 +70,16 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
     return reply;
 }
 
-static const SmewParam params[] = {
+static const SmewShape params[] = {
     {.name = "sql",
-     .type = SMEW_PARAM_TEXT,
+     .type = SMEW_FIELD_TEXT,
      .required = TRUE,
      .help = "One query that gives a row for each mark. Aggregate and order here."},
     {.name = "vega_lite_spec",
-     .type = SMEW_PARAM_OBJECT_OR_TEXT,
+     .type = SMEW_FIELD_OBJECT_OR_TEXT,
      .help = "`mark` and `encoding`, with the result's columns as fields; no data, sizes or "
              "colours. Leave it out to have a chart chosen."},
-    {.name = "title", .type = SMEW_PARAM_TEXT, .help = "Shown above the chart."},
+    {.name = "title", .type = SMEW_FIELD_TEXT, .help = "Shown above the chart."},
     {0},
 };
 
@@ -92,7 +92,8 @@ const SmewTool smew_tool_data_chart = {
     .effect = SMEW_EFFECT_ADDS,
     .draws_chart = TRUE,
     .params = params,
-    .output = "{\"id\":{\"type\":\"string\"},\"version\":{\"type\":\"integer\"},\"ref\":{\"type\":"
-              "\"string\"},\"path\":{\"type\":\"string\"},\"row_count\":{\"type\":\"integer\"}}",
+    .output = SMEW_FIELDS({SMEW_FIELD("id", TEXT)}, {SMEW_FIELD("version", INT)},
+                          {SMEW_FIELD("ref", TEXT)}, {SMEW_FIELD("path", TEXT)},
+                          {SMEW_FIELD("row_count", INT)}),
     .run = run,
 };

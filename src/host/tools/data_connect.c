@@ -120,19 +120,19 @@ const SmewTool smew_tool_data_connect = {
             "name. The path must lie in a folder that the operator has granted.",
     .effect = SMEW_EFFECT_ADDS,
     .params =
-        (const SmewParam[]){
+        (const SmewShape[]){
             {"path", "A file or folder: absolute, or relative to a granted folder.",
-             SMEW_PARAM_TEXT, .required = TRUE},
+             SMEW_FIELD_TEXT, .required = TRUE},
             {"name", "The table's name, or for several tables the start of each name.",
-             SMEW_PARAM_TEXT, .required = FALSE},
+             SMEW_FIELD_TEXT, .required = FALSE},
             {"options",
              "Reading keys, to overrule a guess: header_row, range, separator, encoding, "
              "date_order, type.COLUMN, merge.",
-             SMEW_PARAM_OBJECT, .required = FALSE},
+             SMEW_FIELD_OBJECT, .required = FALSE},
             {0}},
-    .output = "{\"sources\":" SMEW_SOURCES_SCHEMA ",\"skipped\":{\"type\":\"array\",\"items\":{"
-              "\"type\":\"object\",\"properties\":{\"path\":{\"type\":\"string\"},\"reason\":{"
-              "\"type\":\"string\"}}}}}",
+    .output = SMEW_FIELDS({SMEW_OBJECTS("sources", smew_shape_source)},
+                          {SMEW_OBJECTS("skipped", SMEW_FIELDS({SMEW_FIELD("path", TEXT)},
+                                                               {SMEW_FIELD("reason", TEXT)}))}),
     .run = connect_source,
 };
 
@@ -142,9 +142,9 @@ const SmewTool smew_tool_data_disconnect = {
     .help = "Forgets a table, or a connected file or folder, and removes its cached copy. The file "
             "itself is not touched. Gives the tables that are left.",
     .effect = SMEW_EFFECT_REPLACES,
-    .params = (const SmewParam[]){{"source", "A table's name, or the path that was connected.",
-                                   SMEW_PARAM_TEXT, .required = TRUE},
+    .params = (const SmewShape[]){{"source", "A table's name, or the path that was connected.",
+                                   SMEW_FIELD_TEXT, .required = TRUE},
                                   {0}},
-    .output = "{\"sources\":" SMEW_SOURCES_SCHEMA "}",
+    .output = SMEW_FIELDS({SMEW_OBJECTS("sources", smew_shape_source)}),
     .run = disconnect_source,
 };

@@ -64,15 +64,15 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
     return g_steal_pointer(&reply);
 }
 
-static const SmewParam params[] = {
-    {.name = "sql", .type = SMEW_PARAM_TEXT, .required = TRUE, .help = "One read-only query."},
+static const SmewShape params[] = {
+    {.name = "sql", .type = SMEW_FIELD_TEXT, .required = TRUE, .help = "One read-only query."},
     {.name = "format",
-     .type = SMEW_PARAM_TEXT,
+     .type = SMEW_FIELD_TEXT,
      .required = TRUE,
      .choices = smew_export_formats,
      .help = "The kind of file."},
     {.name = "filename",
-     .type = SMEW_PARAM_TEXT,
+     .type = SMEW_FIELD_TEXT,
      .help = "A bare name, with no folder. A name that is taken gets a number."},
     {0},
 };
@@ -84,6 +84,6 @@ const SmewTool smew_tool_data_export = {
             "Nothing is overwritten.",
     .effect = SMEW_EFFECT_ADDS,
     .params = params,
-    .output = "{\"path\":{\"type\":\"string\"},\"row_count\":{\"type\":\"integer\"}}",
+    .output = SMEW_FIELDS({SMEW_FIELD("path", TEXT)}, {SMEW_FIELD("row_count", INT)}),
     .run = run,
 };

@@ -1,29 +1,31 @@
 #include "host/query/query.h"
+#include "protocol/describe.h"
 
 /* The reply's own keys, and the note that says what was cut. */
 enum { FRAME_BYTES = 200 };
 
-static json_object *ask(SmewCall *call, SmewSession *session, const SmewTable *table, gint64 offset,
-                        GError **error)
+static gboolean ask(SmewCall *call, SmewSession *session, const SmewTable *table, gint64 offset,
+                    SmewProfiled *found, GError **error)
 {
     json_object *facts = smew_session_facts(session, table);
     size_t count = smew_json_length(smew_json_get(facts, "columns"));
     if ((size_t)offset >= count)
-        return smew_fail_null(error, SMEW_ERROR_INPUT, "offset is past the %zu columns of %s.",
-                              count, table->name);
+        return smew_fail(error, SMEW_ERROR_INPUT, "offset is past the %zu columns of %s.", count,
+                         table->name);
     g_autofree char *name = smew_table_sql(table);
-    g_autoptr(json_object) job = smew_job_new("profile");
-    smew_json_set_text(job, "table", name);
-    smew_json_set(job, "columns", smew_json_copy(smew_json_get(facts, "columns")));
-    smew_json_set_int(job, "first", offset);
-    smew_json_set_bool(job, "copy", table->view_sql != NULL || smew_json_bool(facts, "in_place"));
-    smew_json_set_bool(job, "histograms", call->for_person);
-    smew_json_set_int(job, "bytes", smew_call_budget(call));
-    /* Some columns in time are worth more than a timeout. */
-    if (!call->for_person)
-        smew_json_set_int(job, "microseconds",
-                          call->access.settings->timeout_s * G_TIME_SPAN_SECOND / 2);
-    return smew_session_ask(session, &(SmewRequest){.json = job, .activity = "The profile"}, error);
+    const SmewProfileJob job = {
+        .table = name,
+        .columns = smew_json_get(facts, "columns"),
+        .first = offset,
+        .copy = table->view_sql != NULL || smew_json_bool(facts, "in_place"),
+        .histograms = call->for_person,
+        .bytes = smew_call_budget(call),
+        /* Some columns in time are worth more than a timeout. */
+        .microseconds =
+            call->for_person ? 0 : call->access.settings->timeout_s * G_TIME_SPAN_SECOND / 2,
+    };
+    return smew_session_ask(
+        session, &(SmewRequest){smew_job_profile(&job, found), .activity = "The profile"}, error);
 }
 
 /* The first columns that fit in `room`, owned. */
@@ -51,22 +53,22 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
                                       call->for_person && !call->access.settings->timeout_is_set};
     g_autoptr(SmewSession) session = smew_query_session(tables, wanted, &options, error);
     gint64 offset = json_object_get_int64(smew_json_get(arguments, "offset"));
-    g_autoptr(json_object) found = session ? ask(call, session, table, offset, error) : NULL;
-    if (found == NULL)
+    g_auto(SmewProfiled) found = {0};
+    if (session == NULL || !ask(call, session, table, offset, &found, error))
         return NULL;
 
     gint64 budget = smew_call_budget(call);
     g_autoptr(json_object) reply = json_object_new_object();
     json_object *notes = smew_notes_of(reply);
-    smew_notes_merge(notes, smew_json_get(found, "notes"));
+    smew_notes_merge(notes, found.notes);
     smew_notes_merge(notes, smew_session_notes(session));
     smew_notes_merge(notes, smew_tables_notes(tables));
     if (budget > 0)
         smew_notes_fit(notes, budget / 4);
-    smew_json_set_int(reply, "row_count", smew_json_int(found, "row_count", 0));
+    smew_json_set_int(reply, "row_count", found.row_count);
     gint64 room = budget ? budget - smew_json_size(notes) - FRAME_BYTES : G_MAXINT64;
-    size_t given = smew_json_length(
-        smew_json_set(reply, "columns", first_columns(smew_json_get(found, "columns"), room)));
+    size_t given =
+        smew_json_length(smew_json_set(reply, "columns", first_columns(found.columns, room)));
     size_t count = smew_json_length(smew_json_get(smew_session_facts(session, table), "columns"));
     if (given == 0)
         return smew_fail_null(error, SMEW_ERROR_INPUT,
@@ -80,10 +82,10 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
     return g_steal_pointer(&reply);
 }
 
-static const SmewParam params[] = {
-    {.name = "source", .type = SMEW_PARAM_TEXT, .required = TRUE, .help = "A table's name."},
+static const SmewShape params[] = {
+    {.name = "source", .type = SMEW_FIELD_TEXT, .required = TRUE, .help = "A table's name."},
     {.name = "offset",
-     .type = SMEW_PARAM_INT,
+     .type = SMEW_FIELD_INT,
      .help = "Columns to pass over, for a table too wide for one reply."},
     {0},
 };
@@ -97,14 +99,7 @@ const SmewTool smew_tool_data_profile = {
         "exact unless the column's `approximate` names it.",
     .effect = SMEW_EFFECT_READS,
     .params = params,
-    .output =
-        "{\"row_count\":{\"type\":\"integer\"},\"columns\":{\"type\":\"array\",\"items\":{\"type\":"
-        "\"object\",\"properties\":{\"name\":{\"type\":\"string\"},\"type\":{\"type\":\"string\"},"
-        "\"nulls\":{\"type\":\"integer\"},\"distinct\":{\"type\":\"integer\"},\"min\":{},\"max\":{}"
-        ","
-        "\"mean\":{},\"stddev\":{},\"top\":{\"type\":\"array\",\"items\":{\"type\":\"object\","
-        "\"properties\":{\"value\":{},\"count\":{\"type\":\"integer\"}}}},\"outliers\":{\"type\":["
-        "\"integer\",\"null\"]},\"approximate\":{\"type\":\"array\",\"items\":{\"type\":\"string\"}"
-        "}}}}}",
+    .output = SMEW_FIELDS({SMEW_FIELD("row_count", INT)},
+                          {SMEW_OBJECTS("columns", smew_shape_column_profile)}),
     .run = run,
 };

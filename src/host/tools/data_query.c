@@ -14,9 +14,9 @@ const SmewTool smew_tool_data_query = {
         "first rows come back, so aggregate in SQL. Read the notes: they say how the files were "
         "read, and when the answer may mislead.",
     .effect = SMEW_EFFECT_READS,
-    .params = (const SmewParam[]){{"sql", "One SELECT, or a DESCRIBE, SUMMARIZE, EXPLAIN or PIVOT.",
-                                   SMEW_PARAM_TEXT, .required = TRUE},
+    .params = (const SmewShape[]){{"sql", "One SELECT, or a DESCRIBE, SUMMARIZE, EXPLAIN or PIVOT.",
+                                   SMEW_FIELD_TEXT, .required = TRUE},
                                   {0}},
-    .output = "{\"result\":" SMEW_TABLE_SCHEMA "}",
+    .output = SMEW_FIELDS({SMEW_FIELD("result", OBJECT), .members = smew_shape_table}),
     .run = run,
 };

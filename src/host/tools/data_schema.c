@@ -114,9 +114,9 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
     return reply;
 }
 
-static const SmewParam params[] = {
+static const SmewShape params[] = {
     {.name = "source",
-     .type = SMEW_PARAM_TEXT,
+     .type = SMEW_FIELD_TEXT,
      .help = "One table, for all its detail. Without it, every table."},
     {0},
 };
@@ -129,10 +129,12 @@ const SmewTool smew_tool_data_schema = {
             "team's own definitions.",
     .effect = SMEW_EFFECT_READS,
     .params = params,
-    .output = "{\"ddl\":{\"type\":\"string\"},\"tables\":{\"type\":\"array\",\"items\":{\"type\":"
-              "\"object\",\"properties\":{\"name\":{\"type\":\"string\"},\"row_count\":{\"type\":["
-              "\"integer\",\"null\"]},\"columns\":{\"type\":\"array\",\"items\":{\"type\":"
-              "\"object\",\"properties\":{\"name\":{\"type\":\"string\"},\"type\":{\"type\":"
-              "\"string\"}}}},\"sample\":" SMEW_TABLE_SCHEMA "}}}}",
+    .output = SMEW_FIELDS(
+        {SMEW_FIELD("ddl", TEXT)},
+        {SMEW_OBJECTS("tables",
+                      SMEW_FIELDS({SMEW_FIELD("name", TEXT)},
+                                  {SMEW_FIELD("row_count", INT), .nullable = TRUE},
+                                  {SMEW_OBJECTS("columns", smew_shape_column)},
+                                  {SMEW_FIELD("sample", OBJECT), .members = smew_shape_table}))}),
     .run = run,
 };

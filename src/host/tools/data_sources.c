@@ -91,9 +91,10 @@ const SmewTool smew_tool_data_sources = {
     .help =
         "Lists the connected tables, with their files and sizes, and the columns that join them.",
     .effect = SMEW_EFFECT_READS,
-    .output = "{\"sources\":" SMEW_SOURCES_SCHEMA ",\"references\":{\"type\":\"array\",\"items\":{"
-              "\"type\":\"object\",\"properties\":{\"table\":{\"type\":\"string\"},\"column\":{"
-              "\"type\":\"string\"},\"references\":{\"type\":\"object\",\"properties\":{\"table\":{"
-              "\"type\":\"string\"},\"column\":{\"type\":\"string\"}}}}}}}",
+    .output =
+        SMEW_FIELDS({SMEW_OBJECTS("sources", smew_shape_source)},
+                    {SMEW_OBJECTS("references", SMEW_FIELDS({SMEW_FIELD("table", TEXT)},
+                                                            {SMEW_FIELD("column", TEXT)},
+                                                            {SMEW_FIELD("references", OBJECT)}))}),
     .run = run,
 };

@@ -22,13 +22,15 @@ static json_object *write_rows(SmewQuery *query, const char *format, SmewOutfile
         return smew_query_stream(query, format, TRUE, smew_outfile_write, outfile, error);
     if (g_str_equal(format, "parquet") && !smew_query_nests(query, "go to Parquet", error))
         return NULL;
-    g_autoptr(json_object) job = smew_job_new(format);
-    g_autoptr(json_object) written = smew_query_job(query, job, outfile, error);
-    if (written == NULL)
+    const SmewSql sql = {query->sql};
+    g_auto(SmewWritten) written = {0};
+    SmewJob job = g_str_equal(format, "xlsx") ? smew_job_xlsx(&sql, &written)
+                                              : smew_job_parquet(&sql, &written);
+    if (!smew_query_job(query, job, outfile, error))
         return NULL;
     json_object *reply = json_object_new_object();
-    smew_query_add_notes(query, reply, written);
-    smew_json_set_int(reply, "row_count", smew_json_int(written, "row_count", 0));
+    smew_query_add_notes(query, reply, written.notes);
+    smew_json_set_int(reply, "row_count", written.row_count);
     return reply;
 }
 

@@ -2,18 +2,14 @@
 
 #include "host/query/hints.h"
 
-json_object *smew_query_job(SmewQuery *query, json_object *job, SmewOutfile *outfile,
-                            GError **error)
+gboolean smew_query_job(SmewQuery *query, SmewJob job, SmewOutfile *outfile, GError **error)
 {
-    SmewRequest request = {.json = job,
-                           .payload = query->sql,
-                           .payload_length = strlen(query->sql),
-                           .sink = outfile ? smew_outfile_write : NULL,
-                           .sink_data = outfile};
-    json_object *reply = smew_session_ask(query->session, &request, error);
-    if (reply == NULL)
-        smew_hints_add(query->session, error);
-    return reply;
+    const SmewRequest request = {job, .sink = outfile ? smew_outfile_write : NULL,
+                                 .sink_data = outfile};
+    if (smew_session_ask(query->session, &request, error))
+        return TRUE;
+    smew_hints_add(query->session, error);
+    return FALSE;
 }
 
 gboolean smew_query_nests(const SmewQuery *query, const char *purpose, GError **error)
@@ -22,9 +18,9 @@ gboolean smew_query_nests(const SmewQuery *query, const char *purpose, GError **
            smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "Leave out EXPLAIN: it cannot %s.", purpose);
 }
 
-void smew_query_add_notes(SmewQuery *query, json_object *reply, json_object *job_reply)
+void smew_query_add_notes(SmewQuery *query, json_object *reply, json_object *more)
 {
     g_autoptr(json_object) notes = smew_query_notes(query, NULL);
-    smew_notes_merge(smew_notes_of(reply), smew_json_get(job_reply, "notes"));
+    smew_notes_merge(smew_notes_of(reply), more);
     smew_notes_merge(smew_notes_of(reply), notes);
 }

@@ -110,32 +110,26 @@ void smew_engine_retire(SmewEngine *engine)
     g_queue_clear_full(&engine->resting, resting_free);
 }
 
-json_object *smew_engine_ask(SmewEngine *engine, const char *program, const SmewSettings *settings,
-                             const SmewRequest *request, GError **error)
+gboolean smew_engine_ask(SmewEngine *engine, const char *program, const SmewSettings *settings,
+                         const SmewRequest *request, GError **error)
 {
     g_autofree char *signature = g_strdup_printf("%s %ld", program, settings->memory_mb);
     g_autoptr(SmewWorker) worker = smew_engine_take(engine, signature);
     g_autoptr(GError) failure = NULL;
-    json_object *reply = worker ? smew_worker_ask(worker, request, &failure) : NULL;
+    gboolean done = worker && smew_worker_ask(worker, request, &failure);
     /* A resting worker may have been dying already, so only a new one's crash is the job's. */
     if (worker == NULL || g_error_matches(failure, SMEW_ERROR, SMEW_ERROR_QUERY_CRASHED)) {
         const SmewGrants grants = {.memory_mb = settings->memory_mb, .threads = 1};
         g_clear_error(&failure);
         smew_worker_free(worker);
         worker = smew_pool_spawn(smew_engine_pool(engine, program), &grants, &failure);
-        reply = worker ? smew_worker_ask(worker, request, &failure) : NULL;
+        done = worker && smew_worker_ask(worker, request, &failure);
     }
-    if (reply != NULL || g_error_matches(failure, SMEW_ERROR, SMEW_ERROR_QUERY_REFUSED))
+    if (done || g_str_equal(smew_error_code(failure), "query/refused"))
         smew_engine_keep(engine, signature, g_steal_pointer(&worker));
-    if (reply == NULL)
+    if (!done)
         g_propagate_error(error, g_steal_pointer(&failure));
-    return reply;
-}
-
-json_object *smew_engine_describe(SmewEngine *engine, const SmewSettings *settings, GError **error)
-{
-    g_autoptr(json_object) job = smew_job_new("describe");
-    return smew_engine_ask(engine, SMEW_SQL_PROGRAM, settings, &(SmewRequest){.json = job}, error);
+    return done;
 }
 
 gint64 smew_engine_deadline(const SmewSettings *settings)

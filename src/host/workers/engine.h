@@ -23,11 +23,8 @@ void smew_engine_keep(SmewEngine *engine, const char *signature, SmewWorker *wor
 void smew_engine_retire(SmewEngine *engine);
 
 /* Runs a job that needs no file, in a resting worker of `program` or else a new one. */
-json_object *smew_engine_ask(SmewEngine *engine, const char *program, const SmewSettings *settings,
-                             const SmewRequest *request, GError **error);
-
-/* {duckdb: version, landlock: ABI or 0, seccomp: bool}, as a real worker found them. Owned. */
-json_object *smew_engine_describe(SmewEngine *engine, const SmewSettings *settings, GError **error);
+gboolean smew_engine_ask(SmewEngine *engine, const char *program, const SmewSettings *settings,
+                         const SmewRequest *request, GError **error);
 
 /* The deadline of a request that starts now and may take timeout_s. */
 gint64 smew_engine_deadline(const SmewSettings *settings);

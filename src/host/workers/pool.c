@@ -114,10 +114,3 @@ SmewWorker *smew_pool_spawn(SmewPool *pool, const SmewGrants *grants, GError **e
         rmdir(scratch_dir);
     return NULL;
 }
-
-json_object *smew_job_new(const char *name)
-{
-    json_object *job = json_object_new_object();
-    smew_json_set_text(job, "job", name);
-    return job;
-}

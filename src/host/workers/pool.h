@@ -1,8 +1,8 @@
 /* pool.h: the host's side of the process boundary. A pool is one worker program's template,
  * started on first use. Any thread may use a pool; a worker belongs to one thread at a time. */
 #pragma once
-#include "base/error.h"
 #include "base/task.h"
+#include "protocol/message.h"
 
 typedef struct SmewPool SmewPool;
 typedef struct SmewWorker SmewWorker;
@@ -19,9 +19,7 @@ typedef struct {
 typedef gboolean (*SmewSinkFunc)(const void *bytes, size_t length, gpointer data, GError **error);
 
 typedef struct {
-    json_object *json; /* {job: NAME, …}, borrowed */
-    const void *payload;
-    size_t payload_length;
+    SmewJob job;
     gint64 deadline;      /* g_get_monotonic_time(); 0 for none */
     const char *activity; /* for progress, as "Reading sales.csv"; may be NULL */
     SmewTask *task;       /* may be NULL */
@@ -39,9 +37,9 @@ void smew_pool_warm(SmewPool *pool);
 /* A new worker, owned by the caller. A failure to confine it is the first request's error. */
 SmewWorker *smew_pool_spawn(SmewPool *pool, const SmewGrants *grants, GError **error);
 
-/* Runs one job and gives its reply, owned by the caller. Fails with the job's own error, or kills
+/* Runs one job and fills its reply. Fails with the job's own error, or kills
  * the worker and fails with SMEW_ERROR_QUERY_TIMEOUT, _MEMORY, _CRASHED or SMEW_ERROR_CANCELLED. */
-json_object *smew_worker_ask(SmewWorker *worker, const SmewRequest *request, GError **error);
+gboolean smew_worker_ask(SmewWorker *worker, const SmewRequest *request, GError **error);
 
 /* Whether it can take another job. */
 gboolean smew_worker_is_alive(SmewWorker *worker);
@@ -52,6 +50,3 @@ const char *smew_worker_scratch(SmewWorker *worker);
 /* Kills it, and removes its private folder. */
 void smew_worker_free(SmewWorker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewWorker, smew_worker_free)
-
-/* {job: name}, owned by the caller. */
-json_object *smew_job_new(const char *name);

@@ -99,7 +99,7 @@ static gboolean wait_for(int socket, short events, gpointer data)
 }
 
 /* Reads up to the job's last message, which it leaves in `last`. */
-static gboolean receive_outcome(const SmewWire *wire, Exchange *exchange, SmewMessage *last)
+static gboolean receive_outcome(const SmewWire *wire, Exchange *exchange, SmewPacket *last)
 {
     const SmewRequest *request = exchange->request;
     while (smew_wire_receive(wire, 0, last)) {
@@ -111,7 +111,7 @@ static gboolean receive_outcome(const SmewWire *wire, Exchange *exchange, SmewMe
             !request->sink(g_bytes_get_data(last->payload, NULL), g_bytes_get_size(last->payload),
                            request->sink_data, &exchange->stop))
             return FALSE;
-        smew_message_clear(last);
+        smew_packet_clear(last);
         if (!may_go_on(exchange))
             return FALSE;
     }
@@ -139,28 +139,68 @@ static void explain_end(SmewWorker *worker, const SmewRequest *request, GError *
             WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "no reason given");
 }
 
-json_object *smew_worker_ask(SmewWorker *worker, const SmewRequest *request, GError **error)
+static gboolean send_job(const SmewWire *wire, const SmewJob *job)
+{
+    const char *payload = NULL;
+    g_autoptr(json_object) json = json_object_new_object();
+    smew_json_set_text(json, "job", job->kind->name);
+    smew_json_set(json, "asked", smew_message_pack(job->kind->asks, job->asked, &payload));
+    return smew_wire_send(wire, json, payload, payload ? strlen(payload) : 0, NULL);
+}
+
+/* A worker that breaks the protocol may have been taken over, so it gets no further job. */
+static gboolean fail_for_nonsense(SmewWorker *worker, const GError *cause, GError **error)
+{
+    end(worker);
+    return smew_fail(error, SMEW_ERROR_QUERY_CRASHED,
+                     "The worker's reply was malformed, so it was ended: %s",
+                     cause ? cause->message : "no such error code.");
+}
+
+static gboolean take_failure(SmewWorker *worker, const SmewRequest *request, json_object *json,
+                             GError **error)
+{
+    g_auto(SmewFailure) failure = {0};
+    g_autoptr(GError) cause = NULL;
+    if (!smew_message_unpack(&SmewFailure_layout, json, NULL, &failure, &cause) ||
+        failure.code >= SMEW_ERROR_COUNT)
+        return fail_for_nonsense(worker, cause, error);
+    /* The engine's own advice is to change settings that a query may not touch. */
+    if (failure.code == SMEW_ERROR_QUERY_MEMORY)
+        fail_for_memory(worker, request, error);
+    else
+        smew_fail(error, failure.code, "%s", failure.message);
+    return FALSE;
+}
+
+static gboolean take_reply(SmewWorker *worker, const SmewJob *job, json_object *json,
+                           GError **error)
+{
+    const SmewLayout *layout = job->kind->gives;
+    g_autofree void *dropped = job->reply ? NULL : g_malloc0(layout->size);
+    void *reply = job->reply ? job->reply : dropped;
+    g_autoptr(GError) cause = NULL;
+    gboolean is_sound = smew_message_unpack(layout, json, NULL, reply, &cause);
+    if (!is_sound || dropped != NULL)
+        smew_message_clear(layout, reply);
+    return is_sound || fail_for_nonsense(worker, cause, error);
+}
+
+gboolean smew_worker_ask(SmewWorker *worker, const SmewRequest *request, GError **error)
 {
     Exchange exchange = {request, g_get_monotonic_time() + TICK_US, -1, NULL};
     const SmewWire wire = {worker->socket, wait_for, &exchange};
-    g_auto(SmewMessage) last = {0};
-    if (!may_go_on(&exchange) ||
-        !smew_wire_send(&wire, request->json, request->payload, request->payload_length, NULL) ||
+    g_auto(SmewPacket) last = {0};
+    if (!may_go_on(&exchange) || !send_job(&wire, &request->job) ||
         !receive_outcome(&wire, &exchange, &last)) {
         if (exchange.stop == NULL)
             explain_end(worker, request, &exchange.stop);
         else
             end(worker);
         g_propagate_error(error, exchange.stop);
-        return NULL;
+        return FALSE;
     }
     json_object *failure = smew_json_get(last.json, "error");
-    if (failure == NULL)
-        return json_object_get(smew_json_get(last.json, "reply"));
-    /* The engine's own advice is to change settings that a query may not touch. */
-    if (smew_json_is(failure, "code", "query/memory"))
-        fail_for_memory(worker, request, error);
-    else
-        smew_error_from_json(failure, error);
-    return NULL;
+    return failure ? take_failure(worker, request, failure, error)
+                   : take_reply(worker, &request->job, smew_json_get(last.json, "reply"), error);
 }

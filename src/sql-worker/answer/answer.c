@@ -6,27 +6,22 @@
 
 enum { COUNT_FOR_AT_LEAST_US = 50000, MESSAGE_BYTES = 1 << 20 };
 
-const char *smew_job_sql(const SmewJob *job)
-{
-    return job->payload ? g_bytes_get_data(job->payload, NULL) : "";
-}
-
 static void send_text(const GString *text)
 {
     for (size_t sent = 0; sent < text->len; sent += MESSAGE_BYTES)
         smew_job_send(text->str + sent, MIN(MESSAGE_BYTES, text->len - sent));
 }
 
-json_object *smew_rows_job(const SmewJob *job, GError **error)
+gboolean smew_rows_job(const SmewRowsJob *job, SmewCuts *reply, GError **error)
 {
-    gint64 began = g_get_monotonic_time(), limit = smew_json_int(job->request, "rows", 0), kept = 0;
+    gint64 began = g_get_monotonic_time(), limit = job->limits.rows, kept = 0;
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch = smew_watch_new(db);
-    g_autoptr(SmewRows) rows = smew_rows_open(db, smew_job_sql(job), error);
+    g_autoptr(SmewRows) rows = smew_rows_open(db, job->sql, error);
     if (rows == NULL)
-        return smew_job_name_files(error);
+        return FALSE;
 
-    g_autoptr(SmewFitted) fitted = smew_fitted_new(rows, smew_json_int(job->request, "bytes", 0));
+    g_autoptr(SmewFitted) fitted = smew_fitted_new(rows, job->limits.bytes);
     GError *failure = NULL;
     gboolean more = FALSE;
     while ((more = smew_rows_next(rows, &failure)) && (limit == 0 || kept < limit) &&
@@ -34,32 +29,37 @@ json_object *smew_rows_job(const SmewJob *job, GError **error)
         kept++;
     if (failure != NULL) {
         g_propagate_error(error, failure);
-        return smew_job_name_files(error);
+        return FALSE;
     }
 
     /* The rest is often there already. When it is not, the count job is the cheaper way. */
     gint64 total = more ? -1 : kept;
-    if (more && smew_json_bool(job->request, "counted")) {
+    if (more && job->limits.counted) {
         smew_watch_stop_in(watch, MAX(COUNT_FOR_AT_LEAST_US, g_get_monotonic_time() - began));
         gint64 rest = smew_rows_count_rest(rows, NULL);
         total = rest < 0 ? -1 : kept + 1 + rest;
     }
-    json_object *reply = json_object_new_object();
-    g_autoptr(GString) table = smew_fitted_print(fitted, more, total, smew_notes_of(reply));
+    g_autoptr(GString) table =
+        smew_fitted_print(fitted, more, total, reply->notes = json_object_new_array());
     send_text(table);
-    return reply;
+    return TRUE;
 }
 
-json_object *smew_count_job(const SmewJob *job, GError **error)
+gboolean smew_count_job(const SmewSql *job, SmewCount *reply, GError **error)
 {
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch = smew_watch_new(db);
     g_autoptr(json_object) rows =
-        smew_db_select(db, error, "SELECT count(*) FROM (%s\n)", smew_job_sql(job));
+        smew_db_select(db, error, "SELECT count(*) FROM (%s\n)", job->sql);
     if (rows == NULL)
-        return smew_job_name_files(error);
-    json_object *reply = json_object_new_object();
-    smew_json_set_int(reply, "count",
-                      json_object_get_int64(smew_json_at(smew_json_at(rows, 0), 0)));
-    return reply;
+        return FALSE;
+    reply->rows = json_object_get_int64(smew_json_at(smew_json_at(rows, 0), 0));
+    return TRUE;
 }
+
+const SmewHandler smew_answer_handlers[] = {
+    SMEW_HANDLER(rows, smew_rows_job),
+    SMEW_HANDLER(count, smew_count_job),
+    SMEW_HANDLER(stream, smew_stream_job),
+    {0},
+};

@@ -170,16 +170,16 @@ static gint64 send_rows(Stream *stream, const Format *format, GError **error)
     return count;
 }
 
-json_object *smew_stream_job(const SmewJob *job, GError **error)
+gboolean smew_stream_job(const SmewStreamJob *job, SmewStreamed *reply, GError **error)
 {
     const Format *format = formats;
-    while (!smew_json_is(job->request, "format", format->name))
+    while (!g_str_equal(job->format, format->name))
         if (++format == formats + G_N_ELEMENTS(formats))
-            return smew_fail_null(error, SMEW_ERROR_INPUT,
-                                  "The format must be csv, json, jsonl or markdown.");
+            return smew_fail(error, SMEW_ERROR_INPUT,
+                             "The format must be csv, json, jsonl or markdown.");
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch = smew_watch_new(db);
-    g_autoptr(SmewRows) rows = smew_rows_open(db, smew_job_sql(job), error);
+    g_autoptr(SmewRows) rows = smew_rows_open(db, job->sql, error);
     g_autoptr(GString) out = g_string_new(NULL), value = g_string_new(NULL);
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(SmewFitted) head = rows ? smew_fitted_new(rows, HEAD_BYTES) : NULL;
@@ -187,16 +187,15 @@ json_object *smew_stream_job(const SmewJob *job, GError **error)
                      .out = out,
                      .value = value,
                      .keys = keys,
-                     .for_spreadsheet = smew_json_bool(job->request, "for_spreadsheet"),
+                     .for_spreadsheet = job->for_spreadsheet,
                      .head = head};
     gint64 count = rows ? send_rows(&stream, format, error) : -1;
     if (count < 0)
-        return smew_job_name_files(error);
-    json_object *reply = json_object_new_object();
-    smew_json_set_int(reply, "row_count", count);
-    smew_json_set_int(reply, "formulas", stream.formulas);
-    g_autoptr(GString) table =
-        smew_fitted_print(head, stream.head_is_full, count, smew_notes_of(reply));
-    smew_json_set(reply, "head", smew_json_parse(table->str, table->len, HEAD_DEPTH, NULL));
-    return reply;
+        return FALSE;
+    reply->row_count = count;
+    reply->formulas = stream.formulas;
+    g_autoptr(json_object) cuts = json_object_new_array();
+    g_autoptr(GString) table = smew_fitted_print(head, stream.head_is_full, count, cuts);
+    reply->head = smew_json_parse(table->str, table->len, HEAD_DEPTH, NULL);
+    return TRUE;
 }

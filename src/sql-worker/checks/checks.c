@@ -25,7 +25,7 @@ static gboolean looks_empty(json_object *result)
     return rows != NULL && smew_json_length(rows) <= 1;
 }
 
-static void run_checks(SmewProbe *probe, json_object *reply)
+static void run_checks(SmewProbe *probe, SmewChecked *reply)
 {
     const GPtrArray *blocks = probe->plan->blocks;
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
@@ -37,42 +37,39 @@ static void run_checks(SmewProbe *probe, json_object *reply)
                 checks[i].run(probe, block);
         }
         if (probe->ran_out || probe->was_put_off)
-            smew_json_push_text(smew_json_get(reply, probe->ran_out ? "ran_out" : "put_off"),
-                                probe->code);
+            smew_json_push_text(probe->ran_out ? reply->ran_out : reply->put_off, probe->code);
     }
 }
 
-json_object *smew_checks_job(const SmewJob *job, GError **error G_GNUC_UNUSED)
+gboolean smew_checks_job(const SmewChecksJob *job, SmewChecked *reply, G_GNUC_UNUSED GError **error)
 {
-    json_object *reply = json_object_new_object();
-    json_object *tables = smew_json_get(job->request, "tables");
-    const char *known = smew_json_text(job->request, "known");
+    json_object *tables = job->tables;
+    const char *known = job->known;
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewTree) tree = smew_tree_new(db);
     SmewProbe probe = {
         .db = db,
         .tree = tree,
-        .result = smew_json_get(job->request, "result"),
+        .result = job->result,
         .known = known ? smew_tree_keep_json(tree, smew_json_parse(known, -1, 16, NULL)) : NULL,
-        .learnt = smew_json_set(reply, "learnt", json_object_new_object()),
-        .notes = smew_notes_of(reply),
-        .failures = smew_json_set(reply, "failures", json_object_new_array()),
-        .budget_us = smew_json_int(job->request, "budget_ms", 0) * 1000,
+        .learnt = reply->learnt = json_object_new_object(),
+        .notes = reply->notes = json_object_new_array(),
+        .failures = reply->failures = json_object_new_array(),
+        .budget_us = job->budget_ms * 1000,
     };
     probe.looks_empty = looks_empty(probe.result);
-    json_object *ran_out = smew_json_set(reply, "ran_out", json_object_new_array());
-    smew_json_set(reply, "put_off", json_object_new_array());
+    reply->ran_out = json_object_new_array();
+    reply->put_off = json_object_new_array();
 
     gboolean too_large = FALSE;
-    json_object *query =
-        smew_flatten(tree, smew_json_text(job->request, "sql"), tables, &too_large);
+    json_object *query = smew_flatten(tree, job->sql, tables, &too_large);
     for (size_t i = 0; too_large && i < G_N_ELEMENTS(checks); i++)
-        smew_json_push_text(ran_out, checks[i].code);
+        smew_json_push_text(reply->ran_out, checks[i].code);
     if (query != NULL) {
         probe.plan = smew_plan_new(tree, query, tables);
         smew_normalize(probe.plan);
         run_checks(&probe, reply);
     }
     smew_watch_free(probe.watch);
-    return reply;
+    return TRUE;
 }

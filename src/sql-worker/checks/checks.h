@@ -2,6 +2,7 @@
  *
  *   SQL -> flatten (CTEs, views) -> bind (names) -> normalize -> each check, on each block */
 #pragma once
+#include "protocol/checks.h"
 #include "sandbox/job.h"
 #include "sql-worker/checks/probe.h"
 
@@ -13,8 +14,4 @@ void smew_check_not_in(SmewProbe *probe, SmewBlock *block);
 void smew_check_day_cut_off(SmewProbe *probe, SmewBlock *block);
 void smew_check_text_order(SmewProbe *probe, SmewBlock *block);
 
-/* Takes {sql, tables: [{name, database?, schema?, sql, columns, view_sql?, is_costly}], result?,
- * budget_ms, known?}. A costly table is scanned only when the result looks empty. `known` is JSON
- * text: the `learnt` of earlier jobs on the same data.
- * Gives {notes, learnt, ran_out: [code], put_off: [code], failures: [message]}. */
-json_object *smew_checks_job(const SmewJob *job, GError **error);
+gboolean smew_checks_job(const SmewChecksJob *job, SmewChecked *reply, GError **error);

@@ -2,7 +2,6 @@
 
 #include "sql-worker/duckdb/statement.h"
 #include "sql-worker/gate/gate.h"
-#include "sql-worker/write/jobs.h"
 
 enum { MAX_PLAN_DEPTH = 4000 };
 enum { VIEW_DATABASE, VIEW_SCHEMA, VIEW_NAME, VIEW_SQL, VIEW_COLUMNS };
@@ -172,24 +171,23 @@ static char *explain(SmewDb db, const char *format, const char *sql, GError **er
     return g_strdup(smew_json_text_at(smew_json_at(rows, 0), 1));
 }
 
-json_object *smew_plan_job(const SmewJob *job, GError **error)
+gboolean smew_plan_job(const SmewPlanJob *job, SmewPlanned *reply, GError **error)
 {
-    const char *sql = smew_job_sql(job);
+    const char *sql = job->sql;
     g_auto(SmewDb) db = smew_db_connect();
-    if (!smew_statement_can_plan(db, sql, smew_json_bool(job->request, "is_query"), error))
-        return smew_job_name_files(error);
+    if (!smew_statement_can_plan(db, sql, job->is_query, error))
+        return FALSE;
     g_autofree char *text = explain(db, "text", sql, error);
     g_autofree char *json = text ? explain(db, "json", sql, error) : NULL;
     g_autoptr(json_object) tree = json ? smew_json_parse(json, -1, MAX_PLAN_DEPTH, error) : NULL;
     if (tree == NULL)
-        return smew_job_name_files(error);
+        return FALSE;
     g_autoptr(json_object) views = smew_db_select(
         db, NULL,
         "SELECT v.database_name, v.schema_name, view_name, sql, list(column_name) FROM "
         "duckdb_views() v LEFT JOIN duckdb_columns() c ON table_oid = view_oid WHERE NOT "
         "v.internal AND NOT starts_with(v.database_name, '" SMEW_ATTACHED "') GROUP BY ALL");
-    json_object *reply = json_object_new_object();
-    smew_json_set(reply, "steps", smew_plan_steps(tree, views));
-    smew_json_set_text(reply, "server_text", text);
-    return reply;
+    reply->steps = smew_plan_steps(tree, views);
+    reply->server_text = g_steal_pointer(&text);
+    return TRUE;
 }

@@ -2,11 +2,12 @@
  * Counts, extremes, the mean and the deviation always come from every row. So does the rest, unless
  * the table is large: then a sample gives the quartiles and the candidates for `top`, every row is
  * counted against those, and the column's `approximate` names the figures that this touched. */
-#include "sql-worker/write/jobs.h"
+#include "sql-worker/describe/profile.h"
 
 #include "base/kinds.h"
 #include "base/notes.h"
 #include "base/text.h"
+#include "sandbox/job.h"
 #include "sql-worker/duckdb/db.h"
 
 enum {
@@ -25,7 +26,7 @@ enum {
 
 typedef struct {
     SmewDb db;
-    json_object *request;
+    const SmewProfileJob *job;
     const char *table; /* holds the current group of columns */
     size_t group_columns;
     gint64 rows, exact_rows;
@@ -194,8 +195,7 @@ static gboolean add_figures(Profile *profile, Column *column)
 
     gboolean is_exact = column->filled <= profile->exact_rows;
     gboolean is_number = column->kind == SMEW_KIND_INTEGER || column->kind == SMEW_KIND_FRACTION;
-    gboolean is_drawn = (is_number || column->kind == SMEW_KIND_DATE) &&
-                        smew_json_bool(profile->request, "histograms");
+    gboolean is_drawn = (is_number || column->kind == SMEW_KIND_DATE) && profile->job->histograms;
     gint64 rough = count_at(rows, 0, 3);
     return (is_exact || rough <= SAMPLE_ROWS ? add_top(profile, column, column->all)
                                              : estimate_counts(profile, column, rough)) &&
@@ -233,16 +233,15 @@ static json_object *profile_column(Profile *profile, json_object *given)
  * wide table bound again. */
 static gboolean start_group(Profile *profile, size_t first)
 {
-    json_object *columns = smew_json_get(profile->request, "columns");
+    json_object *columns = profile->job->columns;
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = first; i < MIN(first + profile->group_columns, smew_json_length(columns));
          i++) {
         g_autofree char *name = smew_sql_name(smew_json_text(smew_json_at(columns, i), "name"));
         g_string_append_printf(names, "%s, ", name);
     }
-    profile->table = smew_json_text(profile->request, "table");
-    if (smew_json_bool(profile->request, "copy") ||
-        smew_json_length(columns) > profile->group_columns) {
+    profile->table = profile->job->table;
+    if (profile->job->copy || smew_json_length(columns) > profile->group_columns) {
         if (!smew_db_run(profile->db, profile->error,
                          "CREATE OR REPLACE TEMP TABLE \"profile rows\" AS SELECT %s FROM %s",
                          names->str, profile->table))
@@ -274,40 +273,39 @@ static size_t columns_in_group(gboolean is_timed)
                     : CLAMP(smew_granted()->memory_mb / 4, GROUP_COLUMNS, MOST_GROUP_COLUMNS);
 }
 
-json_object *smew_profile_job(const SmewJob *job, GError **error)
+gboolean smew_profile_job(const SmewProfileJob *job, SmewProfiled *reply, GError **error)
 {
-    json_object *given = smew_json_get(job->request, "columns");
-    size_t first = smew_json_int(job->request, "first", 0), count = smew_json_length(given);
-    gint64 room = smew_json_int(job->request, "bytes", 0);
-    gint64 time = smew_json_int(job->request, "microseconds", 0), began = g_get_monotonic_time();
+    json_object *given = job->columns;
+    size_t first = job->first, count = smew_json_length(given);
+    gint64 room = job->bytes;
+    gint64 time = job->microseconds, began = g_get_monotonic_time();
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(GPtrArray) not_finite = g_ptr_array_new();
     Profile profile = {.db = db,
-                       .request = job->request,
+                       .job = job,
                        .group_columns = columns_in_group(time > 0),
                        .exact_rows = rows_done_exactly(count),
                        .not_finite = not_finite,
                        .error = error};
 
-    g_autoptr(json_object) reply = json_object_new_object();
-    json_object *columns = smew_json_set(reply, "columns", json_object_new_array());
+    json_object *columns = reply->columns = json_object_new_array();
     gint64 bytes = 0;
     for (size_t i = first; i < count; i++) {
         if ((i - first) % profile.group_columns == 0 && !start_group(&profile, i))
-            return NULL;
+            return FALSE;
         json_object *column = profile_column(&profile, smew_json_at(given, i));
         if (column == NULL)
-            return NULL;
+            return FALSE;
         bytes += (gint64)strlen(smew_json_print(smew_json_push(columns, column)));
         if ((room > 0 && bytes > room) || (time > 0 && g_get_monotonic_time() - began > time))
             break;
         smew_job_progress((double)(i + 1 - first) / (double)(count - first));
     }
-    smew_json_set_int(reply, "row_count", profile.rows);
+    reply->row_count = profile.rows;
     g_autofree char *names = smew_text_list(not_finite, TOP_VALUES);
     if (not_finite->len > 0)
-        smew_notes_add(smew_notes_of(reply), "not_finite",
+        smew_notes_add(reply->notes = json_object_new_array(), "not_finite",
                        "NaN and infinities are left out of mean, stddev and outliers, in: %s.",
                        names);
-    return g_steal_pointer(&reply);
+    return TRUE;
 }

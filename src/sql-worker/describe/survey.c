@@ -240,13 +240,13 @@ static gint64 scan(SmewDb db, const char *table, GPtrArray *columns, gint64 head
     return count;
 }
 
-json_object *smew_survey_job(const SmewJob *job, GError **error)
+gboolean smew_survey_job(const SmewSurveyJob *job, SmewSurveyed *reply, GError **error)
 {
-    const char *table = smew_json_text(job->request, "table");
-    g_autoptr(json_object) reply = json_object_new_object();
-    json_object *described = smew_json_set(reply, "columns", json_object_new_array());
+    const char *table = job->table;
+    reply->facts = json_object_new_object();
+    json_object *described = smew_json_set(reply->facts, "columns", json_object_new_array());
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(column_free);
-    SMEW_JSON_EACH (given, smew_json_get(job->request, "columns")) {
+    SMEW_JSON_EACH (given, job->columns) {
         json_object *out = smew_json_push(described, smew_json_copy(given));
         SmewKind kind = smew_kind_of(smew_json_text(given, "type"));
         if (surveyed_as(kind) != NULL && columns->len < MAX_COLUMNS)
@@ -257,14 +257,14 @@ json_object *smew_survey_job(const SmewJob *job, GError **error)
     gint64 limit = MIN(HEAD_ROWS, HEAD_CELLS / MAX(1, columns->len));
     gint64 count = read_head(db, table, columns, limit, error);
     if (count < 0)
-        return NULL;
+        return FALSE;
     gboolean is_whole = count < limit;
     for (guint i = 0; i < columns->len; i++)
         describe_head(columns->pdata[i], count, is_whole);
-    if (!is_whole && !smew_json_bool(job->request, "scan"))
-        return g_steal_pointer(&reply);
+    if (!is_whole && !job->scan)
+        return TRUE;
     if (!is_whole && (count = scan(db, table, columns, count, error)) < 0)
-        return NULL;
-    smew_json_set_int(reply, "row_count", count);
-    return g_steal_pointer(&reply);
+        return FALSE;
+    smew_json_set_int(reply->facts, "row_count", count);
+    return TRUE;
 }

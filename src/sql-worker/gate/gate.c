@@ -97,9 +97,9 @@ static char *without_closing_semicolons(const char *sql)
     return g_strndup(sql, end->start - sql);
 }
 
-/* Gives the kind of statement, and its text in `passed`. */
-static const char *classify(Gate *gate, const char *sql, gboolean what_if, GString *passed,
-                            GError **error)
+/* Sets the kind of statement, and puts its text in `passed`. */
+static gboolean classify(Gate *gate, const char *sql, gboolean what_if, GString *passed,
+                         SmewStatement *kind, GError **error)
 {
     g_autoptr(GArray) words = smew_words_cut(sql);
     const SmewWord *first = (SmewWord *)words->data;
@@ -108,35 +108,39 @@ static const char *classify(Gate *gate, const char *sql, gboolean what_if, GStri
     g_string_append(passed, text);
 
     g_autoptr(GError) refusal = NULL;
-    if (check_select(gate, text, 0, &refusal))
-        return query != first ? "explain" : gate->pivots ? "pivot" : "select";
+    if (check_select(gate, text, 0, &refusal)) {
+        *kind = query != first ? SMEW_STATEMENT_EXPLAIN
+                : gate->pivots ? SMEW_STATEMENT_PIVOT
+                               : SMEW_STATEMENT_SELECT;
+        return TRUE;
+    }
+    *kind = SMEW_STATEMENT_CHANGE;
     if (what_if && is_change(first) && !g_str_has_prefix(refusal->message, "Parser Error"))
-        return "change";
+        return TRUE;
     if (what_if && g_str_has_prefix(refusal->message, "Only one query"))
-        return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED, SMEW_GATE_WHAT_IF_RULE);
+        return smew_fail(error, SMEW_ERROR_QUERY_REFUSED, SMEW_GATE_WHAT_IF_RULE);
     g_propagate_error(error, g_steal_pointer(&refusal));
-    return NULL;
+    return FALSE;
 }
 
-json_object *smew_gate_check(SmewDb db, const char *sql, const char *policy, GError **error)
+gboolean smew_gate_check(SmewDb db, const char *sql, SmewPolicy policy, SmewGated *verdict,
+                         GError **error)
 {
-    g_autoptr(json_object) verdict = json_object_new_object();
+    verdict->tables = json_object_new_array();
     Gate gate = {.db = db,
-                 .walk = {.strict = g_strcmp0(policy, "strict") == 0,
-                          .tables = smew_json_set(verdict, "tables", json_object_new_array())}};
+                 .walk = {.strict = policy == SMEW_POLICY_STRICT, .tables = verdict->tables}};
     g_autofree char *statement = without_closing_semicolons(sql);
     g_autoptr(GString) passed = g_string_new(NULL);
-    const char *kind = classify(&gate, statement, g_strcmp0(policy, "what-if") == 0, passed, error);
-    if (kind == NULL)
-        return NULL;
-    smew_json_set_text(verdict, "statement", kind);
-    smew_json_set_text(verdict, "sql", passed->str);
-    return g_steal_pointer(&verdict);
+    if (!classify(&gate, statement, policy == SMEW_POLICY_WHAT_IF, passed, &verdict->statement,
+                  error))
+        return FALSE;
+    verdict->sql = g_strdup(passed->str);
+    return TRUE;
 }
 
 gboolean smew_gate_is_pure(SmewDb db, const char *sql)
 {
-    g_autoptr(json_object) verdict = smew_gate_check(db, sql, "read", NULL);
-    return smew_json_is(verdict, "statement", "select") &&
-           smew_json_length(smew_json_get(verdict, "tables")) == 0;
+    g_auto(SmewGated) verdict = {0};
+    return smew_gate_check(db, sql, SMEW_POLICY_READ, &verdict, NULL) &&
+           verdict.statement == SMEW_STATEMENT_SELECT && smew_json_length(verdict.tables) == 0;
 }

@@ -1,6 +1,7 @@
 /* gate.h: whether a statement may run, judged on the engine's own parse tree. Nothing is bound or
  * run. Which table names are known is for the host to say. */
 #pragma once
+#include "protocol/gate.h"
 #include "sql-worker/duckdb/db.h"
 
 #define SMEW_GATE_WHAT_IF_RULE                                                                     \
@@ -10,12 +11,9 @@
 /* How the name of every database that a worker attaches begins. */
 #define SMEW_ATTACHED "smew_file_"
 
-/* `policy` is "read", "strict" or "what-if". Gives, owned:
- *   sql        the text to run
- *   statement  "select", "pivot", "explain" or "change" (SmewStatement in host/query/query.h)
- *   tables     [{database, schema, name}], as it spells them
- * Fails with SMEW_ERROR_QUERY_REFUSED. */
-json_object *smew_gate_check(SmewDb db, const char *sql, const char *policy, GError **error);
+/* Fills a zeroed `verdict`, or fails with SMEW_ERROR_QUERY_REFUSED. */
+gboolean smew_gate_check(SmewDb db, const char *sql, SmewPolicy policy, SmewGated *verdict,
+                         GError **error);
 
 /* Whether `sql` is a SELECT that passes, and names no table. */
 gboolean smew_gate_is_pure(SmewDb db, const char *sql);

@@ -1,7 +1,7 @@
 /* lock.c: the engine's own lockdown, the layer between the gate and the sandbox. */
 #include "os/files.h"
 #include "sandbox/confine.h"
-#include "sql-worker/answer/jobs.h"
+#include "sql-worker/mount/jobs.h"
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,22 +25,22 @@ static gboolean give_up_files(SmewDb db, GError **error)
     return TRUE;
 }
 
-json_object *smew_lock_job(const SmewJob *job, GError **error)
+gboolean smew_lock_job(const SmewLockJob *job, G_GNUC_UNUSED SmewNothing *reply, GError **error)
 {
     const SmewGranted *granted = smew_granted();
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(GString) files = g_string_new(NULL), folders = g_string_new(NULL);
     smew_readers_rest();
-    if (!smew_json_bool(job->request, "copies")) {
+    if (!job->copies) {
         list_paths(granted->readable, granted->readable_count, files, folders);
         list_paths(granted->writable, granted->writable_count, files, folders);
     } else if (!give_up_files(db, error)) {
-        return NULL;
+        return FALSE;
     }
     if (!smew_db_run(db, error,
                      "SET allowed_paths = [%s]; SET allowed_directories = [%s]; "
                      "SET enable_external_access = false; SET lock_configuration = true",
                      files->str, folders->str))
-        return NULL;
-    return json_object_new_object();
+        return FALSE;
+    return TRUE;
 }

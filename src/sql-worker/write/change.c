@@ -11,7 +11,7 @@
     "FROM duckdb_tables() UNION ALL SELECT view_oid, database_name, schema_name, view_name, "      \
     "temporary FROM duckdb_views() WHERE NOT internal)"
 
-static gboolean report_created(SmewDb db, json_object *oids_before, json_object *reply,
+static gboolean report_created(SmewDb db, json_object *oids_before, SmewChanged *reply,
                                GError **error)
 {
     g_autoptr(json_object) rows =
@@ -26,23 +26,20 @@ static gboolean report_created(SmewDb db, json_object *oids_before, json_object 
     g_autofree char *select = g_strdup_printf("FROM %s.%s.%s", database, schema, name);
     /* The rows are read on another connection, which sees nothing temporary of this one. */
     gboolean is_temporary = json_object_get_boolean(smew_json_at(row, 4));
-    smew_json_set(reply, "created", json_object_get(smew_json_at(row, 3)));
-    smew_json_set_text(reply, "select", is_temporary ? "FROM \"what-if\"" : select);
+    reply->created = g_strdup(smew_json_text_at(row, 3));
+    reply->select = g_strdup(is_temporary ? "FROM \"what-if\"" : select);
     return !is_temporary || smew_db_run(db, error, "CREATE TABLE \"what-if\" AS %s", select);
 }
 
-json_object *smew_change_job(const SmewJob *job, GError **error)
+gboolean smew_change_job(const SmewSql *job, SmewChanged *reply, GError **error)
 {
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch G_GNUC_UNUSED = smew_watch_new(db);
     g_autoptr(json_object) before = smew_db_select(db, error, "SELECT list(oid) FROM " RELATIONS);
-    gint64 affected = before ? smew_statement_change(db, smew_job_sql(job), error) : -1;
+    gint64 affected = before ? smew_statement_change(db, job->sql, error) : -1;
     if (affected < 0)
-        return NULL;
+        return FALSE;
 
-    g_autoptr(json_object) reply = json_object_new_object();
-    smew_json_set_int(reply, "affected", affected);
-    if (!report_created(db, smew_json_at(smew_json_at(before, 0), 0), reply, error))
-        return NULL;
-    return g_steal_pointer(&reply);
+    reply->affected = affected;
+    return report_created(db, smew_json_at(smew_json_at(before, 0), 0), reply, error);
 }

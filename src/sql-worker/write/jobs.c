@@ -1,7 +1,11 @@
 #include "sql-worker/write/jobs.h"
 
-const SmewJobKind smew_tool_jobs[] = {
-    {"change", smew_change_job},   {"plan", smew_plan_job},       {"parquet", smew_parquet_job},
-    {"xlsx", smew_xlsx_job},       {"stage", smew_stage_job},     {"store", smew_store_job},
-    {"recover", smew_recover_job}, {"profile", smew_profile_job}, {NULL, NULL},
+const SmewHandler smew_write_handlers[] = {
+    SMEW_HANDLER(change, smew_change_job),
+    SMEW_HANDLER(parquet, smew_parquet_job),
+    SMEW_HANDLER(xlsx, smew_xlsx_job),
+    SMEW_HANDLER(stage, smew_stage_job),
+    SMEW_HANDLER(store, smew_store_job),
+    SMEW_HANDLER(recover, smew_recover_job),
+    {0},
 };

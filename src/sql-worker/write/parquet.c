@@ -40,14 +40,14 @@ static gint64 dictionary_bytes(size_t width)
     return CLAMP(share, LEAST_DICTIONARY_BYTES, MOST_DICTIONARY_BYTES);
 }
 
-json_object *smew_parquet_job(const SmewJob *job, GError **error)
+gboolean smew_parquet_job(const SmewSql *job, SmewWritten *reply, GError **error)
 {
-    const char *sql = smew_job_sql(job);
+    const char *sql = job->sql;
     g_auto(SmewDb) db = smew_db_connect();
     g_autofree char *probe = g_strdup_printf("FROM (%s\n) LIMIT 0", sql);
     g_autoptr(SmewRows) rows = smew_rows_open(db, probe, error);
     if (rows == NULL)
-        return NULL;
+        return FALSE;
     g_autofree char *columns = exact_columns(rows);
     g_autofree char *path = smew_scratch_path("export.parquet"), *target = smew_sql_text(path);
     g_autofree char *copy = g_strdup_printf(
@@ -56,6 +56,6 @@ json_object *smew_parquet_job(const SmewJob *job, GError **error)
         columns, sql, target, group_rows(smew_rows_width(rows)),
         dictionary_bytes(smew_rows_width(rows)));
     g_clear_pointer(&rows, smew_rows_free);
-    g_autoptr(json_object) reply = smew_scratch_write(db, copy, error);
-    return reply != NULL && smew_scratch_send(path, error) ? g_steal_pointer(&reply) : NULL;
+    reply->row_count = smew_scratch_write(db, copy, error);
+    return reply->row_count >= 0 && smew_scratch_send(path, error);
 }

@@ -1,7 +1,7 @@
 #include "sql-worker/write/scratch.h"
 
 #include "os/files.h"
-#include "sql-worker/answer/jobs.h"
+#include "sandbox/job.h"
 #include "sql-worker/duckdb/statement.h"
 #include "sql-worker/duckdb/watch.h"
 #include <errno.h>
@@ -38,20 +38,17 @@ gboolean smew_scratch_send(const char *path, GError **error)
     return TRUE;
 }
 
-json_object *smew_scratch_write(SmewDb db, const char *sql, GError **error)
+gint64 smew_scratch_write(SmewDb db, const char *sql, GError **error)
 {
     static const int causes[] = {ENOSPC, EDQUOT, EFBIG};
     g_autoptr(SmewWatch) watch G_GNUC_UNUSED = smew_watch_new(db);
     g_autoptr(GError) failure = NULL;
     gint64 count = smew_statement_write(db, sql, &failure);
-    if (count >= 0) {
-        json_object *reply = json_object_new_object();
-        smew_json_set_int(reply, "row_count", count);
-        return reply;
-    }
+    if (count >= 0)
+        return count;
     for (size_t i = 0; i < G_N_ELEMENTS(causes); i++)
         if (strstr(failure->message, g_strerror(causes[i])) != NULL)
-            return smew_scratch_fail(causes[i], error), NULL;
+            return smew_scratch_fail(causes[i], error), -1;
     g_propagate_error(error, g_steal_pointer(&failure));
-    return smew_job_name_files(error);
+    return -1;
 }

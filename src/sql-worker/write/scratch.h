@@ -11,6 +11,6 @@ gboolean smew_scratch_send(const char *path, GError **error);
 /* Sets SMEW_ERROR_WRITE_FAILED from an errno, and returns FALSE. */
 gboolean smew_scratch_fail(int cause, GError **error);
 
-/* Runs a statement that gives a count of rows. Gives {row_count}, owned. The engine's failure to
+/* Runs a statement that gives a count of rows. Gives that, or -1. The engine's failure to
  * write becomes SMEW_ERROR_WRITE_FAILED. */
-json_object *smew_scratch_write(SmewDb db, const char *sql, GError **error);
+gint64 smew_scratch_write(SmewDb db, const char *sql, GError **error);

@@ -9,21 +9,19 @@
 
 enum { NAMES_LISTED = 12 };
 
-json_object *smew_stage_job(const SmewJob *job, GError **error)
+gboolean smew_stage_job(const SmewStageJob *job, SmewWritten *reply, GError **error)
 {
     g_auto(SmewDb) db = smew_db_connect();
-    g_autofree char *file = smew_sql_text(smew_json_text(job->request, "staged"));
+    g_autofree char *file = smew_sql_text(job->staged);
     /* No alias of `attach` has a space in it. The checkpoint leaves all the rows in one file. */
     g_autofree char *sql =
-        g_strdup_printf("CREATE TABLE \"staged rows\".rows AS FROM (%s\n)", smew_job_sql(job));
+        g_strdup_printf("CREATE TABLE \"staged rows\".rows AS FROM (%s\n)", job->sql);
     g_autofree char *attach =
         g_strdup_printf("ATTACH %s AS \"staged rows\" (" SMEW_SMALL_BLOCKS ")", file);
-    g_autoptr(json_object) attached = smew_scratch_write(db, attach, error);
-    g_autoptr(json_object) reply = attached ? smew_scratch_write(db, sql, error) : NULL;
-    g_autoptr(json_object) closed =
-        reply ? smew_scratch_write(db, "CHECKPOINT \"staged rows\"; DETACH \"staged rows\"", error)
-              : NULL;
-    return closed ? g_steal_pointer(&reply) : NULL;
+    reply->row_count =
+        smew_scratch_write(db, attach, error) < 0 ? -1 : smew_scratch_write(db, sql, error);
+    return reply->row_count >= 0 &&
+           smew_scratch_write(db, "CHECKPOINT \"staged rows\"; DETACH \"staged rows\"", error) >= 0;
 }
 
 json_object *smew_store_find(json_object *columns, const char *name)
@@ -89,13 +87,6 @@ gboolean smew_store_check(const SmewStore *store, json_object *present, GError *
                      *extra ? extra : "none", store->table, *lacking ? lacking : "none");
 }
 
-static SmewStoreMode mode_of(json_object *request)
-{
-    if (smew_json_is(request, "mode", "append"))
-        return SMEW_STORE_APPEND;
-    return smew_json_is(request, "mode", "replace") ? SMEW_STORE_REPLACE : SMEW_STORE_CREATE;
-}
-
 static json_object *open_staged(SmewDb db, const char *path, GError **error)
 {
     g_autofree char *file = smew_sql_text(path);
@@ -105,28 +96,26 @@ static json_object *open_staged(SmewDb db, const char *path, GError **error)
                           "SELECT column_name, column_type FROM (DESCRIBE " SMEW_STAGED_ROWS ")");
 }
 
-json_object *smew_store_job(const SmewJob *job, GError **error)
+gboolean smew_store_job(const SmewStoreJob *job, SmewStored *reply, GError **error)
 {
-    json_object *request = job->request;
     g_auto(SmewDb) db = smew_db_connect();
-    g_autoptr(json_object) columns = open_staged(db, smew_json_text(request, "staged"), error);
+    g_autoptr(json_object) columns = open_staged(db, job->staged, error);
     if (columns == NULL)
-        return NULL;
+        return FALSE;
     g_autofree char *outfile = smew_scratch_path("new.db");
     SmewStore store = {.db = db,
                        .columns = columns,
-                       .label = smew_json_text(request, "path"),
-                       .schema = smew_json_text(request, "schema"),
-                       .table = smew_json_text(request, "table"),
-                       .mode = mode_of(request),
-                       .is_new = smew_json_bool(request, "is_new"),
-                       .may_create_schema = smew_json_bool(request, "create_schema")};
+                       .label = job->path,
+                       .schema = job->schema,
+                       .table = job->table,
+                       .mode = job->mode,
+                       .is_new = job->is_new,
+                       .may_create_schema = job->create_schema};
     store.file = store.is_new ? outfile : store.label;
-    gboolean stored = smew_json_is(request, "kind", "duckdb") ? smew_store_duckdb(&store, error)
-                                                              : smew_store_sqlite(&store, error);
+    gboolean stored =
+        job->is_duckdb ? smew_store_duckdb(&store, error) : smew_store_sqlite(&store, error);
     if (!stored || (store.is_new && !smew_scratch_send(outfile, error)))
-        return NULL;
-    json_object *reply = json_object_new_object();
-    smew_json_set_bool(reply, "created_schema", store.created_schema);
-    return reply;
+        return FALSE;
+    reply->created_schema = store.created_schema;
+    return TRUE;
 }

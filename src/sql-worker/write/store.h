@@ -1,6 +1,7 @@
 /* store.h: what the DuckDB and SQLite writers of write_to share. They run in a worker that never
  * sees a model's SQL. A failure is SMEW_ERROR_WRITE_REFUSED or _FAILED, and changes nothing. */
 #pragma once
+#include "protocol/write.h"
 #include "sql-worker/duckdb/db.h"
 
 /* Where the rows wait, in `db`. */
@@ -8,8 +9,6 @@
 
 /* An option of ATTACH. Each column holds a block or two in memory, as it is written or read. */
 #define SMEW_SMALL_BLOCKS "BLOCK_SIZE 32768"
-
-typedef enum { SMEW_STORE_CREATE, SMEW_STORE_REPLACE, SMEW_STORE_APPEND } SmewStoreMode;
 
 /* All borrowed. */
 typedef struct {

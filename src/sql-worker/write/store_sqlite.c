@@ -219,10 +219,11 @@ gboolean smew_store_sqlite(SmewStore *store, GError **error)
     return FALSE;
 }
 
-json_object *smew_recover_job(const SmewJob *job, GError **error G_GNUC_UNUSED)
+gboolean smew_recover_job(const SmewRecoverJob *job, G_GNUC_UNUSED SmewNothing *reply,
+                          G_GNUC_UNUSED GError **error)
 {
     g_autoptr(sqlite3) target = NULL;
-    if (open_target(smew_json_text(job->request, "path"), 0, &target) == SQLITE_OK)
+    if (open_target(job->path, 0, &target) == SQLITE_OK)
         recover(target);
-    return json_object_new_object();
+    return TRUE;
 }

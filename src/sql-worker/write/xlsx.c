@@ -190,10 +190,10 @@ static gboolean has_room_to_close(const Sheet *sheet, const char *path, GError *
     return cause == 0 || smew_scratch_fail(cause, error);
 }
 
-static json_object *finish(Sheet *sheet, const char *path, GError **error)
+static gboolean finish(Sheet *sheet, const char *path, SmewWritten *reply, GError **error)
 {
-    g_autoptr(json_object) reply = json_object_new_object();
-    smew_json_set_int(reply, "row_count", sheet->row);
+    reply->row_count = sheet->row;
+    reply->notes = json_object_new_array();
     g_autoptr(GPtrArray) as_text = g_ptr_array_new();
     for (size_t i = 0; i < smew_rows_width(sheet->rows); i++) {
         double width = CLAMP(sheet->columns[i].width + 2, MIN_WIDTH, MAX_WIDTH);
@@ -203,15 +203,15 @@ static json_object *finish(Sheet *sheet, const char *path, GError **error)
     }
     g_autofree char *names = smew_text_list(as_text, 5);
     if (as_text->len > 0)
-        smew_notes_add(smew_notes_of(reply), "numbers_as_text",
+        smew_notes_add(reply->notes, "numbers_as_text",
                        "Numbers that a spreadsheet would change are text cells, in: %s.", names);
     if (!has_room_to_close(sheet, path, error))
-        return NULL;
+        return FALSE;
     lxw_error fault = sheet->lib->close(g_steal_pointer(&sheet->book));
     if (fault != LXW_NO_ERROR)
-        return smew_fail_null(error, SMEW_ERROR_WRITE_FAILED, "Nothing was written. %s",
-                              sheet->lib->describe(fault));
-    return smew_scratch_send(path, error) ? g_steal_pointer(&reply) : NULL;
+        return smew_fail(error, SMEW_ERROR_WRITE_FAILED, "Nothing was written. %s",
+                         sheet->lib->describe(fault));
+    return smew_scratch_send(path, error);
 }
 
 static const SmewXlsxModule *load(GError **error)
@@ -225,16 +225,16 @@ static const SmewXlsxModule *load(GError **error)
     return module;
 }
 
-json_object *smew_xlsx_job(const SmewJob *job, GError **error)
+gboolean smew_xlsx_job(const SmewSql *job, SmewWritten *reply, GError **error)
 {
     const SmewXlsxModule *lib = load(error);
     if (lib == NULL)
-        return NULL;
+        return FALSE;
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch G_GNUC_UNUSED = smew_watch_new(db);
-    g_autoptr(SmewRows) rows = smew_rows_open(db, smew_job_sql(job), error);
+    g_autoptr(SmewRows) rows = smew_rows_open(db, job->sql, error);
     if (rows == NULL)
-        return NULL;
+        return FALSE;
 
     g_autofree char *path = smew_scratch_path("export.xlsx");
     lxw_workbook_options options = {.constant_memory = TRUE,
@@ -247,7 +247,7 @@ json_object *smew_xlsx_job(const SmewJob *job, GError **error)
                            .escaped = g_string_new(NULL)};
     sheet.sheet = sheet.book != NULL ? lib->add_sheet(sheet.book, NULL) : NULL;
     if (sheet.sheet == NULL)
-        return smew_scratch_fail(errno, error), NULL;
-    return write_header(&sheet, error) && write_rows(&sheet, error) ? finish(&sheet, path, error)
-                                                                    : NULL;
+        return smew_scratch_fail(errno, error);
+    return write_header(&sheet, error) && write_rows(&sheet, error) &&
+           finish(&sheet, path, reply, error);
 }

@@ -1,6 +1,7 @@
 #include "doors/cli/command.h"
 #include "doors/cli/print.h"
 #include "host/ask/ask.h"
+#include "protocol/gate.h"
 
 #include <sqlite3.h>
 
@@ -17,15 +18,17 @@ static void print_row(const char *name, const char *value)
 static gboolean print_engine(const SmewAccess *access)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_object) engine = smew_engine_describe(access->engine, access->settings, &error);
+    g_auto(SmewAbout) about = {0};
+    smew_engine_ask(access->engine, SMEW_SQL_PROGRAM, access->settings,
+                    &(SmewRequest){.job = smew_job_about(NULL, &about)}, &error);
     smew_print_text(stdout, SMEW_STYLE_BOLD, "Versions\n");
     print_row("smew", SMEW_VERSION);
     print_row("SQLite", sqlite3_libversion());
-    print_row("DuckDB", engine ? smew_json_text(engine, "duckdb") : error->message);
-    if (engine == NULL)
+    print_row("DuckDB", error ? error->message : about.duckdb);
+    if (error != NULL)
         return FALSE;
 
-    gint64 abi = smew_json_int(engine, "landlock", 0);
+    gint64 abi = about.landlock;
     g_autofree char *landlock = g_strdup_printf("on, ABI %ld", abi);
     print_heading("Sandbox");
     print_row("statement gate", "on");
@@ -33,7 +36,7 @@ static gboolean print_engine(const SmewAccess *access)
     print_row("Landlock", abi > 0 ? landlock
                                   : "MISSING from this kernel: only the gate and the lockdown keep "
                                     "SQL from other files");
-    print_row("seccomp", smew_json_bool(engine, "seccomp")
+    print_row("seccomp", about.seccomp
                              ? "on"
                              : "MISSING from this kernel: only the gate and the lockdown keep SQL "
                                "from the network");

@@ -28,11 +28,15 @@ static gboolean build(SmewPool *pool, json_object *order, const GArray *files, c
     const SmewGrants grants = {files, NULL, scratch, smew_json_int(order, "memory_mb", 0),
                                smew_json_int(order, "threads", 1)};
     gint64 seconds = BASE_S + smew_json_int(order, "bytes", 0) / BYTES_A_SECOND;
-    const SmewRequest request = {.json = smew_json_get(order, "job"),
+    g_auto(SmewReading) reading = {0};
+    if (!smew_message_unpack(&SmewReading_layout, smew_json_get(order, "job"), NULL, &reading,
+                             NULL))
+        return FALSE;
+    const SmewRequest request = {.job = smew_job_snapshot(&reading, NULL),
                                  .deadline = g_get_monotonic_time() + seconds * G_TIME_SPAN_SECOND};
     g_autoptr(SmewWorker) worker = smew_pool_spawn(pool, &grants, NULL);
-    g_autoptr(json_object) reply = worker ? smew_worker_ask(worker, &request, NULL) : NULL;
-    if (reply == NULL || smew_worker_scratch(worker) == NULL || !is_unchanged(order, files))
+    if (worker == NULL || !smew_worker_ask(worker, &request, NULL) ||
+        smew_worker_scratch(worker) == NULL || !is_unchanged(order, files))
         return FALSE;
     g_autofree char *made = g_build_filename(smew_worker_scratch(worker), "snapshot.duckdb", NULL);
     struct stat status;
@@ -40,7 +44,7 @@ static gboolean build(SmewPool *pool, json_object *order, const GArray *files, c
            status.st_size <= smew_json_int(order, "cache_mb", 0) << 20 && rename(made, target) == 0;
 }
 
-static void carry_out(SmewPool *pool, const SmewMessage *message)
+static void carry_out(SmewPool *pool, const SmewPacket *message)
 {
     json_object *order = message->json;
     const char *cache_dir = smew_json_text(order, "cache_dir"),
@@ -71,15 +75,15 @@ int main(void)
     setpriority(PRIO_PROCESS, 0, NICENESS);
     umask(077);
     /* Every order is taken first, so that the host never waits for a build. */
-    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(SmewMessage));
-    g_array_set_clear_func(orders, (GDestroyNotify)smew_message_clear);
+    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(SmewPacket));
+    g_array_set_clear_func(orders, (GDestroyNotify)smew_packet_clear);
     const SmewWire host = {.socket = SMEW_WIRE_TEMPLATE_FD};
-    for (SmewMessage order = {0}; smew_wire_receive(&host, G_MAXUINT, &order);
-         order = (SmewMessage){0})
+    for (SmewPacket order = {0}; smew_wire_receive(&host, G_MAXUINT, &order);
+         order = (SmewPacket){0})
         g_array_append_val(orders, order);
     SmewPool *pool = smew_pool_new(SMEW_SQL_PROGRAM);
     for (guint i = 0; i < orders->len; i++)
-        carry_out(pool, &g_array_index(orders, SmewMessage, i));
+        carry_out(pool, &g_array_index(orders, SmewPacket, i));
     smew_pool_free(pool);
     return 0;
 }

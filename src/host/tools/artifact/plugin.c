@@ -152,28 +152,28 @@ static json_object *run_tool(SmewCall *call, json_object *arguments, GError **er
 
 static const char *const kinds[] = {"vega-lite", NULL};
 
-static const SmewParam edit_members[] = {
+static const SmewShape edit_members[] = {
     {.name = "old",
-     .type = SMEW_PARAM_TEXT,
+     .type = SMEW_FIELD_TEXT,
      .required = TRUE,
      .help = "Text that the latest version holds once."},
-    {.name = "new", .type = SMEW_PARAM_TEXT, .required = TRUE, .help = "What to put in its place."},
+    {.name = "new", .type = SMEW_FIELD_TEXT, .required = TRUE, .help = "What to put in its place."},
     {0},
 };
 
-static const SmewParam params[] = {
+static const SmewShape params[] = {
     {.name = "kind",
-     .type = SMEW_PARAM_TEXT,
+     .type = SMEW_FIELD_TEXT,
      .required = TRUE,
      .choices = kinds,
      .help = "What the code is."},
     {.name = "code",
-     .type = SMEW_PARAM_OBJECT_OR_TEXT,
+     .type = SMEW_FIELD_OBJECT_OR_TEXT,
      .help = "A Vega-Lite spec with its rows in data.values."},
-    {.name = "title", .type = SMEW_PARAM_TEXT, .help = "The artifact's name."},
-    {.name = "id", .type = SMEW_PARAM_TEXT, .help = "An earlier artifact, to add a version to."},
+    {.name = "title", .type = SMEW_FIELD_TEXT, .help = "The artifact's name."},
+    {.name = "id", .type = SMEW_FIELD_TEXT, .help = "An earlier artifact, to add a version to."},
     {.name = "edit",
-     .type = SMEW_PARAM_OBJECT,
+     .type = SMEW_FIELD_OBJECT,
      .members = edit_members,
      .help = "With id and in place of code: one replacement."},
     {0},
@@ -188,9 +188,9 @@ static const SmewTool tool = {
     .effect = SMEW_EFFECT_ADDS,
     .draws_chart = TRUE,
     .params = params,
-    .output = "{\"ok\":{\"type\":\"boolean\"},\"id\":{\"type\":\"string\"},\"version\":{\"type\":"
-              "\"integer\"},\"message\":{\"type\":\"string\"},\"ref\":{\"type\":\"string\"},"
-              "\"path\":{\"type\":\"string\"}}",
+    .output = SMEW_FIELDS({SMEW_FIELD("ok", BOOL)}, {SMEW_FIELD("id", TEXT)},
+                          {SMEW_FIELD("version", INT)}, {SMEW_FIELD("message", TEXT)},
+                          {SMEW_FIELD("ref", TEXT)}, {SMEW_FIELD("path", TEXT)}),
     .run = run_tool,
 };
 

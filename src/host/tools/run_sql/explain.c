@@ -1,6 +1,7 @@
 #include "host/tools/run_sql/kinds.h"
 
 #include "base/text.h"
+#include "protocol/describe.h"
 
 enum { CUT_DETAIL_BYTES = 160 };
 
@@ -51,12 +52,11 @@ json_object *smew_run_sql_explain(SmewQuery *query, gint64 bytes, GError **error
 {
     if (!smew_query_nests(query, "stand beside `explain`", error))
         return NULL;
-    g_autoptr(json_object) job = smew_job_new("plan");
-    smew_json_set_bool(job, "is_query", query->statement != SMEW_STATEMENT_CHANGE);
-    g_autoptr(json_object) plan = smew_query_job(query, job, NULL, error);
-    if (plan == NULL)
+    const SmewPlanJob job = {query->sql, query->statement != SMEW_STATEMENT_CHANGE};
+    g_auto(SmewPlanned) plan = {0};
+    if (!smew_query_job(query, smew_job_plan(&job, &plan), NULL, error))
         return NULL;
-    json_object *steps = smew_json_get(plan, "steps");
+    json_object *steps = plan.steps;
     g_autoptr(GString) plain = g_string_new(NULL);
     int told = 0;
     for (size_t i = 0; i < smew_json_length(steps);)
@@ -69,7 +69,7 @@ json_object *smew_run_sql_explain(SmewQuery *query, gint64 bytes, GError **error
     smew_json_set_text(reply, "kind", "explain");
     smew_json_set(reply, "steps", json_object_get(steps));
     smew_json_set_text(reply, "plain", plain->str);
-    smew_json_set_text(reply, "server_text", smew_json_text(plan, "server_text"));
+    smew_json_set_text(reply, "server_text", plan.server_text);
     fit(reply, bytes);
     return reply;
 }

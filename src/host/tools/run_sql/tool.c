@@ -2,6 +2,7 @@
 #include "host/tools/run_sql/kinds.h"
 
 #include "base/text.h"
+#include "protocol/documents.h"
 
 enum { CEILING_BYTES = 8000000, KIND_BYTES = 20, CUT_NOTES_BYTES = 260, NAME_BYTES = 128 };
 
@@ -69,9 +70,8 @@ static json_object *answer(SmewQuery *query, SmewLimits limits, GError **error)
 
 static json_object *change(SmewQuery *query, SmewLimits limits, GError **error)
 {
-    g_autoptr(json_object) job = smew_job_new("change");
-    g_autoptr(json_object) done = smew_query_job(query, job, NULL, error);
-    if (done == NULL)
+    g_auto(SmewChanged) done = {0};
+    if (!smew_query_job(query, smew_job_change(&(SmewSql){query->sql}, &done), NULL, error))
         return NULL;
     g_autoptr(json_object) reply = json_object_new_object();
     json_object *notes = smew_notes_of(reply);
@@ -79,15 +79,14 @@ static json_object *change(SmewQuery *query, SmewLimits limits, GError **error)
     smew_notes_merge(notes, smew_session_notes(query->session));
     smew_notes_fit(notes, limits.bytes / 4);
     smew_json_set_text(reply, "kind", "mutation");
-    smew_json_set_int(reply, "affected", smew_json_int(done, "affected", 0));
-    if (smew_json_text(done, "created") != NULL) {
-        g_autofree char *name = smew_text_shorten(smew_json_text(done, "created"), NAME_BYTES);
+    smew_json_set_int(reply, "affected", done.affected);
+    if (done.created != NULL) {
+        g_autofree char *name = smew_text_shorten(done.created, NAME_BYTES);
         smew_json_set_text(reply, "created", name);
     }
     limits.bytes = MAX(1, limits.bytes - smew_json_size(reply) - CUT_NOTES_BYTES);
-    const char *select = smew_json_text(done, "select");
-    json_object *result =
-        smew_session_rows(query->session, select ? select : "FROM data", &limits, notes, error);
+    json_object *result = smew_session_rows(query->session, done.select ? done.select : "FROM data",
+                                            &limits, notes, error);
     return smew_json_set(reply, "result", result) ? g_steal_pointer(&reply) : NULL;
 }
 
@@ -119,56 +118,58 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 
 #define NEEDED(its_name, its_help)                                                                 \
     {                                                                                              \
-        .name = (its_name), .type = SMEW_PARAM_TEXT, .required = TRUE, .help = (its_help)          \
+        .name = (its_name), .type = SMEW_FIELD_TEXT, .required = TRUE, .help = (its_help)          \
     }
 
-static const SmewParam extra_table[] = {
+static const SmewShape extra_table[] = {
     NEEDED("name", "Its name in the query: lower case, with _ for other than letters and digits."),
     NEEDED("path", "Its file."),
-    {.name = "table", .type = SMEW_PARAM_TEXT, .help = "The sheet or inner table."},
+    {.name = "table", .type = SMEW_FIELD_TEXT, .help = "The sheet or inner table."},
     {0},
 };
 
-static const SmewParam attached[] = {
+static const SmewShape attached[] = {
     NEEDED("alias", "Its tables are alias.schema.table (DuckDB) or alias.table."),
     NEEDED("path", "A DuckDB file (.duckdb, .ddb), or else a SQLite file."),
     {0},
 };
 
-static const SmewParam write_target[] = {
+static const SmewShape write_target[] = {
     NEEDED("path", "A DuckDB file (.duckdb, .ddb), or else a SQLite file; made if missing. It lies "
                    "under write_dirs or, if relative, in the workspace."),
     NEEDED("table", "The table to write."),
-    {.name = "schema", .type = SMEW_PARAM_TEXT, .help = "DuckDB only; by default main."},
+    {.name = "schema", .type = SMEW_FIELD_TEXT, .help = "DuckDB only; by default main."},
     {.name = "mode",
-     .type = SMEW_PARAM_TEXT,
-     .choices = (const char *const[]){"create", "replace", "append", NULL},
+     .type = SMEW_FIELD_TEXT,
+     .choices = smew_store_modes,
      .help = "By default create, which fails if the table exists."},
-    {.name = "create_schema_if_missing", .type = SMEW_PARAM_BOOL, .help = "DuckDB only."},
+    {.name = "create_schema_if_missing", .type = SMEW_FIELD_BOOL, .help = "DuckDB only."},
     {0},
 };
 
-static const SmewParam params[] = {
+static const SmewShape params[] = {
     NEEDED("path", "The file that the query names as `data`."),
     NEEDED("query", "One statement of DuckDB SQL."),
     {.name = "limit",
-     .type = SMEW_PARAM_INT,
+     .type = SMEW_FIELD_INT,
      .help = "The most rows to give; 0 for all. With it, a reply may have 8 MB."},
-    {.name = "table", .type = SMEW_PARAM_TEXT, .help = "The sheet or inner table to be `data`."},
-    {.name = "unlimited", .type = SMEW_PARAM_BOOL, .help = "Changes nothing: every row is read."},
+    {.name = "table", .type = SMEW_FIELD_TEXT, .help = "The sheet or inner table to be `data`."},
+    {.name = "unlimited", .type = SMEW_FIELD_BOOL, .help = "Changes nothing: every row is read."},
     {.name = "extra_tables",
-     .type = SMEW_PARAM_OBJECTS,
+     .type = SMEW_FIELD_OBJECT,
+     .is_list = TRUE,
      .members = extra_table,
      .help = "More files, each as one table."},
     {.name = "attach",
-     .type = SMEW_PARAM_OBJECTS,
+     .type = SMEW_FIELD_OBJECT,
+     .is_list = TRUE,
      .members = attached,
      .help = "Databases, with all their tables."},
     {.name = "write_to",
-     .type = SMEW_PARAM_OBJECT,
+     .type = SMEW_FIELD_OBJECT,
      .members = write_target,
      .help = "Store the query's rows in a database, all or nothing, and give none back."},
-    {.name = "explain", .type = SMEW_PARAM_BOOL, .help = "Give the plan, and run nothing."},
+    {.name = "explain", .type = SMEW_FIELD_BOOL, .help = "Give the plan, and run nothing."},
     {0},
 };
 
@@ -181,12 +182,13 @@ const SmewTool smew_tool_run_sql = {
     .effect = SMEW_EFFECT_REPLACES,
     .lifts_budget = "limit",
     .params = params,
-    .output =
-        "{\"kind\":{\"type\":\"string\",\"enum\":[\"select\",\"mutation\",\"write_back\","
-        "\"explain\"]},\"result\":" SMEW_TABLE_SCHEMA ",\"affected\":{\"type\":\"integer\"},"
-        "\"created\":{\"type\":\"string\"},\"rows_written\":{\"type\":\"integer\"},"
-        "\"created_schema\":{\"type\":\"boolean\"},\"target\":{\"type\":\"string\"},\"steps\":"
-        "{\"type\":\"array\",\"items\":{\"type\":\"object\"}},\"plain\":{\"type\":\"string\"},"
-        "\"server_text\":{\"type\":\"string\"}}",
+    .output = SMEW_FIELDS(
+        {SMEW_FIELD("kind", TEXT),
+         .choices = (const char *const[]){"select", "mutation", "write_back", "explain", NULL}},
+        {SMEW_FIELD("result", OBJECT), .members = smew_shape_table}, {SMEW_FIELD("affected", INT)},
+        {SMEW_FIELD("created", TEXT)}, {SMEW_FIELD("rows_written", INT)},
+        {SMEW_FIELD("created_schema", BOOL)}, {SMEW_FIELD("target", TEXT)},
+        {SMEW_OBJECTS("steps", NULL)}, {SMEW_FIELD("plain", TEXT)},
+        {SMEW_FIELD("server_text", TEXT)}),
     .run = run,
 };

@@ -106,10 +106,10 @@ static json_object *stage(SmewCall *call, SmewTables *tables, const char *sql, c
     if (query == NULL || !smew_query_nests(query, "be written to a table", error))
         return NULL;
     g_autofree char *made = staged_in(smew_session_scratch(query->session), error);
-    g_autoptr(json_object) job = smew_job_new("stage");
-    smew_json_set_text(job, "staged", made);
-    g_autoptr(json_object) done = made ? smew_query_job(query, job, NULL, error) : NULL;
-    if (done == NULL)
+    g_auto(SmewWritten) done = {0};
+    if (made == NULL ||
+        !smew_query_job(query, smew_job_stage(&(SmewStageJob){query->sql, made}, &done), NULL,
+                        error))
         return NULL;
     if (rename(made, staged) != 0)
         return smew_fail_null(error, SMEW_ERROR_WRITE_FAILED, "Nothing was written: %s.",
@@ -117,7 +117,7 @@ static json_object *stage(SmewCall *call, SmewTables *tables, const char *sql, c
     json_object *reply = json_object_new_object();
     smew_query_add_notes(query, reply, NULL);
     smew_json_set_text(reply, "kind", "write_back");
-    smew_json_set_int(reply, "rows_written", smew_json_int(done, "row_count", 0));
+    smew_json_set_int(reply, "rows_written", done.row_count);
     return reply;
 }
 
@@ -125,10 +125,10 @@ static json_object *stage(SmewCall *call, SmewTables *tables, const char *sql, c
 static void roll_back(const Target *target)
 {
     g_autoptr(SmewWorker) worker = spawn_writer(target, NULL);
-    g_autoptr(json_object) job = smew_job_new("recover");
-    smew_json_set_text(job, "path", target->path);
     if (worker != NULL)
-        json_object_put(smew_worker_ask(worker, &(SmewRequest){.json = job}, NULL));
+        smew_worker_ask(
+            worker, &(SmewRequest){.job = smew_job_recover(&(SmewRecoverJob){target->path}, NULL)},
+            NULL);
 }
 
 /* It has no deadline: its work is bounded by the staged rows, and a kill at the deadline could come
@@ -136,22 +136,26 @@ static void roll_back(const Target *target)
 static json_object *store(const Target *target, SmewWorker *writer, const char *staged,
                           SmewOutfile *outfile, GError **error)
 {
-    g_autoptr(json_object) job = smew_job_new("store");
-    smew_json_set_text(job, "staged", staged);
-    smew_json_set_text(job, "kind", target->is_duckdb ? "duckdb" : "sqlite");
-    smew_json_set_text(job, "path", target->path);
-    smew_json_set_bool(job, "is_new", outfile != NULL);
-    smew_json_set_text(job, "schema", target->schema);
-    smew_json_set_text(job, "table", smew_json_text(target->write_to, "table"));
-    smew_json_set_text(job, "mode", smew_json_text(target->write_to, "mode"));
-    smew_json_set_bool(job, "create_schema",
-                       smew_json_bool(target->write_to, "create_schema_if_missing"));
-    SmewRequest request = {.json = job,
+    SmewStoreJob job = {.staged = staged,
+                        .path = target->path,
+                        .is_duckdb = target->is_duckdb,
+                        .is_new = outfile != NULL,
+                        .schema = target->schema,
+                        .table = smew_json_text(target->write_to, "table"),
+                        .create_schema =
+                            smew_json_bool(target->write_to, "create_schema_if_missing")};
+    for (SmewStoreMode mode = 0; smew_store_modes[mode] != NULL; mode++)
+        if (smew_json_is(target->write_to, "mode", smew_store_modes[mode]))
+            job.mode = mode;
+    SmewStored stored = {0};
+    SmewRequest request = {.job = smew_job_store(&job, &stored),
                            .activity = "Writing the rows",
                            .task = target->call->access.task,
                            .sink = outfile ? smew_outfile_write : NULL,
                            .sink_data = outfile};
-    return smew_worker_ask(writer, &request, error);
+    return smew_worker_ask(writer, &request, error)
+               ? smew_message_pack(&SmewStored_layout, &stored, NULL)
+               : NULL;
 }
 
 static json_object *store_in_place(const Target *target, SmewWorker *writer, const char *staged,

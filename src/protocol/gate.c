@@ -1,0 +1,22 @@
+#include "protocol/gate.h"
+
+static const char *const policies[] = {"read", "strict", "what-if", NULL};
+static const char *const statements[] = {"select", "pivot", "explain", "change", NULL};
+static const SmewShape named_table[] = {
+    {SMEW_FIELD("database", TEXT)},
+    {SMEW_FIELD("schema", TEXT)},
+    {SMEW_FIELD("name", TEXT), .required = TRUE},
+    {0},
+};
+
+SMEW_DEFINE_MESSAGE(SmewGateJob, SMEW_PAYLOAD(SmewGateJob, sql),
+                    SMEW_CHOICE(SmewGateJob, policy, policies));
+
+SMEW_DEFINE_MESSAGE(SmewGated, SMEW_NEEDED_TEXT(SmewGated, sql),
+                    SMEW_CHOICE(SmewGated, statement, statements),
+                    SMEW_DOCUMENTS(SmewGated, tables, named_table));
+SMEW_DEFINE_JOB(gate, SmewGateJob, SmewGated);
+
+SMEW_DEFINE_MESSAGE(SmewAbout, SMEW_NEEDED_TEXT(SmewAbout, duckdb),
+                    SMEW_MEMBER(SmewAbout, landlock, INT), SMEW_MEMBER(SmewAbout, seccomp, BOOL));
+SMEW_DEFINE_JOB(about, SmewNothing, SmewAbout);

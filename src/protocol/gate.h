@@ -1,0 +1,42 @@
+/* gate.h: the jobs of a SQL worker that holds no file. */
+#pragma once
+#include "protocol/message.h"
+
+typedef enum {
+    SMEW_POLICY_READ,
+    SMEW_POLICY_STRICT,
+    SMEW_POLICY_WHAT_IF, /* as `read`, or else one change to copies of every table in the set */
+} SmewPolicy;
+
+typedef enum {
+    SMEW_STATEMENT_SELECT,  /* has a parse tree; DESCRIBE and SUMMARIZE too */
+    SMEW_STATEMENT_PIVOT,   /* finds its own columns, so it can run only as it stands */
+    SMEW_STATEMENT_EXPLAIN, /* likewise */
+    SMEW_STATEMENT_CHANGE,  /* what-if: not a query; the worker must check its kind */
+} SmewStatement;
+
+typedef struct {
+    const char *sql;
+    SmewPolicy policy;
+} SmewGateJob;
+SMEW_DECLARE_MESSAGE(SmewGateJob)
+
+typedef struct {
+    char *sql; /* the text to run */
+    SmewStatement statement;
+    json_object *tables; /* [{database, schema, name}], as it spells them */
+} SmewGated;
+SMEW_DECLARE_MESSAGE(SmewGated)
+
+/* Whether a statement may run. A refusal is SMEW_ERROR_QUERY_REFUSED. */
+SMEW_DECLARE_JOB(gate, SmewGateJob, SmewGated)
+
+typedef struct {
+    char *duckdb;    /* its version */
+    gint64 landlock; /* the ABI, or 0 */
+    gboolean seccomp;
+} SmewAbout;
+SMEW_DECLARE_MESSAGE(SmewAbout)
+
+/* The engine and the sandbox, as a real worker finds them. */
+SMEW_DECLARE_JOB(about, SmewNothing, SmewAbout)

@@ -1,0 +1,65 @@
+/* write.h: the jobs that change copies, make files and store rows. */
+#pragma once
+#include "protocol/message.h"
+
+typedef enum { SMEW_STORE_CREATE, SMEW_STORE_REPLACE, SMEW_STORE_APPEND } SmewStoreMode;
+extern const char *const smew_store_modes[];
+
+typedef struct {
+    gint64 affected;
+    char *created;
+    char *select; /* reads what it created */
+} SmewChanged;
+SMEW_DECLARE_MESSAGE(SmewChanged)
+
+/* Runs one INSERT, UPDATE, DELETE or CREATE in a session of copies. */
+SMEW_DECLARE_JOB(change, SmewSql, SmewChanged)
+
+typedef struct {
+    gint64 row_count;
+    json_object *notes;
+} SmewWritten;
+SMEW_DECLARE_MESSAGE(SmewWritten)
+
+/* Sends the bytes of a Parquet file. */
+SMEW_DECLARE_JOB(parquet, SmewSql, SmewWritten)
+
+/* Sends the bytes of a workbook. */
+SMEW_DECLARE_JOB(xlsx, SmewSql, SmewWritten)
+
+typedef struct {
+    const char *sql;
+    const char *staged;
+} SmewStageJob;
+SMEW_DECLARE_MESSAGE(SmewStageJob)
+
+/* Keeps the rows in a new DuckDB file, at the path `staged`. */
+SMEW_DECLARE_JOB(stage, SmewStageJob, SmewWritten)
+
+typedef struct {
+    const char *staged;
+    const char *path;
+    gboolean is_duckdb;
+    gboolean is_new;
+    const char *schema;
+    const char *table;
+    SmewStoreMode mode;
+    gboolean create_schema;
+} SmewStoreJob;
+SMEW_DECLARE_MESSAGE(SmewStoreJob)
+
+typedef struct {
+    gboolean created_schema;
+} SmewStored;
+SMEW_DECLARE_MESSAGE(SmewStored)
+
+/* Puts staged rows into a database, in one transaction. A new database is sent as bytes. */
+SMEW_DECLARE_JOB(store, SmewStoreJob, SmewStored)
+
+typedef struct {
+    const char *path;
+} SmewRecoverJob;
+SMEW_DECLARE_MESSAGE(SmewRecoverJob)
+
+/* Rolls back what a killed writer left in a SQLite file. */
+SMEW_DECLARE_JOB(recover, SmewRecoverJob, SmewNothing)

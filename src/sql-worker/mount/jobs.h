@@ -1,0 +1,16 @@
+/* jobs.h: the handlers of protocol/read.h. */
+#pragma once
+#include "protocol/read.h"
+#include "sandbox/job.h"
+#include "sql-worker/read/reader.h"
+
+gboolean smew_inspect_job(const SmewInspectJob *job, SmewInspection *reply, GError **error);
+gboolean smew_mount_job(const SmewMountJob *job, SmewNothing *reply, GError **error);
+gboolean smew_facts_job(const SmewFactsJob *job, SmewFacts *reply, GError **error);
+gboolean smew_snapshot_job(const SmewReading *job, SmewNothing *reply, GError **error);
+gboolean smew_lock_job(const SmewLockJob *job, SmewNothing *reply, GError **error);
+
+extern const SmewHandler smew_mount_handlers[];
+
+/* Puts each file's label where an error spells its descriptor. */
+void smew_mount_name_files(GError *error);
