@@ -5,8 +5,6 @@
 
 SMEW_EMBEDDED(smew_manual_tools_preface);
 
-enum { MAX_DEPTH = 32 };
-
 static void add_arguments(GString *out, const SmewShape *params, const char *parent)
 {
     static const char *const types[] = {
@@ -33,24 +31,20 @@ static void add_arguments(GString *out, const SmewShape *params, const char *par
     }
 }
 
-/* Appends members of a JSON Schema, as {name, rows: [{…}]}. */
-static void add_members(GString *out, json_object *properties, json_object *table)
+/* Appends them as {name, rows: [{…}]}. */
+static void add_members(GString *out, const SmewShape *fields)
 {
-    const char *separator = "";
     g_string_append_c(out, '{');
-    json_object_object_foreach (properties, name, schema) {
-        json_object *items = smew_json_get(schema, "items");
-        json_object *inner = smew_json_get(items ? items : schema, "properties");
-        g_string_append_printf(out, "%s%s", separator, name);
-        separator = ", ";
-        if (inner == NULL)
+    for (const SmewShape *field = fields; field->name != NULL; field++) {
+        g_string_append_printf(out, "%s%s", field > fields ? ", " : "", field->name);
+        if (field->members == NULL)
             continue;
-        g_string_append(out, items ? ": [" : ": ");
-        if (json_object_equal(inner, smew_json_get(table, "properties")))
+        g_string_append(out, field->is_list ? ": [" : ": ");
+        if (field->members == smew_shape_table)
             g_string_append(out, "Table");
         else
-            add_members(out, inner, table);
-        g_string_append(out, items ? "]" : "");
+            add_members(out, field->members);
+        g_string_append(out, field->is_list ? "]" : "");
     }
     g_string_append_c(out, '}');
 }
@@ -68,10 +62,8 @@ static void add_tool(GString *out, const SmewTool *tool)
         g_string_append(out, "\n| Argument | Type | Required | Meaning |\n|---|---|---|---|\n");
         add_arguments(out, tool->params, "");
     }
-    g_autoptr(json_object) table = smew_json_parse(SMEW_TABLE_SCHEMA, -1, MAX_DEPTH, NULL);
-    g_autoptr(json_object) reply = smew_json_parse(tool->output, -1, MAX_DEPTH, NULL);
     g_string_append(out, "\nReply: `");
-    add_members(out, reply, table);
+    add_members(out, tool->output);
     g_string_append(out, "`\n");
 }
 
