@@ -20,7 +20,7 @@ static const char allowed_calls[] =
     "ftruncate futex getcpu getcwd getdents64 getegid geteuid getgid getpid getppid getrandom "
     "getrlimit getrusage gettid gettimeofday getuid landlock_add_rule landlock_create_ruleset "
     "landlock_restrict_self lseek lstat madvise membarrier memfd_create mkdir mkdirat mmap "
-    "mprotect mremap msync munmap nanosleep newfstatat open openat pipe2 poll ppoll pread64 preadv "
+    "mprotect mremap msync munmap nanosleep newfstatat pipe2 poll ppoll pread64 preadv "
     "pwrite64 pwritev read readlink readlinkat readv recvmsg rename renameat renameat2 "
     "restart_syscall rmdir rseq rt_sigaction rt_sigprocmask rt_sigreturn sched_getaffinity "
     "sched_yield sendmsg set_robust_list sigaltstack stat statfs statx sysinfo time uname unlink "
@@ -32,6 +32,17 @@ gboolean smew_confine_has_seccomp(void)
     return prctl(PR_GET_SECCOMP) >= 0 || errno == ENOSYS;
 }
 
+/* Before ABI 3, Landlock lets O_TRUNC empty a file that is not opened for writing. */
+static int allow_open(scmp_filter_ctx filter, int call, unsigned flags)
+{
+    return seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 1,
+                            SCMP_CMP(flags, SCMP_CMP_MASKED_EQ, O_TRUNC, 0)) |
+           seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 1,
+                            SCMP_CMP(flags, SCMP_CMP_MASKED_EQ, O_ACCMODE, O_WRONLY)) |
+           seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 1,
+                            SCMP_CMP(flags, SCMP_CMP_MASKED_EQ, O_ACCMODE, O_RDWR));
+}
+
 static gboolean add_rules(scmp_filter_ctx filter)
 {
     g_auto(GStrv) names = g_strsplit(allowed_calls, " ", -1);
@@ -39,6 +50,7 @@ static gboolean add_rules(scmp_filter_ctx filter)
     for (size_t i = 0; names[i] != NULL; i++)
         failed |=
             seccomp_rule_add(filter, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(names[i]), 0);
+    failed |= allow_open(filter, SCMP_SYS(open), 1) | allow_open(filter, SCMP_SYS(openat), 2);
 
     /* Threads but no processes, signals only to itself, and no limit raised. */
     failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(clone), 1,

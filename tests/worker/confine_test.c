@@ -71,14 +71,21 @@ static gboolean reads_its_file(void)
     return open(granted_path, O_RDONLY) >= 0;
 }
 
-typedef enum { FREE, CONFINED, WITHOUT_FILES } Confinement;
+static gboolean empties_its_file_by_opening(void)
+{
+    return open(granted_path, O_RDONLY | O_TRUNC) >= 0 ||
+           open(granted_path, O_ACCMODE | O_TRUNC) >= 0;
+}
+
+typedef enum { FREE, CONFINED, WITHOUT_FILES, WRITER } Confinement;
 
 static gboolean succeeds(gboolean (*act)(void), Confinement confinement)
 {
     pid_t pid = fork();
     if (pid == 0) {
         const int fd = open(granted_path, O_RDONLY);
-        const SmewGranted granted = {&fd, .readable_count = 1, .memory_mb = 1024, .threads = 1};
+        const SmewGranted granted = {&fd,         &fd, 1, confinement == WRITER, .memory_mb = 1024,
+                                     .threads = 1};
         if ((confinement != FREE && !smew_confine(&granted, NULL, NULL)) ||
             (confinement == WITHOUT_FILES && !smew_confine_to_nothing(NULL)))
             _exit(2);
@@ -109,11 +116,20 @@ static void it_reads_its_file_until_it_gives_that_up(G_GNUC_UNUSED void **state)
     assert_false(succeeds(reads_its_file, WITHOUT_FILES));
 }
 
+/* Landlock lets a writer truncate, as it lets everyone before ABI 3. So this is seccomp's doing. */
+static void only_an_open_for_writing_truncates(G_GNUC_UNUSED void **state)
+{
+    assert_true(succeeds(empties_its_file_by_opening, FREE));
+    assert_true(succeeds(writes_its_file, WRITER));
+    assert_false(succeeds(empties_its_file_by_opening, WRITER));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_confined_process_reaches_nothing_else),
         cmocka_unit_test(it_reads_its_file_until_it_gives_that_up),
+        cmocka_unit_test(only_an_open_for_writing_truncates),
     };
     close(g_file_open_tmp("smew-confine-XXXXXX", &granted_path, NULL));
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
