@@ -5,6 +5,10 @@
 json_object *smew_sqlite_inspect(const SmewInput *input, SmewDb db, GError **error);
 gboolean smew_sqlite_load(SmewLoad *load, GError **error);
 
+/* Until this is called, the tables loaded from a SQLite file are all of one commit, and the file
+ * has a reader's lock. */
+void smew_databases_rest(void);
+
 json_object *smew_duckdb_inspect(const SmewInput *input, SmewDb db, GError **error);
 gboolean smew_duckdb_load(SmewLoad *load, GError **error);
 

@@ -4,20 +4,23 @@
 #include "base/text.h"
 #include "sql-worker/read/databases/database.h"
 #include "sql-worker/read/databases/sqlite_file.h"
+#include "sql-worker/read/databases/sqlite_reads.h"
 #include "sql-worker/read/grid.h"
 #include "sql-worker/read/parts.h"
 #include "sql-worker/read/utf8.h"
 
 enum { MAX_ATTEMPTS = 5, MAX_VALUE_MB = 32 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+/* Of SmewSqlite. Each stays open after a load, so that its other tables are of the same commit. */
+static GPtrArray *being_read;
 
 typedef struct {
     const SmewInputFile *file;
     sqlite3 *handle;
-    json_object *part;  /* borrowed; NULL until it is chosen */
-    json_object *facts; /* of this attempt */
-    gint64 undecoded;   /* texts that are not UTF-8 */
+    json_object *part;    /* borrowed; NULL until it is chosen */
+    json_object *facts;   /* of this attempt */
+    gint64 undecoded;     /* texts that are not UTF-8 */
+    GPtrArray *stand_ins; /* the names of the collations that it made up */
 } Reader;
 
 static gboolean fail(const Reader *reader, GError **error)
@@ -31,6 +34,11 @@ static gboolean fail(const Reader *reader, GError **error)
                          label);
     case SQLITE_CORRUPT:
         return smew_database_damaged(reader->file, cause, error);
+    case SQLITE_FULL:
+        return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
+                         "%s holds half of a write that was cut off, and smew's cache folder has "
+                         "no room to undo it. Open the file once in SQLite.",
+                         label);
     case SQLITE_NOMEM:
         return smew_fail(error, SMEW_ERROR_QUERY_MEMORY,
                          "Reading %s ran out of memory. Raise memory_mb.", label);
@@ -53,17 +61,10 @@ static gboolean fail(const Reader *reader, GError **error)
 /* ?1 is the name of the chosen part. NULL on failure, which sqlite3_step() takes as one. */
 static sqlite3_stmt *prepare(const Reader *reader, const char *sql)
 {
-    sqlite3_stmt *statement = NULL;
-    sqlite3_prepare_v2(reader->handle, sql, -1, &statement, NULL);
+    sqlite3_stmt *statement = smew_sqlite_prepare(reader->handle, sql);
     if (sqlite3_bind_parameter_count(statement) > 0)
         sqlite3_bind_text(statement, 1, smew_json_text(reader->part, "name"), -1, SQLITE_STATIC);
     return statement;
-}
-
-static const char *text_at(sqlite3_stmt *statement, int column)
-{
-    const char *text = (const char *)sqlite3_column_text(statement, column);
-    return text ? text : "";
 }
 
 /* Tables come before views. Shadow tables are the inner storage of a search index. */
@@ -77,7 +78,8 @@ static json_object *list_parts(const Reader *reader, GError **error)
     g_autoptr(json_object) parts = json_object_new_array();
     int status = 0;
     while ((status = sqlite3_step(rows)) == SQLITE_ROW)
-        smew_json_set_text(smew_parts_add(parts, text_at(rows, 0)), "type", text_at(rows, 1));
+        smew_json_set_text(smew_parts_add(parts, smew_sqlite_text(rows, 0)), "type",
+                           smew_sqlite_text(rows, 1));
     return status == SQLITE_DONE || fail(reader, error) ? g_steal_pointer(&parts) : NULL;
 }
 
@@ -87,14 +89,14 @@ static void read_keys(const Reader *reader)
     g_autoptr(sqlite3_stmt) key =
         prepare(reader, "SELECT name FROM pragma_table_info(?1) WHERE pk > 0 ORDER BY pk");
     while (sqlite3_step(key) == SQLITE_ROW)
-        smew_database_add_key(reader->facts, text_at(key, 0));
+        smew_database_add_key(reader->facts, smew_sqlite_text(key, 0));
     g_autoptr(sqlite3_stmt) foreign = prepare(
         reader, "SELECT \"from\", \"table\", coalesce(\"to\", "
                 "(SELECT name FROM pragma_table_info(k.\"table\") WHERE pk = 1)) "
                 "FROM pragma_foreign_key_list(?1) k GROUP BY id HAVING count(*) = 1 ORDER BY -id");
     while (sqlite3_step(foreign) == SQLITE_ROW)
-        smew_database_add_reference(reader->facts, text_at(foreign, 0), text_at(foreign, 1),
-                                    text_at(foreign, 2));
+        smew_database_add_reference(reader->facts, smew_sqlite_text(foreign, 0),
+                                    smew_sqlite_text(foreign, 1), smew_sqlite_text(foreign, 2));
 }
 
 /* SQLite's own rules of affinity, and then the names that people use for dates. */
@@ -159,18 +161,39 @@ static int compare_bytes(G_GNUC_UNUSED void *data, int a_length, const void *a, 
     return order != 0 ? order : a_length - b_length;
 }
 
-static void stand_in_collation(G_GNUC_UNUSED void *data, sqlite3 *handle, int encoding,
+static void stand_in_collation(void *reader, sqlite3 *handle, G_GNUC_UNUSED int encoding,
                                const char *name)
 {
-    sqlite3_create_collation(handle, name, encoding, NULL, compare_bytes);
+    sqlite3_create_collation(handle, name, SQLITE_UTF8, NULL, compare_bytes);
+    g_ptr_array_add(((Reader *)reader)->stand_ins, g_strdup(name));
+}
+
+static void remove_stand_ins(const Reader *reader)
+{
+    sqlite3_collation_needed(reader->handle, NULL, NULL);
+    for (guint i = 0; i < reader->stand_ins->len; i++)
+        sqlite3_create_collation(reader->handle, reader->stand_ins->pdata[i], SQLITE_UTF8, NULL,
+                                 NULL);
+}
+
+static gboolean is_understood(const Reader *reader, GError **error)
+{
+    g_autoptr(sqlite3_stmt) known = prepare(reader, "SELECT 1 FROM pragma_table_list(?1)");
+    return sqlite3_step(known) != SQLITE_DONE ||
+           smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
+                     "The %s \"%s\" of %s is defined in SQL that SQLite %s cannot parse, perhaps "
+                     "that of a later version. The rest of the file can be read.",
+                     smew_json_text(reader->part, "type"), smew_json_text(reader->part, "name"),
+                     reader->file->label, sqlite3_libversion());
 }
 
 static gboolean read_rows(Reader *reader, SmewGrid *grid, GError **error)
 {
     /* Applications bring their own collations. Any will do for a scan, but not for a view. */
     gboolean is_table = smew_json_is(reader->part, "type", "table");
-    if (is_table)
-        sqlite3_collation_needed(reader->handle, NULL, stand_in_collation);
+    if (!is_understood(reader, error))
+        return FALSE;
+    sqlite3_collation_needed(reader->handle, reader, is_table ? stand_in_collation : NULL);
     sqlite3_limit(reader->handle, SQLITE_LIMIT_LENGTH, MAX_VALUE_MB << 20);
     g_autofree char *name = smew_sql_name(smew_json_text(reader->part, "name"));
     g_autofree char *sql =
@@ -201,10 +224,10 @@ static void write_notes(const Reader *reader, const SmewSqlite *sqlite, const ch
                        "%s: %" G_GINT64_FORMAT " of its texts are not UTF-8, so their columns "
                        "were kept as bytes (BLOB).",
                        name, reader->undecoded);
-    if (smew_sqlite_has_stray_journal(sqlite))
+    if (smew_sqlite_was_rolled_back(sqlite))
         smew_notes_add(notes, "unfinished_write",
-                       "%s: %s has a -journal file, so it may hold half of a write that was cut "
-                       "off. Opening it once in SQLite undoes such a write.",
+                       "%s: a write to %s was cut off, so it was read as of its last commit. Keep "
+                       "the -journal file with it.",
                        name, reader->file->label);
 }
 
@@ -212,13 +235,17 @@ static void write_notes(const Reader *reader, const SmewSqlite *sqlite, const ch
 static SmewGrid *read_part(const SmewSqlite *sqlite, SmewLoad *load, json_object *facts,
                            GError **error)
 {
-    Reader reader = {load->input->files, smew_sqlite_handle(sqlite), .facts = facts};
+    g_autoptr(GPtrArray) stand_ins = g_ptr_array_new_with_free_func(g_free);
+    Reader reader = {load->input->files, smew_sqlite_handle(sqlite), .facts = facts,
+                     .stand_ins = stand_ins};
     g_autoptr(json_object) parts = list_parts(&reader, error);
     if (parts != NULL)
         reader.part = smew_parts_choose(parts, load->input, reader.file, "table",
                                         smew_notes_of(facts), error);
     g_autoptr(SmewGrid) grid = reader.part ? smew_grid_new(load, SMEW_GRID_RECORDS, error) : NULL;
-    if (grid == NULL || !read_rows(&reader, grid, error))
+    gboolean is_read = grid != NULL && read_rows(&reader, grid, error);
+    remove_stand_ins(&reader);
+    if (!is_read)
         return NULL;
     read_keys(&reader);
     smew_json_set_bool(facts, "consistent", TRUE);
@@ -245,21 +272,40 @@ static gboolean fail_overtaken(const SmewInputFile *file, GError **error)
                      file->label);
 }
 
+static SmewSqlite *find_open(const SmewInputFile *file)
+{
+    for (guint i = 0; being_read != NULL && i < being_read->len; i++)
+        if (smew_sqlite_is_of(being_read->pdata[i], file))
+            return being_read->pdata[i];
+    return NULL;
+}
+
+void smew_databases_rest(void)
+{
+    g_clear_pointer(&being_read, g_ptr_array_unref);
+}
+
 gboolean smew_sqlite_load(SmewLoad *load, GError **error)
 {
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        g_autoptr(SmewSqlite) sqlite = smew_sqlite_open(load->input->files, error);
+    const SmewInputFile *file = load->input->files;
+    SmewSqlite *earlier = find_open(file);
+    if (being_read == NULL)
+        being_read = g_ptr_array_new_with_free_func((GDestroyNotify)smew_sqlite_free);
+    /* The tables that were read before this one cannot start again here: the host sees to that. */
+    for (int attempt = 0; attempt < (earlier ? 1 : MAX_ATTEMPTS); attempt++) {
+        SmewSqlite *sqlite = earlier ? earlier : smew_sqlite_open(file, error);
         if (sqlite == NULL)
             return FALSE;
+        if (earlier == NULL)
+            g_ptr_array_add(being_read, sqlite);
         g_autoptr(json_object) facts = json_object_new_object();
         g_autoptr(SmewGrid) grid = read_part(sqlite, load, facts, error);
-        if (!smew_sqlite_overtaken(sqlite)) {
-            g_clear_pointer(&sqlite, smew_sqlite_free); /* writers need not wait for the grid */
+        if (!smew_sqlite_overtaken(sqlite))
             return grid != NULL && finish(grid, load, facts, error);
-        }
         g_clear_error(error);
+        g_ptr_array_remove(being_read, sqlite);
     }
-    return fail_overtaken(load->input->files, error);
+    return fail_overtaken(file, error);
 }
 
 json_object *smew_sqlite_inspect(const SmewInput *input, G_GNUC_UNUSED SmewDb db, GError **error)
@@ -268,10 +314,12 @@ json_object *smew_sqlite_inspect(const SmewInput *input, G_GNUC_UNUSED SmewDb db
         g_autoptr(SmewSqlite) sqlite = smew_sqlite_open(input->files, error);
         if (sqlite == NULL)
             return NULL;
-        json_object *parts =
-            list_parts(&(Reader){input->files, .handle = smew_sqlite_handle(sqlite)}, error);
-        if (parts != NULL || !smew_sqlite_overtaken(sqlite))
-            return smew_parts_inspection(parts);
+        sqlite3 *handle = smew_sqlite_handle(sqlite);
+        g_autoptr(json_object) parts = list_parts(&(Reader){input->files, .handle = handle}, error);
+        if (parts != NULL)
+            smew_sqlite_trace_reads(handle, parts);
+        if (!smew_sqlite_overtaken(sqlite))
+            return smew_parts_inspection(g_steal_pointer(&parts));
         g_clear_error(error);
     }
     return fail_overtaken(input->files, error), NULL;

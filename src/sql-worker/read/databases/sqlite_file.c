@@ -1,9 +1,13 @@
-/* A file system for SQLite (a VFS) that holds two files. In exclusive locking mode SQLite indexes
- * the log on its own heap. The locks that it then asks for are pretended: the one real lock is a
- * reader's, on the bytes that SQLite's file format sets aside. */
+/* A file system for SQLite (a VFS) that holds a database and one log. In exclusive locking mode
+ * SQLite indexes a -wal file on its own heap. The locks that it then asks for are pretended: the
+ * one real lock is a reader's, on the bytes that SQLite's file format sets aside.
+ *
+ * A writer that died left a hot journal. SQLite plays it back as usual, but the pages that it
+ * restores go to a private file, and are read from there. */
 #include "sql-worker/read/databases/sqlite_file.h"
 
 #include "os/files.h"
+#include "sandbox/job.h"
 #include "sql-worker/read/databases/database.h"
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -28,19 +32,33 @@ typedef struct {
 struct SmewSqlite {
     sqlite3_vfs vfs; /* first, so that its callbacks find the rest */
     char vfs_name[32];
-    int fd, log_fd;
+    int fd, log_fd, journal_fd; /* borrowed; the last two may be -1 */
+    int restored_fd;            /* the restored pages, each at its own offset */
+    GHashTable *restored;       /* their offsets */
+    int page_bytes;
+    gint64 restored_size; /* of the database before the write; -1 if there was none */
     Version version;
     sqlite3 *handle;
 };
 
 typedef struct {
     sqlite3_file base;
-    int fd; /* -1 is an empty file */
+    int fd;               /* -1 is an empty file */
+    SmewSqlite *database; /* NULL for a log */
 } File;
+
+static int fd_holding(const File *file, sqlite3_int64 offset)
+{
+    const SmewSqlite *database = file->database;
+    if (database == NULL || database->page_bytes == 0)
+        return file->fd;
+    gpointer page = GSIZE_TO_POINTER(offset - offset % database->page_bytes);
+    return g_hash_table_contains(database->restored, page) ? database->restored_fd : file->fd;
+}
 
 static int read_at(sqlite3_file *file, void *out, int wanted, sqlite3_int64 offset)
 {
-    int fd = ((File *)file)->fd;
+    int fd = fd_holding((File *)file, offset);
     ssize_t length = fd < 0 ? 0 : pread(fd, out, wanted, offset);
     if (length < 0)
         return SQLITE_IOERR_READ;
@@ -50,22 +68,46 @@ static int read_at(sqlite3_file *file, void *out, int wanted, sqlite3_int64 offs
 
 static int size_of(sqlite3_file *file, sqlite3_int64 *size)
 {
-    int fd = ((File *)file)->fd;
+    const File *own = (File *)file;
     struct stat status = {0};
-    int failed = fd >= 0 && fstat(fd, &status) != 0;
-    *size = status.st_size;
+    int failed = own->fd >= 0 && fstat(own->fd, &status) != 0;
+    gboolean is_restored = own->database != NULL && own->database->restored_size >= 0;
+    *size = is_restored ? own->database->restored_size : status.st_size;
     return failed ? SQLITE_IOERR_FSTAT : SQLITE_OK;
 }
 
-static int refuse_write(G_GNUC_UNUSED sqlite3_file *file, G_GNUC_UNUSED const void *bytes,
-                        G_GNUC_UNUSED int length, G_GNUC_UNUSED sqlite3_int64 offset)
+static int open_private_file(void)
 {
-    return SQLITE_READONLY;
+    g_autofree char *path = g_build_filename(smew_granted()->scratch_dir, "pages-XXXXXX", NULL);
+    int fd = smew_granted()->scratch_dir ? g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600) : -1;
+    if (fd >= 0)
+        unlink(path);
+    return fd;
 }
 
-static int refuse_truncate(G_GNUC_UNUSED sqlite3_file *file, G_GNUC_UNUSED sqlite3_int64 size)
+/* Only a playback writes, and to the database only whole pages. */
+static int restore_page(sqlite3_file *file, const void *bytes, int length, sqlite3_int64 offset)
 {
-    return SQLITE_READONLY;
+    SmewSqlite *database = ((File *)file)->database;
+    if (database == NULL)
+        return SQLITE_OK;
+    if (database->restored_fd < 0)
+        database->restored_fd = open_private_file();
+    if (pwrite(database->restored_fd, bytes, length, offset) != length)
+        return SQLITE_FULL;
+    database->page_bytes = length;
+    sqlite3_int64 size = 0;
+    size_of(file, &size);
+    database->restored_size = MAX(size, offset + length);
+    g_hash_table_add(database->restored, GSIZE_TO_POINTER(offset));
+    return SQLITE_OK;
+}
+
+static int restore_size(sqlite3_file *file, sqlite3_int64 size)
+{
+    if (((File *)file)->database != NULL)
+        ((File *)file)->database->restored_size = size;
+    return SQLITE_OK;
 }
 
 static int give_zero(G_GNUC_UNUSED sqlite3_file *file)
@@ -97,8 +139,8 @@ static int open_file(sqlite3_vfs *vfs, G_GNUC_UNUSED const char *name, sqlite3_f
         .iVersion = 1,
         .xClose = give_zero,
         .xRead = read_at,
-        .xWrite = refuse_write,
-        .xTruncate = refuse_truncate,
+        .xWrite = restore_page,
+        .xTruncate = restore_size,
         .xSync = pretend,
         .xFileSize = size_of,
         .xLock = pretend,
@@ -108,13 +150,18 @@ static int open_file(sqlite3_vfs *vfs, G_GNUC_UNUSED const char *name, sqlite3_f
         .xSectorSize = give_zero,
         .xDeviceCharacteristics = give_zero,
     };
-    const SmewSqlite *sqlite = (SmewSqlite *)vfs;
-    gboolean known = (flags & (SQLITE_OPEN_MAIN_DB | SQLITE_OPEN_WAL)) != 0;
-    *(File *)file =
-        (File){{known ? &methods : NULL}, flags & SQLITE_OPEN_WAL ? sqlite->log_fd : sqlite->fd};
+    SmewSqlite *sqlite = (SmewSqlite *)vfs;
+    File opened = {{&methods}, .fd = -1};
+    if (flags & SQLITE_OPEN_MAIN_DB)
+        opened = (File){{&methods}, sqlite->fd, sqlite};
+    else if (flags & (SQLITE_OPEN_WAL | SQLITE_OPEN_MAIN_JOURNAL))
+        opened.fd = flags & SQLITE_OPEN_WAL ? sqlite->log_fd : sqlite->journal_fd;
+    else if (!(flags & SQLITE_OPEN_SUPER_JOURNAL))
+        opened.base.pMethods = NULL;
+    *(File *)file = opened;
     if (given_flags != NULL)
-        *given_flags = SQLITE_OPEN_READONLY;
-    return known ? SQLITE_OK : SQLITE_CANTOPEN;
+        *given_flags = sqlite->journal_fd >= 0 ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+    return opened.base.pMethods ? SQLITE_OK : SQLITE_CANTOPEN;
 }
 
 static int keep_file(G_GNUC_UNUSED sqlite3_vfs *vfs, G_GNUC_UNUSED const char *name,
@@ -125,7 +172,13 @@ static int keep_file(G_GNUC_UNUSED sqlite3_vfs *vfs, G_GNUC_UNUSED const char *n
 
 static int find_file(sqlite3_vfs *vfs, const char *name, G_GNUC_UNUSED int flags, int *exists)
 {
-    *exists = g_str_has_suffix(name, "-wal") && ((SmewSqlite *)vfs)->log_fd >= 0;
+    const SmewSqlite *sqlite = (SmewSqlite *)vfs;
+    if (g_str_equal(name, "source-wal"))
+        *exists = sqlite->log_fd >= 0;
+    else if (g_str_equal(name, "source-journal"))
+        *exists = sqlite->journal_fd >= 0;
+    else /* a write to several databases is committed once its super-journal is gone */
+        *exists = access(name, F_OK) == 0;
     return SQLITE_OK;
 }
 
@@ -179,26 +232,71 @@ static Version version_of(const SmewSqlite *sqlite)
     return version;
 }
 
+static gboolean is_same_file(int fd, const struct stat *other)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 && status.st_dev == other->st_dev &&
+           status.st_ino == other->st_ino;
+}
+
+/* The journal of a running writer is left alone: under our lock, it has not touched the file. */
+static gboolean has_writer(int fd)
+{
+    struct flock writer = {.l_type = F_RDLCK, .l_start = RESERVED_BYTE, .l_len = 1};
+    return fcntl(fd, F_GETLK, &writer) == 0 && writer.l_type != F_UNLCK;
+}
+
+/* The last writer to leave moves a log into the database, and deletes it. */
+static gboolean take_log(SmewSqlite *sqlite, const SmewInputFile *file, GError **error)
+{
+    g_autofree char *link = smew_fd_path(file->fd);
+    g_autofree char *path = g_file_read_link(link, NULL);
+    g_autofree char *journal_path = g_strconcat(path ? path : link, "-journal", NULL);
+    struct stat log, journal;
+    gboolean has_log = fstat(file->log_fd, &log) == 0 && log.st_nlink > 0;
+    gboolean has_journal = stat(journal_path, &journal) == 0;
+    gboolean log_is_journal = has_log && has_journal && is_same_file(file->log_fd, &journal);
+    if (has_log && !log_is_journal)
+        sqlite->log_fd = file->log_fd;
+    else if (!has_journal || journal.st_size == 0 || has_writer(file->fd))
+        return TRUE;
+    else if (log_is_journal)
+        sqlite->journal_fd = file->log_fd;
+    else if (access(journal_path, F_OK) == 0) /* not that of a writer who has just given up */
+        return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
+                         "%s may hold half of a write that was cut off, and its -journal file "
+                         "cannot be read. Opening it once in SQLite undoes such a write.",
+                         file->label);
+    return TRUE;
+}
+
 SmewSqlite *smew_sqlite_open(const SmewInputFile *file, GError **error)
 {
     if (!lock_as_reader(file->fd))
         return smew_database_locked(file, error), NULL;
-    g_autoptr(SmewSqlite) sqlite = g_new0(SmewSqlite, 1);
-    /* The last writer to leave moves the log into the database, and deletes it. */
-    struct stat log;
-    sqlite->fd = file->fd;
-    sqlite->log_fd = fstat(file->log_fd, &log) == 0 && log.st_nlink > 0 ? file->log_fd : -1;
+    g_autoptr(SmewSqlite) sqlite = g_new(SmewSqlite, 1);
+    *sqlite = (SmewSqlite){.fd = file->fd,
+                           .log_fd = -1,
+                           .journal_fd = -1,
+                           .restored_fd = -1,
+                           .restored = g_hash_table_new(NULL, NULL),
+                           .restored_size = -1};
+    if (!take_log(sqlite, file, error))
+        return NULL;
     sqlite->version = version_of(sqlite);
     register_vfs(sqlite);
-    int status = sqlite3_open_v2("source", &sqlite->handle,
-                                 SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, sqlite->vfs_name);
+    int mode = sqlite->journal_fd >= 0 ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+    int status =
+        sqlite3_open_v2("source", &sqlite->handle, mode | SQLITE_OPEN_NOMUTEX, sqlite->vfs_name);
     if (status != SQLITE_OK)
         return smew_database_damaged(file, sqlite3_errstr(status), error), NULL;
     sqlite3_db_config(sqlite->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     sqlite3_db_config(sqlite->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    /* Passes over a definition that this version cannot parse, where it would refuse the file. */
+    sqlite3_db_config(sqlite->handle, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, NULL);
     sqlite3_exec(sqlite->handle,
                  "PRAGMA locking_mode = EXCLUSIVE; PRAGMA temp_store = MEMORY;"
-                 "PRAGMA cell_size_check = ON",
+                 "PRAGMA cell_size_check = ON; PRAGMA query_only = ON; BEGIN",
                  NULL, NULL, NULL);
     return g_steal_pointer(&sqlite);
 }
@@ -210,6 +308,8 @@ void smew_sqlite_free(SmewSqlite *sqlite)
     sqlite3_close(sqlite->handle);
     sqlite3_vfs_unregister(&sqlite->vfs);
     set_lock(sqlite->fd, F_UNLCK, SHARED_FIRST, SHARED_BYTES);
+    smew_fd_close(sqlite->restored_fd);
+    g_hash_table_unref(sqlite->restored);
     g_free(sqlite);
 }
 
@@ -224,13 +324,26 @@ gboolean smew_sqlite_overtaken(const SmewSqlite *sqlite)
     return memcmp(&now, &sqlite->version, sizeof now) != 0;
 }
 
-gboolean smew_sqlite_has_stray_journal(const SmewSqlite *sqlite)
+gboolean smew_sqlite_is_of(const SmewSqlite *sqlite, const SmewInputFile *file)
 {
-    g_autofree char *link = smew_fd_path(sqlite->fd);
-    g_autofree char *path = g_file_read_link(link, NULL);
-    g_autofree char *journal = g_strconcat(path ? path : link, "-journal", NULL);
     struct stat status;
-    struct flock writer = {.l_type = F_RDLCK, .l_start = RESERVED_BYTE, .l_len = 1};
-    return stat(journal, &status) == 0 && status.st_size > 0 &&
-           fcntl(sqlite->fd, F_GETLK, &writer) == 0 && writer.l_type == F_UNLCK;
+    return fstat(file->fd, &status) == 0 && is_same_file(sqlite->fd, &status);
+}
+
+gboolean smew_sqlite_was_rolled_back(const SmewSqlite *sqlite)
+{
+    return sqlite->restored_size >= 0;
+}
+
+sqlite3_stmt *smew_sqlite_prepare(sqlite3 *handle, const char *sql)
+{
+    sqlite3_stmt *statement = NULL;
+    sqlite3_prepare_v2(handle, sql, -1, &statement, NULL);
+    return statement;
+}
+
+const char *smew_sqlite_text(sqlite3_stmt *statement, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(statement, column);
+    return text ? text : "";
 }
