@@ -5,10 +5,16 @@
 #include "base/notes.h"
 #include "base/text.h"
 #include "sandbox/job.h"
+#include "sql-worker/read/grid/saved.h"
 #include "sql-worker/read/grid/scan.h"
 #include "sql-worker/read/overlap.h"
 
-enum { MAX_MERGES = 1 << 20, MAX_MILLION_CELLS = 1000 };
+enum {
+    MAX_MERGES = 1 << 20,
+    MAX_DECLARED = 1000,
+    MAX_NESTINGS = 1 << 21,
+    MAX_MILLION_CELLS = 1000
+};
 
 struct SmewGrid {
     SmewGridTable table;
@@ -35,6 +41,8 @@ SmewGrid *smew_grid_new(SmewLoad *load, SmewGridLayout layout, GError **error)
         return NULL;
     if (layout == SMEW_GRID_RECORDS)
         smew_keys_drop_range(&grid->table.keys);
+    if (load->input->peek != NULL)
+        smew_saved_choose(load->input->peek, &grid->table.keys);
     return g_steal_pointer(&grid);
 }
 
@@ -95,6 +103,8 @@ gboolean smew_grid_row(SmewGrid *grid, gint64 row, const SmewCell *cells, size_t
                        GError **error)
 {
     const SmewKeys *keys = &grid->table.keys;
+    if (row > keys->last_row && grid->table.load->input->peek != NULL)
+        smew_saved_pass(grid->table.load->input->peek, row);
     if (row < keys->first_row || row > keys->last_row)
         return TRUE;
     count = MIN(count, keys->end_column + (keys->end_column == SMEW_GRID_MAX_COLUMNS));
@@ -116,6 +126,23 @@ void smew_grid_span(SmewGrid *grid, gint64 first_row, gint64 last_row, size_t fi
         g_array_append_val(grid->current->merges, merge);
 }
 
+void smew_grid_declare_table(SmewGrid *grid, const SmewDeclaredTable *table)
+{
+    if (table->first_row < 1 || table->first_row > table->last_row || table->first_column < 1 ||
+        table->first_column > table->last_column || table->last_column > SMEW_GRID_MAX_COLUMNS ||
+        grid->current->declared->len == MAX_DECLARED)
+        return;
+    SmewDeclaredTable copy = *table;
+    copy.name = table->name ? g_utf8_make_valid(table->name, -1) : NULL;
+    g_array_append_val(grid->current->declared, copy);
+}
+
+void smew_grid_nest(SmewGrid *grid, gint64 row, int depth)
+{
+    if (depth > 0 && grid->current->nestings->len < MAX_NESTINGS)
+        g_array_append_vals(grid->current->nestings, &(SmewNesting){row, depth}, 1);
+}
+
 void smew_grid_declare(SmewGrid *grid, size_t column, SmewCellKind kind)
 {
     GArray *declared = grid->table.declared;
@@ -133,6 +160,9 @@ gboolean smew_grid_settle(SmewGrid *grid, GError **error)
 {
     SmewGridTable *table = &grid->table;
     table->notes = smew_json_set(table->load->facts, "notes", json_object_new_array());
+    if (table->load->input->peek != NULL)
+        return smew_saved_copy(table->load->input->peek, table->sections->pdata[0], error) ||
+               blame_table(table, error);
     smew_grid_table_note_sections(table);
     if (!smew_grid_table_match_columns(table, error))
         return blame_table(table, error);
@@ -187,8 +217,9 @@ static gboolean create_target(SmewGrid *grid, GError **error)
     if (rows == NULL)
         return FALSE;
     g_autoptr(GError) failure = NULL;
-    gboolean created = smew_db_run(load->db, &failure, "CREATE %s %s AS FROM %s",
-                                   as_view ? "VIEW" : "TABLE", load->target, rows);
+    gboolean created = smew_db_run(load->db, &failure, "CREATE %s %s AS SELECT %s FROM %s",
+                                   as_view ? "VIEW" : "TABLE", load->target,
+                                   table->select ? table->select : "*", rows);
     grid->is_view = created && as_view;
     if (grid->is_view) {
         smew_json_set_bool(load->facts, "in_place", TRUE);
@@ -203,6 +234,8 @@ static gboolean create_target(SmewGrid *grid, GError **error)
 gboolean smew_grid_write(SmewGrid *grid, GError **error)
 {
     SmewGridTable *table = &grid->table;
+    if (table->load->input->peek != NULL)
+        return TRUE;
     if (!create_target(grid, error))
         return blame_table(table, error);
     smew_grid_table_note_sections(table);

@@ -20,7 +20,8 @@ typedef enum {
 
 typedef struct {
     SmewCellKind kind;
-    guint32 length; /* of `text`, which needs no terminator */
+    guint32 length; /* of `text`, which needs no terminator; of a number, the unit that its format
+                       shows (values/units.h), or 0 */
     union {
         const char *text;
         gint64 whole;
@@ -53,6 +54,21 @@ gboolean smew_grid_row(SmewGrid *grid, gint64 row, const SmewCell *cells, size_t
 /* Cells of the current file that are merged into one; rows and columns from 1, ends included. */
 void smew_grid_span(SmewGrid *grid, gint64 first_row, gint64 last_row, size_t first_column,
                     size_t last_column);
+
+/* A table that the current file declares. Rows and columns from 1, ends included. */
+typedef struct {
+    gint64 first_row, last_row;
+    size_t first_column, last_column;
+    const char *name; /* or NULL */
+    int header_rows;  /* at its top; -1 if the file does not say */
+    int total_rows;   /* at its foot */
+} SmewDeclaredTable;
+
+/* Copies `table`. It may come before or after its rows. */
+void smew_grid_declare_table(SmewGrid *grid, const SmewDeclaredTable *table);
+
+/* How deep a row of the current file is indented or grouped. Rows must rise. */
+void smew_grid_nest(SmewGrid *grid, gint64 row, int depth);
 
 /* A database's declared type, for a column (from 0) that turns out to hold no value. */
 void smew_grid_declare(SmewGrid *grid, size_t column, SmewCellKind kind);

@@ -11,6 +11,8 @@ typedef struct {
     json_object *partition; /* {column: text} from Hive-style folders, or NULL */
 } SmewInputFile;
 
+typedef struct SmewPeek SmewPeek;
+
 /* Everything here is borrowed. */
 typedef struct {
     const char *kind; /* of base/formats.h */
@@ -19,6 +21,7 @@ typedef struct {
     gboolean merged;      /* match columns by name, and add the partitions and `source_file` */
     const char *part;     /* the sheet or table, as inspect spells it; NULL for the first */
     json_object *options; /* the reading keys, {key: text}; may be NULL */
+    const SmewPeek *peek; /* if set, the grid fills this and creates nothing: see peek.h */
 } SmewInput;
 
 typedef struct {
@@ -30,6 +33,7 @@ typedef struct {
 
     /* What is known of this very version of the input, with these options; the host keeps it.
      *   notes       [{code, message}], for every answer that uses the table; never NULL
+     *   description the titles, captions and footnotes around the table, a line each
      *   row_count   optional for a table, and wanted for a view
      *   in_place    true when `target` is a view that reads text again at each query
      *   consistent  true when the reader made sure of one version, even if a writer went on
@@ -43,7 +47,9 @@ typedef struct {
     /* Looks at input->files[0] cheaply. Gives, owned:
      *   {parts: [{name, schema?}]} for a format with parts, leaving out empty sheets; `name` is
      *                              "schema.table" outside a DuckDB file's main schema
-     *   {columns: [name]}          for the others, to tell which files are one table */
+     *   {columns: [name]}          for the others, to tell which files are one table
+     * Text, and the one sheet that input->part names, give {columns, parts: [{name, title}]}: the
+     * main table's columns, and the further tables beside or below it. */
     json_object *(*inspect)(const SmewInput *input, SmewDb db, GError **error);
     gboolean (*load)(SmewLoad *load, GError **error);
 } SmewReader;

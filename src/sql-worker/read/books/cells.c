@@ -124,3 +124,9 @@ void smew_cells_merge(SmewCells *cells, gint64 first_row, gint64 last_row, gint6
         first_column <= last_column && (first_row < last_row || first_column < last_column))
         smew_grid_span(cells->grid, first_row, last_row, first_column, last_column);
 }
+
+void smew_cells_declare_table(SmewCells *cells, const SmewDeclaredTable *table)
+{
+    if (cells->grid != NULL)
+        smew_grid_declare_table(cells->grid, table);
+}

@@ -42,6 +42,9 @@ void smew_cells_count_formula(SmewCells *cells, const SmewCell *result);
 void smew_cells_merge(SmewCells *cells, gint64 first_row, gint64 last_row, gint64 first_column,
                       gint64 last_column);
 
+/* Copies a table that the sheet declares. */
+void smew_cells_declare_table(SmewCells *cells, const SmewDeclaredTable *table);
+
 /* Sets the fault for one cell, as "its cell B7 of sheet X `problem`". */
 void smew_cells_damaged(SmewCells *cells, gint64 row, gint64 column, const char *problem);
 

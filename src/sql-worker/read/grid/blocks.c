@@ -1,9 +1,11 @@
 /* A packed row is its number, its count of cells, and for each cell its kind and then nothing,
- * eight bytes, or a length and that many bytes. */
+ * eight bytes, or a length and that many bytes. A number may have its unit first. */
 #include "sql-worker/read/grid/blocks.h"
 
 #include "sandbox/job.h"
 #include "sql-worker/read/text/decode.h"
+
+enum { HAS_UNIT = 0x80 };
 
 typedef struct {
     gint64 offset, rows_before;
@@ -75,7 +77,7 @@ gboolean smew_blocks_add(SmewBlocks *blocks, gint64 row, const SmewCell *cells, 
     if (text_bytes > (size_t)SMEW_MAX_ROW_MB << 20)
         return fail_long_row(row, "Leave the long values out of the file.", error);
 
-    g_string_set_size(blocks->open, start + sizeof row + sizeof count + count * 9 + text_bytes);
+    g_string_set_size(blocks->open, start + sizeof row + sizeof count + count * 13 + text_bytes);
     char *out = mempcpy(blocks->open->str + start, &row, sizeof row);
     out = mempcpy(out, &count, sizeof count);
     for (const SmewCell *cell = cells; cell < cells + count; cell++) {
@@ -84,6 +86,10 @@ gboolean smew_blocks_add(SmewBlocks *blocks, gint64 row, const SmewCell *cells, 
             out = mempcpy(out, &cell->length, sizeof cell->length);
             out = cell->length > 0 ? mempcpy(out, cell->text, cell->length) : out;
         } else if (cell->kind != SMEW_CELL_EMPTY) {
+            if (cell->length != 0) {
+                out[-1] = (char)(cell->kind | HAS_UNIT);
+                out = mempcpy(out, &cell->length, sizeof cell->length);
+            }
             out = mempcpy(out, &cell->whole, sizeof cell->whole);
         }
     }
@@ -107,12 +113,17 @@ static void unpack_row(SmewCursor *cursor)
     memcpy(&cursor->count, at + sizeof cursor->row, sizeof cursor->count);
     at += sizeof cursor->row + sizeof cursor->count;
     for (SmewCell *cell = cursor->cells, *end = cell + cursor->count; cell < end; cell++) {
-        *cell = (SmewCell){.kind = (guchar)*at++};
+        guchar kind = *at++;
+        *cell = (SmewCell){.kind = kind & ~HAS_UNIT};
         if (smew_cell_has_text(cell)) {
             memcpy(&cell->length, at, sizeof cell->length);
             cell->text = at + sizeof cell->length;
             at += sizeof cell->length + cell->length;
         } else if (cell->kind != SMEW_CELL_EMPTY) {
+            if (kind & HAS_UNIT) {
+                memcpy(&cell->length, at, sizeof cell->length);
+                at += sizeof cell->length;
+            }
             memcpy(&cell->whole, at, sizeof cell->whole);
             at += sizeof cell->whole;
         }

@@ -15,6 +15,11 @@ static void clear_field(gpointer data)
     g_free(field->label);
 }
 
+static void clear_declared(gpointer data)
+{
+    g_free((char *)((SmewDeclaredTable *)data)->name);
+}
+
 SmewSection *smew_section_new(const SmewInputFile *file, const char *sheet, SmewGridLayout layout,
                               const SmewKeys *keys, SmewBlocks *blocks)
 {
@@ -26,6 +31,8 @@ SmewSection *smew_section_new(const SmewInputFile *file, const char *sheet, Smew
         .keys = keys,
         .blocks = blocks,
         .merges = g_array_new(FALSE, FALSE, sizeof(SmewMerge)),
+        .declared = g_array_new(FALSE, FALSE, sizeof(SmewDeclaredTable)),
+        .nestings = g_array_new(FALSE, FALSE, sizeof(SmewNesting)),
         .notes = json_object_new_array(),
         .fields = g_array_new(FALSE, TRUE, sizeof(SmewField)),
         .first_row = 1,
@@ -33,6 +40,7 @@ SmewSection *smew_section_new(const SmewInputFile *file, const char *sheet, Smew
         .left_out = g_array_new(FALSE, FALSE, sizeof(gint64)),
     };
     g_array_set_clear_func(section->fields, clear_field);
+    g_array_set_clear_func(section->declared, clear_declared);
     return section;
 }
 
@@ -43,6 +51,8 @@ void smew_section_free(SmewSection *section)
     g_free(section->where);
     smew_blocks_free(section->blocks);
     g_array_unref(section->merges);
+    g_array_unref(section->declared);
+    g_array_unref(section->nestings);
     json_object_put(section->notes);
     g_array_unref(section->fields);
     g_array_unref(section->left_out);
@@ -97,6 +107,14 @@ char *smew_row_quote(const SmewCell *cells, size_t count)
     return g_strdup_printf("\"%s\"", cut);
 }
 
+char *smew_column_letters(size_t column)
+{
+    GString *letters = g_string_new(NULL);
+    for (column++; column > 0; column = (column - 1) / 26)
+        g_string_prepend_c(letters, (char)('A' + (column - 1) % 26));
+    return g_string_free(letters, FALSE);
+}
+
 static gboolean is_numbered_day(const SmewCell *cell)
 {
     SmewValue value;
@@ -131,6 +149,7 @@ static void describe_field(SmewField *field, const SmewHead *head, int first, si
     }
     if (full_rows == 0)
         mix = smew_head_mix(head, column, first, head->count);
+    field->figureless = !smew_tally_has_figures(&tally);
     field->valued = mix.values > 0 && mix.values >= mix.words;
     field->wordy = mix.words > mix.values;
     field->constant = filled > 1 && filled + 1 + full_rows / 10 >= full_rows;
@@ -138,7 +157,7 @@ static void describe_field(SmewField *field, const SmewHead *head, int first, si
 }
 
 /* Names that the header has once come first, so that a suffix never takes one of them. */
-static void name_fields(SmewSection *section, GPtrArray *names)
+static void name_fields(SmewSection *section, const GPtrArray *names)
 {
     g_autoptr(GHashTable) taken = smew_names_new();
     for (int pass = 0; pass < 2; pass++) {
@@ -203,6 +222,17 @@ static void describe_fields(SmewSection *section, const SmewHead *head, SmewHead
     }
 }
 
+static void take_names(SmewSection *section, const SmewHead *head)
+{
+    section->has_header = TRUE;
+    section->field_count = section->names->len;
+    g_array_set_size(section->fields, section->names->len);
+    name_fields(section, section->names);
+    for (size_t column = 0; column < section->fields->len; column++)
+        describe_field(&g_array_index(section->fields, SmewField, column), head, 0, column,
+                       SMEW_WAY_POINT);
+}
+
 static void note_header(SmewSection *section, const SmewHead *head, SmewHeaderRows header)
 {
     const SmewHeadRow *rows = head->rows;
@@ -236,6 +266,10 @@ gboolean smew_section_read_header(SmewSection *section, GError **error)
         !smew_head_read(&head, section->blocks, keys,
                         MAX(told ? keys->header_first : 0, section->first_row), error))
         return FALSE;
+    if (section->names != NULL) {
+        take_names(section, &head);
+        return TRUE;
+    }
     SmewHeaderRows header = {0, told ? 0 : 1};
     while (told && header.end < head.count && head.rows[header.end].number <= keys->header_last)
         header.end++;

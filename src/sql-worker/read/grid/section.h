@@ -17,6 +17,7 @@ typedef struct {
     gboolean wordy;         /* mostly words */
     gboolean constant;      /* it is seldom blank */
     gboolean numbered_days; /* every value is like 20250131, or 45688 as spreadsheets count */
+    gboolean figureless;    /* the first rows hold no number or date, flagged or not */
     guint mark;             /* its likelier decimal mark */
     size_t longest;         /* in bytes */
 } SmewField;
@@ -32,13 +33,24 @@ typedef struct {
 } SmewCensus;
 
 typedef struct {
+    gint64 row;
+    int depth;
+} SmewNesting;
+
+typedef struct {
     const SmewInputFile *file;
     char *where; /* the file and the sheet, for messages */
     SmewGridLayout layout;
     const SmewKeys *keys;
     SmewBlocks *blocks;
     GArray *merges;     /* of SmewMerge */
+    GArray *declared;   /* of SmewDeclaredTable, which own their names */
+    GArray *nestings;   /* of SmewNesting, by rising row */
     json_object *notes; /* their messages do not say where */
+
+    /* A reader may set these before it reads. Borrowed. */
+    const char *wanted;     /* the title of a further table; NULL for the main one */
+    const GPtrArray *names; /* the header, in the RECORDS layout; row 1 is then a record */
 
     GArray *fields;     /* of SmewField */
     size_t left;        /* the table's first column */
@@ -81,3 +93,6 @@ static inline gboolean smew_section_is_record(const SmewSection *section, const 
 /* "row 3" or "rows 3-5", and a row's first words in quotes. Owned. */
 char *smew_rows_phrase(gint64 first, gint64 last);
 char *smew_row_quote(const SmewCell *cells, size_t count);
+
+/* "A" for column 0. Owned. */
+char *smew_column_letters(size_t column);

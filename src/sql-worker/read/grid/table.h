@@ -37,6 +37,7 @@ typedef struct {
     json_object *notes;  /* borrowed from the load's facts */
     gint64 row_count;
     GStringChunk *constants; /* the texts of the sources' constants */
+    const char *select;      /* if set, the select list over the typed columns */
     GError *failure;         /* see scan.h */
 } SmewGridTable;
 
