@@ -5,10 +5,13 @@
 #include "sql-worker/duckdb/db.h"
 
 typedef struct {
-    int fd;                 /* read-only, offset shared: use pread, or reopen smew_fd_path(fd) */
-    int log_fd;             /* a database's NAME-wal or NAME.wal, or -1 */
-    const char *label;      /* its path under the connected folder: for notes, and `source_file` */
-    json_object *partition; /* {column: text} from Hive-style folders, or NULL */
+    int fd;                  /* read-only, offset shared: use pread, or reopen smew_fd_path(fd) */
+    int log_fd;              /* a database's NAME-wal or NAME.wal, or -1 */
+    const char *label;       /* its path under the connected folder: for notes, and `source_file` */
+    json_object *partition;  /* {column: text} from Hive-style folders, or NULL */
+    const char *path;        /* opens this very file, for the engine too */
+    gint64 size;             /* how much of it to read, since a log may grow meanwhile; 0 for all */
+    const char *kind, *part; /* its own, in a series; with no part, the input's */
 } SmewInputFile;
 
 typedef struct SmewPeek SmewPeek;
@@ -22,6 +25,7 @@ typedef struct {
     const char *part;     /* the sheet or table, as inspect spells it; NULL for the first */
     json_object *options; /* the reading keys, {key: text}; may be NULL */
     const SmewPeek *peek; /* if set, the grid fills this and creates nothing: see peek.h */
+    const char *const *excluded; /* parts of a database that no view may read; or NULL */
 } SmewInput;
 
 typedef struct {
