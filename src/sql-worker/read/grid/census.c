@@ -4,6 +4,7 @@
 
 #include "sandbox/job.h"
 #include "sql-worker/read/grid/labels.h"
+#include "sql-worker/read/grid/suspect.h"
 
 enum { BYTES_PER_THREAD = 1 << 20, MAX_THREADS = 8 };
 
@@ -88,14 +89,17 @@ static inline void count_cells(Counter *counter)
 {
     const SmewCursor *cursor = &counter->cursor;
     SmewTally *tally = (SmewTally *)counter->census.tallies->data;
+    gboolean sparse = cursor->count < counter->section->field_count;
     for (const SmewCell *cell = cursor->cells, *end = cell + cursor->count; cell < end;
          cell++, tally++) {
-        if (cell->kind == SMEW_CELL_EMPTY)
+        if (cell->kind == SMEW_CELL_EMPTY) {
+            sparse = TRUE;
             continue;
+        }
         if (cell->kind == SMEW_CELL_TEXT) {
             if (tally->wordy && tally->word.row != 0) {
                 tally->counts[SMEW_SENSE_WORDS]++;
-                if (smew_label_may_be_total(cell->text, cell->length))
+                if (smew_label_may_be_total(cell->text, cell->length) && !counter->census.suspect)
                     counter->census.suspect |=
                         smew_label_of(smew_cell_words(cell)) >= SMEW_LABEL_PHRASE;
                 continue;
@@ -115,6 +119,9 @@ static inline void count_cells(Counter *counter)
         if (sense == SMEW_SENSE_WORDS)
             count_words(counter, cell - cursor->cells, cell);
     }
+    if (G_UNLIKELY(sparse) && !counter->census.suspect &&
+        counter->section->layout == SMEW_GRID_LOOSE)
+        counter->census.suspect = smew_suspect_sparse_row(counter->section, cursor);
 }
 
 /* Whether the row starts as a rule, a comment or the header does. */

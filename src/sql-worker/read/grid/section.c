@@ -2,6 +2,7 @@
 
 #include "base/notes.h"
 #include "base/text.h"
+#include <math.h>
 
 enum { QUOTED_BYTES = 60 };
 
@@ -124,6 +125,20 @@ static gboolean is_numbered_day(const SmewCell *cell)
             value.moment.days[0] < LAST_LIKELY_DAY);
 }
 
+static double usual_size(const SmewHead *head, int first, size_t column, guint mark)
+{
+    double sum = 0, count = 0;
+    for (const SmewHeadRow *row = head->rows + first; row < head->rows + head->count; row++) {
+        if (smew_head_sense(row, column) != SMEW_SENSE_NUMBER)
+            continue;
+        SmewValue value;
+        smew_value_read(&row->cells[column], SMEW_SENSE_BLANK, &value);
+        sum += fabs(smew_value_real(&value, mark));
+        count++;
+    }
+    return count > 0 ? sum / count : 0;
+}
+
 static void describe_field(SmewField *field, const SmewHead *head, int first, size_t column,
                            guint usual_mark)
 {
@@ -154,6 +169,7 @@ static void describe_field(SmewField *field, const SmewHead *head, int first, si
     field->wordy = mix.words > mix.values;
     field->constant = filled > 1 && filled + 1 + full_rows / 10 >= full_rows;
     field->mark = tally.ruled_out & usual_mark ? SMEW_WAYS_OF_NUMBERS & ~usual_mark : usual_mark;
+    field->usual_size = field->valued ? usual_size(head, first, column, field->mark) : 0;
 }
 
 /* Names that the header has once come first, so that a suffix never takes one of them. */

@@ -19,6 +19,7 @@ typedef struct {
     gboolean numbered_days; /* every value is like 20250131, or 45688 as spreadsheets count */
     gboolean figureless;    /* the first rows hold no number or date, flagged or not */
     guint mark;             /* its likelier decimal mark */
+    double usual_size;      /* the mean of its numbers, without their signs; 0 if it has none */
     size_t longest;         /* in bytes */
 } SmewField;
 
