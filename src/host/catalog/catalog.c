@@ -54,6 +54,7 @@ SmewTables *smew_catalog_tables(SmewCatalog *catalog, const SmewAccess *access, 
             smew_tables_add_source(tables, record, options);
     g_autoptr(json_object) steps = smew_catalog_steps(catalog, NULL);
     SMEW_JSON_EACH (step, steps)
-        smew_tables_add_step(tables, smew_json_text(step, "name"), smew_json_text(step, "sql"));
+        smew_tables_add_step(tables, smew_json_text(step, "name"), smew_json_text(step, "sql"),
+                             smew_json_int(step, "made_at", 0));
     return tables;
 }

@@ -42,6 +42,6 @@ gboolean smew_catalog_keep_step(SmewCatalog *catalog, SmewTables *tables, const 
 gboolean smew_catalog_forget_step(SmewCatalog *catalog, const char *name, SmewSpan span,
                                   GError **error);
 
-/* [{name, sql}], the last kept last; owned. With no `error` to set, a state that fails leaves those
- * of this run. */
+/* [{name, sql, made_at}], the last kept last; owned. With no `error` to set, a state that fails
+ * leaves those of this run. */
 json_object *smew_catalog_steps(SmewCatalog *catalog, GError **error);

@@ -47,6 +47,8 @@ void smew_tables_note_missing(SmewTables *tables, json_object *notes)
 
 static SmewTable *fail_unknown(SmewTables *tables, const char *spelled, GError **error)
 {
+    if (error == NULL)
+        return NULL;
     const GPtrArray *listed = smew_tables_list(tables);
     if (listed->len == 0 && tables->unavailable != NULL)
         return smew_fail_null(error, tables->unavailable->code, "%s", tables->unavailable->message);
@@ -141,4 +143,10 @@ SmewTable *smew_tables_resolve(SmewTables *tables, const char *database, const c
                                          : smew_shelf_get(&tables->shelf, database, schema, name);
     g_autofree char *spelled = g_strjoin(".", database, schema, name, NULL);
     return table ? table : fail_unknown(tables, spelled + (*database == '\0'), error);
+}
+
+SmewTable *smew_tables_peek(SmewTables *tables, const char *database, const char *schema,
+                            const char *name)
+{
+    return smew_tables_resolve(tables, database ? database : "", schema ? schema : "", name, NULL);
 }

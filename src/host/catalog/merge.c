@@ -103,7 +103,9 @@ static void add_table(SmewShelf *shelf, const Group *group, const GPtrArray *all
     g_ptr_array_set_size(table->files, 0);
     for (guint i = 0; i < group->files->len; i++) {
         SmewFound *found = group->files->pdata[i];
-        smew_table_add_file(table, found->path, found->label, json_object_get(found->partition));
+        smew_table_add_file(table,
+                            &(SmewTableFile){found->path, found->label, .kind = found->format->kind,
+                                             .partition = found->partition});
         g_hash_table_add(held, found);
         g_hash_table_add(shelf->merged, found);
     }

@@ -80,7 +80,7 @@ SmewTable *smew_shelf_table_of(SmewShelf *shelf, const SmewFound *found, const c
         return NULL;
     table->path = g_strdup(found->path);
     table->part = g_strdup(part);
-    smew_table_add_file(table, found->path, found->label, NULL);
+    smew_table_add_file(table, &(SmewTableFile){found->path, found->label, .kind = table->kind});
     smew_reading_overlay(table->options, table->ini);
     smew_reading_overlay(table->options, smew_json_get(found->source, "options"));
     return g_steal_pointer(&table);

@@ -1,4 +1,5 @@
-/* steps.c: the named queries of a project, stored as {name, sql} under the name in lower case. */
+/* steps.c: the named queries of a project, stored as {name, sql, made_at} under the name in lower
+ * case. */
 #include "host/catalog/project.h"
 
 #define KIND "step"
@@ -55,6 +56,7 @@ gboolean smew_catalog_keep_step(SmewCatalog *catalog, SmewTables *tables, const 
     g_autoptr(json_object) step = json_object_new_object();
     smew_json_set_text(step, "name", name);
     smew_json_set_text(step, "sql", sql);
+    smew_json_set_int(step, "made_at", g_get_real_time());
     return store(catalog, name, step, span, error);
 }
 

@@ -7,6 +7,8 @@ static void free_file(gpointer data)
     SmewTableFile *file = data;
     g_free(file->path);
     g_free(file->label);
+    g_free(file->member);
+    g_free(file->part);
     json_object_put(file->partition);
     g_free(file);
 }
@@ -40,10 +42,10 @@ SmewTable *smew_table_copy(const SmewTable *table)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_strdup(*texts[i]);
     copy->files = g_ptr_array_new_with_free_func(free_file);
-    for (guint i = 0; i < table->files->len; i++) {
-        const SmewTableFile *file = table->files->pdata[i];
-        smew_table_add_file(copy, file->path, file->label, json_object_get(file->partition));
-    }
+    for (guint i = 0; i < table->files->len; i++)
+        smew_table_add_file(copy, table->files->pdata[i]);
+    copy->members = table->members ? g_ptr_array_ref(table->members) : NULL;
+    copy->reads = NULL;
     copy->options = smew_json_copy(table->options);
     copy->notes = smew_json_copy(table->notes);
     json_object_get(copy->ini);
@@ -62,6 +64,8 @@ void smew_table_free(SmewTable *table)
     g_free(table->part);
     g_free(table->view_sql);
     g_ptr_array_unref(table->files);
+    g_clear_pointer(&table->members, g_ptr_array_unref);
+    g_clear_pointer(&table->reads, g_ptr_array_unref);
     json_object_put(table->options);
     json_object_put(table->ini);
     json_object_put(table->notes);
@@ -74,12 +78,16 @@ void smew_table_rename(SmewTable *table, const char *name)
     table->name = g_strdup(name);
 }
 
-void smew_table_add_file(SmewTable *table, const char *path, const char *label,
-                         json_object *partition)
+void smew_table_add_file(SmewTable *table, const SmewTableFile *file)
 {
-    SmewTableFile *file = g_new(SmewTableFile, 1);
-    *file = (SmewTableFile){g_strdup(path), g_utf8_make_valid(label, -1), partition};
-    g_ptr_array_add(table->files, file);
+    SmewTableFile *copy = g_new(SmewTableFile, 1);
+    *copy = (SmewTableFile){.path = g_strdup(file->path),
+                            .label = g_utf8_make_valid(file->label, -1),
+                            .member = g_strdup(file->member),
+                            .kind = file->kind,
+                            .part = g_strdup(file->part),
+                            .partition = json_object_get(file->partition)};
+    g_ptr_array_add(table->files, copy);
 }
 
 char *smew_table_sql(const SmewTable *table)

@@ -5,6 +5,9 @@
 typedef struct {
     char *path;             /* checked against the fence at each use */
     char *label;            /* its path under the connected folder */
+    char *member;           /* its name inside the archive at `path`, or NULL */
+    const char *kind;       /* its own format's, as those of a series may differ */
+    char *part;             /* its sheet, in a series that has workbooks; or NULL */
     json_object *partition; /* {column: text} from Hive-style folders, or NULL */
 } SmewTableFile;
 
@@ -31,6 +34,14 @@ typedef struct {
     json_object *ini;     /* its section of _smew/tables.ini, or NULL */
     json_object *notes;   /* about its name, and the files it holds */
     gboolean listed;      /* FALSE for one file of a merged table, and for the name `data` */
+    GPtrArray *members; /* of a merged table: the name that each file or series in it answers to */
+    gboolean hides_cells; /* another table in its file or sheet is excluded: show no raw cells */
+
+    /* Of a view or step. The gate sets the first three. */
+    GPtrArray *reads;       /* the SmewTable that its SQL names, borrowed; NULL until it is gated */
+    gboolean finds_columns; /* it has a PIVOT with no list */
+    gboolean reads_clock;
+    gint64 made_at; /* when a step was kept */
 } SmewTable;
 
 /* A listed table with no file yet. */
@@ -44,9 +55,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewTable, smew_table_free)
 /* Keeps its title. */
 void smew_table_rename(SmewTable *table, const char *name);
 
-/* Moves `partition`. */
-void smew_table_add_file(SmewTable *table, const char *path, const char *label,
-                         json_object *partition);
+/* Adds a copy of `file`. */
+void smew_table_add_file(SmewTable *table, const SmewTableFile *file);
 
 /* Its name as SQL, quoted and, if attached, qualified. Owned by the caller. */
 char *smew_table_sql(const SmewTable *table);

@@ -160,9 +160,11 @@ void smew_tables_add_source(SmewTables *tables, json_object *record, json_object
         tables->unavailable = g_steal_pointer(&why);
 }
 
-void smew_tables_add_step(SmewTables *tables, const char *name, const char *sql)
+void smew_tables_add_step(SmewTables *tables, const char *name, const char *sql, gint64 made_at)
 {
-    g_ptr_array_add(tables->steps, smew_table_new_query(name, SMEW_ORIGIN_STEP, sql));
+    SmewTable *step = smew_table_new_query(name, SMEW_ORIGIN_STEP, sql);
+    step->made_at = made_at;
+    g_ptr_array_add(tables->steps, step);
 }
 
 /* Adds `found` to the list under `key`, and gives that list if it is new. */

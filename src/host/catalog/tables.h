@@ -23,7 +23,7 @@ gboolean smew_tables_add_path(SmewTables *tables, const char *path, const char *
 void smew_tables_add_source(SmewTables *tables, json_object *record, json_object *defaults);
 
 /* Adds a step of the project. A source keeps its own name, and the step then gets a suffix. */
-void smew_tables_add_step(SmewTables *tables, const char *name, const char *sql);
+void smew_tables_add_step(SmewTables *tables, const char *name, const char *sql, gint64 made_at);
 
 /* Adds exactly one table, as `name`. `part` picks a sheet or inner table; with NULL it is the
  * first, and a note names the others. */
@@ -50,6 +50,10 @@ SmewTable *smew_tables_find(SmewTables *tables, const char *name, GError **error
 /* The same for a name as a query spells it; `database` and `schema` may be "". */
 SmewTable *smew_tables_resolve(SmewTables *tables, const char *database, const char *schema,
                                const char *name, GError **error);
+
+/* The same, but NULL with no search for the reason. `database` and `schema` may be NULL too. */
+SmewTable *smew_tables_peek(SmewTables *tables, const char *database, const char *schema,
+                            const char *name);
 
 /* Why some file that was looked into gave no table; NULL when none failed. Borrowed. */
 const GError *smew_tables_unreadable(SmewTables *tables);
