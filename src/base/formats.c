@@ -23,6 +23,7 @@ static const SmewFormat formats[] = {
     {".db3", "sqlite", .has_parts = TRUE},
     {".duckdb", "duckdb", .has_parts = TRUE},
     {".ddb", "duckdb", .has_parts = TRUE},
+    {".zip", "zip", .is_archive = TRUE},
 };
 
 static gboolean cut_suffix(char *name, const char *suffix)

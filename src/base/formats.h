@@ -8,6 +8,7 @@ typedef struct {
     gboolean has_parts;       /* it holds sheets or tables */
     gboolean is_text;         /* it may be compressed, as NAME.csv.gz or NAME.csv.zst */
     gboolean only_when_named; /* a folder's walk passes over it */
+    gboolean is_archive;      /* it is read as a folder */
 } SmewFormat;
 
 /* The format of `path`, or NULL. `stem`, if given, gets the file's name without its extensions. */

@@ -28,7 +28,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size < 3)
         return 0;
     char separator = ",\t \n"[data[0] % 4];
-    SmewDialect dialect = {separator, separator == ' ' || data[0] & 4, (data[0] & 8) != 0};
+    SmewDialect dialect = {separator, separator == ' ' || data[0] & 4, (data[0] & 8) != 0,
+                           .quote = data[0] & 16 ? '\'' : '"'};
     const uint8_t *text = data + 2;
     size_t length = size - 2;
     g_autoptr(GString) whole = g_string_new(NULL), cut = g_string_new(NULL);

@@ -1,21 +1,18 @@
 #include "host/catalog/reading.h"
 #include "base/ini.h"
+#include "base/keys.h"
 
 gboolean smew_reading_is_key(const char *key)
 {
-    static const char *const keys[] = {"header_row", "range", "separator", "encoding",
-                                       "date_order", "merge", NULL};
-    return g_strv_contains(keys, key) || g_str_has_prefix(key, "type.");
+    return smew_key_find(key, NULL) != SMEW_KEY_UNKNOWN;
 }
 
 static gboolean set(json_object *keys, const char *key, const char *value, GError **error)
 {
-    if (!smew_reading_is_key(key))
-        return smew_fail(error, SMEW_ERROR_INPUT,
-                         "There is no reading key \"%s\". The keys are header_row, range, "
-                         "separator, encoding, date_order, type.COLUMN and merge.",
-                         key);
-    if (g_str_equal(key, "merge") && !smew_ini_switch(value, &(gboolean){FALSE}))
+    SmewKey found = smew_key_find(key, error);
+    if (found == SMEW_KEY_UNKNOWN)
+        return FALSE;
+    if (found == SMEW_KEY_MERGE && !smew_ini_switch(value, &(gboolean){FALSE}))
         return smew_fail(error, SMEW_ERROR_INPUT, "merge must be on or off, not \"%s\".", value);
     smew_json_set_text(keys, key, value);
     return TRUE;

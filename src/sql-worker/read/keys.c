@@ -1,5 +1,6 @@
 #include "sql-worker/read/keys.h"
 
+#include "base/keys.h"
 #include "base/notes.h"
 #include "base/text.h"
 
@@ -59,6 +60,9 @@ static gboolean read_range(SmewSpan text, SmewKeys *keys)
 
 static gboolean read_separator(SmewSpan text, SmewKeys *keys)
 {
+    keys->fixed_width = smew_span_is(text, "fixed");
+    if (keys->fixed_width)
+        return TRUE;
     int named = smew_span_find(text, "comma|semicolon|tab|\\t|pipe|space|none");
     keys->separator = named >= 0 ? ",;\t\t| \n"[named] : *text.at;
     return named >= 0 || (text.end - text.at == 1 && (signed char)*text.at > 0 &&
@@ -80,16 +84,10 @@ static gboolean read_date_order(SmewSpan text, SmewKeys *keys)
     return order >= 0;
 }
 
-static const struct {
-    const char *key;
-    gboolean (*read)(SmewSpan text, SmewKeys *keys);
-    const char *help;
-} plain_keys[] = {
-    {"header_row", read_header_row, "a row's number, two as in 3-4, or 0 for no header"},
-    {"range", read_range, "cells as a spreadsheet names them, such as B3:F20, B3 or 3:20"},
-    {"separator", read_separator, "one character, or comma, semicolon, tab, pipe, space or none"},
-    {"encoding", read_encoding, "a name such as utf-8, windows-1252 or shift_jis"},
-    {"date_order", read_date_order, "dmy, mdy or ymd"},
+static gboolean (*const plain_keys[])(SmewSpan text, SmewKeys *keys) = {
+    [SMEW_KEY_HEADER_ROW] = read_header_row, [SMEW_KEY_RANGE] = read_range,
+    [SMEW_KEY_SEPARATOR] = read_separator,   [SMEW_KEY_ENCODING] = read_encoding,
+    [SMEW_KEY_DATE_ORDER] = read_date_order,
 };
 
 static gboolean read_type(const char *key, SmewSpan text, SmewKeys *keys, GError **error)
@@ -113,20 +111,12 @@ static gboolean read_type(const char *key, SmewSpan text, SmewKeys *keys, GError
 static gboolean read_key(const char *key, const char *value, SmewKeys *keys, GError **error)
 {
     SmewSpan text = {value, value + strlen(value)};
-    if (g_str_has_prefix(key, "type."))
+    SmewKey found = smew_key_find(key, error);
+    if (found == SMEW_KEY_TYPE)
         return read_type(key, text, keys, error);
-    for (size_t i = 0; i < G_N_ELEMENTS(plain_keys); i++)
-        if (strcmp(key, plain_keys[i].key) == 0)
-            return plain_keys[i].read(text, keys) ||
-                   smew_fail(error, SMEW_ERROR_INPUT, "%s cannot be \"%s\". It takes %s.", key,
-                             value, plain_keys[i].help);
-    gboolean of_catalog = strcmp(key, "merge") == 0 || strcmp(key, "exclude") == 0 ||
-                          g_str_has_prefix(key, "references.");
-    return of_catalog ||
-           smew_fail(error, SMEW_ERROR_INPUT,
-                     "There is no reading key \"%s\". The keys are header_row, range, "
-                     "separator, encoding, date_order and type.COLUMN.",
-                     key);
+    if (found == SMEW_KEY_UNKNOWN || found == SMEW_KEY_MERGE)
+        return found == SMEW_KEY_MERGE; /* which the catalog obeys */
+    return plain_keys[found](text, keys) || smew_key_refuse(key, value, error);
 }
 
 gboolean smew_keys_read(json_object *options, SmewKeys *keys, GError **error)

@@ -32,6 +32,7 @@ typedef struct {
     gint64 first_row, last_row;       /* of `range`: 0 and G_MAXINT64 when open */
     size_t first_column, end_column;  /* from 0, without the end */
     char separator;                   /* or 0 */
+    gboolean fixed_width;             /* the separator is "fixed" */
     char *encoding;                   /* or NULL */
     guint date_order;                 /* a way, or 0 */
     GHashTable *types;                /* a column's name in lower case → const SmewTypeKey */

@@ -10,11 +10,12 @@ extern const SmewReader smew_reader_xls;
 extern const SmewReader smew_reader_ods;
 extern const SmewReader smew_reader_sqlite;
 extern const SmewReader smew_reader_duckdb;
+extern const SmewReader smew_reader_zip;
 
 static const SmewReader *const readers[] = {
     &smew_reader_csv,     &smew_reader_tsv,    &smew_reader_json, &smew_reader_jsonl,
     &smew_reader_parquet, &smew_reader_xlsx,   &smew_reader_xls,  &smew_reader_ods,
-    &smew_reader_sqlite,  &smew_reader_duckdb,
+    &smew_reader_sqlite,  &smew_reader_duckdb, &smew_reader_zip,
 };
 
 const SmewReader *smew_reader_for(const char *kind, GError **error)

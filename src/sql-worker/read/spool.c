@@ -10,7 +10,13 @@ struct SmewSpool {
     GString *memory; /* NULL once the bytes are in `fd` */
     int fd;
     gint64 size;
+    GSList *kept; /* of Kept */
 };
+
+typedef struct {
+    gpointer data;
+    GDestroyNotify free_data;
+} Kept;
 
 /* Of all the spools together, since one may stay for as long as its table. */
 static gint64 bytes_in_memory;
@@ -28,6 +34,18 @@ SmewSpool *smew_spool_new(void)
     return spool;
 }
 
+void smew_spool_keep(SmewSpool *spool, gpointer data, GDestroyNotify free_data)
+{
+    spool->kept = g_slist_prepend(spool->kept, g_memdup2(&(Kept){data, free_data}, sizeof(Kept)));
+}
+
+static void free_kept(gpointer data)
+{
+    Kept *kept = data;
+    kept->free_data(kept->data);
+    g_free(kept);
+}
+
 void smew_spool_free(SmewSpool *spool)
 {
     if (spool == NULL)
@@ -36,6 +54,7 @@ void smew_spool_free(SmewSpool *spool)
         free_memory(spool);
     if (spool->fd >= 0)
         close(spool->fd);
+    g_slist_free_full(spool->kept, free_kept);
     g_free(spool);
 }
 
@@ -63,8 +82,13 @@ gboolean smew_spool_add(SmewSpool *spool, const void *data, size_t length, GErro
     }
     return ((spool->memory == NULL || move_to_disk(spool)) &&
             smew_fd_write(spool->fd, data, length)) ||
-           smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
-                     "It needs working space on disk, and got none: %s.", g_strerror(errno));
+           smew_spool_fail(errno, error);
+}
+
+gboolean smew_spool_fail(int cause, GError **error)
+{
+    return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
+                     "It needs working space on disk, and got none: %s.", g_strerror(cause));
 }
 
 gint64 smew_spool_size(const SmewSpool *spool)

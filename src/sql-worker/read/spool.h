@@ -12,6 +12,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewSpool, smew_spool_free)
 gboolean smew_spool_add(SmewSpool *spool, const void *data, size_t length, GError **error);
 gint64 smew_spool_size(const SmewSpool *spool);
 
+/* Moves `data`, which reading the bytes again needs, to be freed with the spool. */
+void smew_spool_keep(SmewSpool *spool, gpointer data, GDestroyNotify free_data);
+
+/* Says that the scratch folder failed with this errno, and returns FALSE. */
+gboolean smew_spool_fail(int cause, GError **error);
+
 /* A stretch of a spool or, with none, of a file. Borrows either. */
 typedef struct {
     const SmewSpool *spool;

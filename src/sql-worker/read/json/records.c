@@ -17,21 +17,6 @@ static gboolean rescan(const SmewExtent *text, SmewOutline *outline, GError **er
     return smew_outline_scan(text, outline, error);
 }
 
-static gboolean decode(SmewExtent *text, const char *encoding, SmewSpool *spool,
-                       SmewOutline *outline, gboolean *guessed, GError **error)
-{
-    if (!smew_decode_unpack(text, spool, 0, error))
-        return FALSE;
-    const char *marked = smew_decode_take_mark(text);
-    encoding = marked ? marked : encoding;
-    if (encoding == NULL && !rescan(text, outline, error))
-        return FALSE;
-    *guessed = encoding == NULL && !outline->is_utf8;
-    return (encoding == NULL && !*guessed) ||
-           (smew_decode_convert(text, *guessed ? "Windows-1252" : encoding, spool, 0, error) &&
-            rescan(text, outline, error));
-}
-
 static gboolean unwrap(SmewExtent *text, SmewOutline *outline, const char *label,
                        json_object *notes, GError **error)
 {
@@ -80,16 +65,14 @@ static gboolean prepare(SmewRecords *records, const SmewInputFile *file, const c
     fstat(file->fd, &status);
     g_autoptr(SmewSpool) spool = smew_spool_new();
     SmewExtent text = {.fd = file->fd, .end = status.st_size};
-    gboolean guessed = FALSE;
-    if (!decode(&text, encoding, spool, &records->outline, &guessed, error) ||
+    SmewDecoder decoder = {.text = text, .encoding = encoding, .spool = spool};
+    if (!smew_decode_all(&decoder, error))
+        return FALSE;
+    text = decoder.text;
+    if (!rescan(&text, &records->outline, error) ||
         (unwraps && !unwrap(&text, &records->outline, file->label, notes, error)))
         return FALSE;
-    if (guessed)
-        smew_notes_add(
-            notes, "encoding",
-            "%s is not UTF-8, so it was read as Windows-1252. If letters look wrong, set "
-            "encoding.",
-            file->label);
+    smew_decode_note(&decoder, file->label, notes);
     if (records->outline.values == 0)
         return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE, "it holds no JSON object or array.");
     if (text.spool != NULL || text.end - text.start != status.st_size)

@@ -2,13 +2,12 @@
 #include "base/notes.h"
 #include "sql-worker/read/grid/text.h"
 #include "sql-worker/read/text/decode.h"
+#include "sql-worker/read/text/fixed.h"
 #include "sql-worker/read/text/in_place.h"
 #include "sql-worker/read/text/sniff.h"
 #include <sys/stat.h>
 
 enum { SAMPLE_BYTES = 64 * 1024, DOS_END_OF_FILE = 0x1A };
-
-static const char fallback_encoding[] = "Windows-1252";
 
 typedef struct {
     const SmewInputFile *file;
@@ -31,11 +30,25 @@ static GString *read_sample(const SmewExtent *text, GError **error)
     return g_steal_pointer(&sample);
 }
 
-static void note_separator(SmewSection *section, char separator)
+static SmewDialect find_dialect(const Reading *reading, const GString *sample, char named)
+{
+    const SmewKeys *keys = reading->keys;
+    char known = keys->separator ? keys->separator : named;
+    SmewDialect dialect =
+        smew_sniff_dialect(sample->str, sample->len, known, reading->usual_separator);
+    if (keys->fixed_width || (known == 0 && dialect.separator != ' '))
+        smew_fixed_sniff(sample->str, sample->len, keys->fixed_width, reading->spool, &dialect);
+    return dialect;
+}
+
+static void note_separator(SmewSection *section, SmewDialect dialect)
 {
     const char *name = section->fields->len == 1 ? smew_section_field(section, 0)->name : NULL;
     const char *inside = name ? strpbrk(name, ",;|") : NULL;
-    if (separator == ' ')
+    if (dialect.splitter != NULL)
+        smew_notes_add(section->notes, "separator",
+                       "read it as columns of fixed width. If that is wrong, set separator.");
+    else if (dialect.separator == ' ')
         smew_notes_add(section->notes, "separator",
                        "took spaces as its separator. If that is wrong, set separator.");
     else if (inside != NULL && inside[1] != ' ')
@@ -46,29 +59,28 @@ static void note_separator(SmewSection *section, char separator)
 }
 
 /* `not_utf8`, if given, tells a failure that another encoding may mend. */
-static SmewSection *read_text(const Reading *reading, SmewExtent text, gboolean *not_utf8,
-                              GError **error)
+static SmewSection *read_text(const Reading *reading, const SmewDecoder *decoder,
+                              gboolean *not_utf8, GError **error)
 {
+    SmewExtent text = decoder->text;
     char last = 0;
     if (text.end > text.start && smew_extent_read(&text, text.end - 1, &last, 1, NULL))
         text.end -= last == DOS_END_OF_FILE;
     g_autoptr(GString) sample = read_sample(&text, error);
     if (sample == NULL || !smew_sniff_is_text(sample->str, sample->len, error))
         return NULL;
-    if (reading->header_only && text.end - text.start > SAMPLE_BYTES &&
-        g_str_has_suffix(sample->str, "\n"))
+    if (decoder->is_cut && g_str_has_suffix(sample->str, "\n"))
         text.end = text.start + (gint64)sample->len;
-    char named = smew_sniff_sep_line(sample->str, sample->len), told = reading->keys->separator;
-    SmewDialect dialect =
-        smew_sniff_dialect(sample->str, sample->len, told ? told : named, reading->usual_separator);
+    char named = smew_sniff_sep_line(sample->str, sample->len);
+    SmewDialect dialect = find_dialect(reading, sample, named);
     g_autoptr(SmewSection) section = smew_section_new(
         reading->file, NULL, SMEW_GRID_LOOSE, reading->keys, smew_blocks_of_text(&text, dialect));
     section->first_row += named != 0;
     if (reading->header_only ? smew_section_read_header(section, error)
                              : smew_section_read(section, error)) {
-        section->census.irregular |= last == DOS_END_OF_FILE;
-        if (told == 0)
-            note_separator(section, dialect.separator);
+        section->census.irregular |= last == DOS_END_OF_FILE || dialect.quote != '"';
+        if (reading->keys->separator == 0 && !reading->keys->fixed_width)
+            note_separator(section, dialect);
         return g_steal_pointer(&section);
     }
     if (not_utf8 != NULL)
@@ -80,32 +92,20 @@ static SmewSection *read_file(const Reading *reading, GError **error)
 {
     struct stat status = {0};
     fstat(reading->file->fd, &status);
-    SmewExtent text = {.fd = reading->file->fd, .end = status.st_size};
-    gint64 limit = reading->header_only ? SMEW_BLOCK_BYTES : 0;
-    if (!smew_decode_unpack(&text, reading->spool, limit * 8, error))
+    SmewDecoder decoder = {.text = {.fd = reading->file->fd, .end = status.st_size},
+                           .encoding = reading->keys->encoding,
+                           .spool = reading->spool,
+                           .limit = reading->header_only ? SMEW_BLOCK_BYTES * 4 : 0};
+    if (!smew_decode_open(&decoder, error))
         return NULL;
-    const char *marked = smew_decode_take_mark(&text);
-    const char *encoding = marked ? marked : reading->keys->encoding;
-    if (encoding == NULL || g_ascii_strcasecmp(encoding, "UTF-8") == 0) {
-        g_autoptr(GError) failure = NULL;
-        gboolean not_utf8 = FALSE;
-        SmewSection *section = read_text(reading, text, &not_utf8, &failure);
-        if (!not_utf8) {
-            if (section == NULL)
-                g_propagate_error(error, g_steal_pointer(&failure));
-            return section;
-        }
-    }
-    /* Text that claims to be UTF-8 and is not comes here too, to learn where it fails. */
-    if (!smew_decode_convert(&text, encoding ? encoding : fallback_encoding, reading->spool, limit,
-                             error))
-        return NULL;
-    SmewSection *section = read_text(reading, text, NULL, error);
-    if (section != NULL && encoding == NULL)
-        smew_notes_add(
-            section->notes, "encoding",
-            "it is not UTF-8, so it was read as %s. If letters look wrong, set encoding.",
-            fallback_encoding);
+    gboolean not_utf8 = FALSE;
+    SmewSection *section = read_text(reading, &decoder, &not_utf8, error);
+    if (!not_utf8 || decoder.is_known)
+        return section;
+    g_clear_error(error);
+    section = smew_decode_again(&decoder, error) ? read_text(reading, &decoder, NULL, error) : NULL;
+    if (section != NULL)
+        smew_decode_note(&decoder, "it", section->notes);
     return section;
 }
 

@@ -1,6 +1,8 @@
 #include "sql-worker/read/text/decode.h"
 
+#include "base/notes.h"
 #include "sandbox/job.h"
+#include "sql-worker/read/text/encoding.h"
 #include <errno.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -109,12 +111,26 @@ static gboolean starts_with(const SmewExtent *text, const char *magic, size_t le
            memcmp(first, magic, length) == 0;
 }
 
-gboolean smew_decode_unpack(SmewExtent *text, SmewSpool *spool, gint64 limit, GError **error)
+static gint64 most_unpacked(gint64 packed)
 {
-    gint64 most = MAX((gint64)FREE_UNPACKED_MB << 20, text->end * MAX_UNPACKED_RATIO);
+    return MAX((gint64)FREE_UNPACKED_MB << 20, packed * MAX_UNPACKED_RATIO);
+}
+
+gboolean smew_decode_check_unpacked(gint64 packed, gint64 unpacked, GError **error)
+{
+    return unpacked <= most_unpacked(packed) ||
+           smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
+                     "It unpacks to more than %d MB and more than %d times its size, which is the "
+                     "limit. Unpack it first.",
+                     FREE_UNPACKED_MB, MAX_UNPACKED_RATIO);
+}
+
+static gboolean unpack(SmewExtent *text, SmewSpool *spool, gint64 limit, GError **error)
+{
+    gint64 packed = text->end;
     const char *problem = NULL;
     gboolean unpacked = FALSE, is_gzip = starts_with(text, "\x1f\x8b", 2);
-    limit = limit > 0 ? limit : most + 1;
+    limit = limit > 0 ? limit : most_unpacked(packed) + 1;
     if (is_gzip) {
         z_stream stream = {0};
         if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
@@ -135,44 +151,22 @@ gboolean smew_decode_unpack(SmewExtent *text, SmewSpool *spool, gint64 limit, GE
         return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
                          "Its %s data is damaged: %s. Get a new copy of the file.",
                          is_gzip ? "gzip" : "zstd", problem);
-    if (unpacked && text->end - text->start > most)
-        return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
-                         "It unpacks to more than %d MB and more than %d times its size, which is "
-                         "the limit. Unpack it first.",
-                         FREE_UNPACKED_MB, MAX_UNPACKED_RATIO);
-    return unpacked;
+    return unpacked && smew_decode_check_unpacked(packed, text->end - text->start, error);
 }
 
-const char *smew_decode_take_mark(SmewExtent *text)
+static gboolean convert(SmewDecoder *decoder, const char *encoding, GError **error)
 {
-    static const struct {
-        const char *bytes, *encoding;
-        size_t length;
-    } marks[] = {
-        {"\xef\xbb\xbf", "UTF-8", 3},    {"\xff\xfe\0\0", "UTF-32LE", 4},
-        {"\0\0\xfe\xff", "UTF-32BE", 4}, {"\xff\xfe", "UTF-16LE", 2},
-        {"\xfe\xff", "UTF-16BE", 2},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
-        if (starts_with(text, marks[i].bytes, marks[i].length)) {
-            text->start += (gint64)marks[i].length;
-            return marks[i].encoding;
-        }
-    }
-    return NULL;
-}
-
-gboolean smew_decode_convert(SmewExtent *text, const char *encoding, SmewSpool *spool, gint64 limit,
-                             GError **error)
-{
+    SmewExtent *text = &decoder->text;
+    gint64 limit = decoder->limit > 0 ? decoder->limit : G_MAXINT64;
     GIConv converter = g_iconv_open("UTF-8", encoding);
     if ((gintptr)converter == -1)
         return smew_fail(error, SMEW_ERROR_INPUT,
                          "There is no encoding \"%s\". `iconv --list` prints the names.", encoding);
     const char *problem = NULL;
     gint64 start = text->start;
-    gboolean converted =
-        pump(text, iconv_step, converter, spool, limit > 0 ? limit : G_MAXINT64, &problem, error);
+    gboolean converted = pump(text, iconv_step, converter, decoder->spool, limit, &problem, error);
+    decoder->is_cut |= text->end - text->start >= limit;
+    decoder->is_known = TRUE;
     g_iconv_close(converter);
     if (problem != NULL)
         smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
@@ -180,6 +174,62 @@ gboolean smew_decode_convert(SmewExtent *text, const char *encoding, SmewSpool *
                   "reading key `encoding`.",
                   encoding, problem, text->start - start + 1);
     return converted;
+}
+
+gboolean smew_decode_open(SmewDecoder *decoder, GError **error)
+{
+    /* Unpacking goes further, so that converting does not meet half a character at its end. */
+    gint64 limit = decoder->limit * 8;
+    const SmewSpool *before = decoder->text.spool;
+    if (!unpack(&decoder->text, decoder->spool, limit, error))
+        return FALSE;
+    decoder->is_cut = limit > 0 && decoder->text.spool != before &&
+                      decoder->text.end - decoder->text.start >= limit;
+    const char *marked = smew_encoding_take_mark(&decoder->text);
+    decoder->encoding = marked ? marked : decoder->encoding;
+    return decoder->encoding == NULL || g_ascii_strcasecmp(decoder->encoding, "UTF-8") == 0 ||
+           convert(decoder, decoder->encoding, error);
+}
+
+gboolean smew_decode_again(SmewDecoder *decoder, GError **error)
+{
+    /* Text that claims to be UTF-8 is converted too, to learn where it fails. */
+    if (decoder->encoding != NULL)
+        return convert(decoder, decoder->encoding, error);
+    g_autofree char *guess = smew_encoding_guess(&decoder->text, error);
+    g_strlcpy(decoder->guess, guess ? guess : "", sizeof decoder->guess);
+    return guess != NULL && convert(decoder, guess, error);
+}
+
+gboolean smew_decode_all(SmewDecoder *decoder, GError **error)
+{
+    if (!smew_decode_open(decoder, error))
+        return FALSE;
+    const SmewExtent *text = &decoder->text;
+    g_autofree char *block = g_malloc(STEP_BYTES);
+    for (gint64 at = text->start; at < text->end && !decoder->is_known;) {
+        size_t length = MIN(STEP_BYTES, text->end - at);
+        if (!smew_extent_read(text, at, block, length, error))
+            return FALSE;
+        /* The last character may go on in the next block. */
+        if (length == STEP_BYTES)
+            for (length--; length > STEP_BYTES - 4 && (block[length] & 0xC0) == 0x80;)
+                length--;
+        if (!smew_decode_is_utf8(block, length))
+            return smew_decode_again(decoder, error);
+        at += (gint64)length;
+    }
+    decoder->is_known = TRUE;
+    return TRUE;
+}
+
+void smew_decode_note(const SmewDecoder *decoder, const char *subject, json_object *notes)
+{
+    if (decoder->guess[0] != '\0')
+        smew_notes_add(
+            notes, "encoding",
+            "%s is not UTF-8, so it was read as %s. If letters look wrong, set encoding.", subject,
+            decoder->guess);
 }
 
 gboolean smew_decode_is_utf8(const char *text, size_t length)

@@ -1,16 +1,39 @@
-/* decode.h: from a file's bytes to UTF-8 text. Each step that has work to do writes its result to
- * `spool`, and points `text` at it. With a `limit`, it stops after about that many bytes. */
+/* decode.h: from a file's bytes to UTF-8 text.
+ *
+ *   the file's whole rows -> unpacked (gzip, zstd) -> converted from its encoding
+ *
+ * Each step that has work to do writes its result to the spool. Text that names no encoding is read
+ * as UTF-8 first, since that costs no pass of its own; if it is not, uchardet names the encoding.
+ */
 #pragma once
 #include "sql-worker/read/spool.h"
 
-/* Undoes gzip or zstd, which their first bytes tell. */
-gboolean smew_decode_unpack(SmewExtent *text, SmewSpool *spool, gint64 limit, GError **error);
+typedef struct {
+    SmewExtent text;      /* the bytes at first, and then the text */
+    const char *encoding; /* from the user or the file's own words, or NULL; a mark wins over it */
+    SmewSpool *spool;
+    gint64 limit; /* stop after about this many bytes of a step's result; 0 for all */
 
-/* Passes over a byte-order mark, and gives the encoding that it names, or NULL. */
-const char *smew_decode_take_mark(SmewExtent *text);
+    /* Results: */
+    gboolean is_cut;   /* the limit was reached */
+    gboolean is_known; /* the text is UTF-8 for sure */
+    char guess[32];    /* the encoding that uchardet named, or "" */
+} SmewDecoder;
 
-gboolean smew_decode_convert(SmewExtent *text, const char *encoding, SmewSpool *spool, gint64 limit,
-                             GError **error);
+/* Unpacks, and converts if the encoding is known. */
+gboolean smew_decode_open(SmewDecoder *decoder, GError **error);
+
+/* Converts text that turned out not to be UTF-8. */
+gboolean smew_decode_again(SmewDecoder *decoder, GError **error);
+
+/* Both, for a reader that does not check the text as it goes. */
+gboolean smew_decode_all(SmewDecoder *decoder, GError **error);
+
+/* Notes the guess, if there was one. The message starts with `subject`, such as "it". */
+void smew_decode_note(const SmewDecoder *decoder, const char *subject, json_object *notes);
+
+/* Fails when a file of `packed` bytes may not unpack to that many. */
+gboolean smew_decode_check_unpacked(gint64 packed, gint64 unpacked, GError **error);
 
 /* NUL counts as a character. */
 gboolean smew_decode_is_utf8(const char *text, size_t length);

@@ -52,16 +52,16 @@ static inline guint64 places_of(const char *window, char byte)
 }
 
 /* The same for quotes, CRs and LFs together. */
-static inline guint64 places_of_stops(const char *window)
+static inline guint64 places_of_stops(const char *window, char quote)
 {
 #ifdef __SSE2__
     guint64 places = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < WINDOW_BYTES; i += 16)
-        places |= (guint64)match(window + i, '"', '"') << i;
+        places |= (guint64)match(window + i, quote, quote) << i;
     return places;
 #else
-    return places_of(window, '"') | places_of(window, '\r') | places_of(window, '\n');
+    return places_of(window, quote) | places_of(window, '\r') | places_of(window, '\n');
 #endif
 }
 
@@ -74,6 +74,7 @@ static inline SmewCell text_cell(const char *start, const char *end)
 void smew_fields_start(SmewFields *fields, SmewDialect dialect, char *text, size_t length)
 {
     memset(text + length, '\n', SMEW_FIELDS_PADDING);
+    dialect.quote = dialect.quote ? dialect.quote : '"';
     *fields = (SmewFields){.dialect = dialect, .at = text, .end = text + length};
 }
 
@@ -88,13 +89,15 @@ static inline Quoted find_close(const SmewFields *fields, char *open)
     const SmewDialect *dialect = &fields->dialect;
     Quoted quoted = {.close = fields->end};
     for (char *at = open + 1; at < fields->end;) {
-        at = find(at, '"', dialect->backslash ? '\\' : '"');
+        at = find(at, dialect->quote, dialect->backslash ? '\\' : dialect->quote);
         if (*at == '\n' || *at == '\r') {
             quoted.breaks = TRUE;
             at++;
-        } else if (*at == '\\' || at[1] == '"') {
+        } else if (*at == '\\' || at[1] == dialect->quote) {
             quoted.escapes = TRUE;
             at += 2;
+        } else if (*at == '\'' && !quoted.breaks && g_ascii_isalpha(at[1])) {
+            at++; /* as in 'O'Brien' */
         } else {
             quoted.close = at++;
             while (*at == ' ' && dialect->separator != ' ')
@@ -107,11 +110,12 @@ static inline Quoted find_close(const SmewFields *fields, char *open)
     return quoted;
 }
 
-static char *unescape(char *at, const char *end, gboolean backslash)
+static char *unescape(char *at, const char *end, const SmewDialect *dialect)
 {
     char *out = at;
     while (at < end) {
-        at += *at == '"' || (backslash && *at == '\\' && (at[1] == '"' || at[1] == '\\'));
+        gboolean escapes = dialect->backslash && *at == '\\';
+        at += at[1] == dialect->quote ? escapes || *at == dialect->quote : escapes && at[1] == '\\';
         *out++ = *at++;
     }
     return out;
@@ -123,13 +127,12 @@ static char *read_uncommon(SmewFields *fields, char *start, SmewCell *cell)
     char *first = start, separator = fields->dialect.separator;
     while (*first == ' ')
         first++;
-    if (*first == '"') {
+    if (*first == fields->dialect.quote) {
         Quoted quoted = find_close(fields, first);
         fields->loose_quote |= first != start || quoted.after != quoted.close + 1;
         if (quoted.after != NULL) {
-            char *end = quoted.escapes
-                            ? unescape(first + 1, quoted.close, fields->dialect.backslash)
-                            : quoted.close;
+            char *end =
+                quoted.escapes ? unescape(first + 1, quoted.close, &fields->dialect) : quoted.close;
             *cell = (SmewCell){.text = first + 1, .length = (guint32)(end - first - 1)};
             return quoted.after;
         }
@@ -151,7 +154,7 @@ static inline size_t read_bare(SmewFields *fields, SmewCell *cells)
     guint64 stops = 0;
     for (char *window = start; stops == 0 && count + WINDOW_BYTES < SMEW_GRID_MAX_COLUMNS;
          window += WINDOW_BYTES) {
-        stops = places_of_stops(window);
+        stops = places_of_stops(window, fields->dialect.quote);
         guint64 rest = places_of(window, fields->dialect.separator) & ~stops & (stops - 1);
         for (; rest != 0; rest &= rest - 1) {
             char *end = window + __builtin_ctzll(rest);
@@ -165,13 +168,16 @@ static inline size_t read_bare(SmewFields *fields, SmewCell *cells)
 
 size_t smew_fields_row(SmewFields *fields, SmewCell *cells)
 {
-    size_t count = fields->dialect.spaced || *fields->at == '"' ? 0 : read_bare(fields, cells);
+    if (fields->dialect.splitter != NULL)
+        return fields->dialect.splitter->row(fields, cells);
+    char quote = fields->dialect.quote;
+    size_t count = fields->dialect.spaced || *fields->at == quote ? 0 : read_bare(fields, cells);
     char *at = fields->at, separator = fields->dialect.separator;
     gboolean too_wide = FALSE;
     fields->stray_quote = fields->loose_quote = FALSE;
     for (;; at++) {
         SmewCell cell = {.text = at};
-        if (*at == '"' || *at == ' ' || fields->dialect.spaced) {
+        if (*at == quote || *at == ' ' || fields->dialect.spaced) {
             at = read_uncommon(fields, at, &cell);
         } else {
             at = find(at, separator, separator);
@@ -224,7 +230,7 @@ static gboolean measure_regular(const SmewFields *fields, gboolean is_last, Smew
     guint64 inside = 0, last_edge = 1, last_close = 0, last_cr = 0;
     for (const char *at = fields->at; at < fields->end; at += WINDOW_BYTES) {
         guint64 text = fields->end - at >= WINDOW_BYTES ? ~0ULL : (1ULL << (fields->end - at)) - 1;
-        guint64 quotes = places_of(at, '"'), crs = places_of(at, '\r');
+        guint64 quotes = places_of(at, fields->dialect.quote), crs = places_of(at, '\r');
         guint64 lfs = places_of(at, '\n') & text;
         guint64 edges = quotes | crs | lfs | places_of(at, fields->dialect.separator);
         inside = running_parity(quotes) ^ (0 - (inside >> 63));
@@ -258,8 +264,9 @@ static gboolean starts_field(const SmewFields *fields, const char *at)
 static SmewWholeRows measure_loose(const SmewFields *fields, gboolean is_last)
 {
     SmewWholeRows whole = {0};
-    for (char *at = fields->at; (at = find(at, '"', '"')) < fields->end;) {
-        if (*at == '"') {
+    char quote = fields->dialect.quote;
+    for (char *at = fields->at; (at = find(at, quote, quote)) < fields->end;) {
+        if (*at == quote) {
             Quoted quoted = starts_field(fields, at) ? find_close(fields, at) : (Quoted){0};
             if (!is_last && quoted.close == fields->end)
                 break;
@@ -280,8 +287,11 @@ static SmewWholeRows measure_loose(const SmewFields *fields, gboolean is_last)
 
 SmewWholeRows smew_fields_measure(const SmewFields *fields, gboolean is_last)
 {
+    if (fields->dialect.splitter != NULL && fields->dialect.splitter->measure != NULL)
+        return fields->dialect.splitter->measure(fields, is_last);
     size_t length = fields->end - fields->at;
-    gboolean simple = !memchr(fields->at, '"', length) && !memchr(fields->at, '\r', length);
+    gboolean simple =
+        !memchr(fields->at, fields->dialect.quote, length) && !memchr(fields->at, '\r', length);
     SmewWholeRows whole = {0};
     if (simple)
         whole = measure_lines(fields);

@@ -8,10 +8,17 @@
 /* A buffer of text must have this many writable bytes after its end. */
 enum { SMEW_FIELDS_PADDING = 80 };
 
+/* A `quote` for text that has none: no UTF-8 holds this byte. */
+#define SMEW_NO_QUOTE '\xff'
+
+typedef struct SmewSplitter SmewSplitter;
+
 typedef struct {
-    char separator;     /* '\n' for a file of one column */
-    gboolean spaced;    /* spaces around a separator belong to it */
-    gboolean backslash; /* inside quotes, \" is a quote */
+    char separator;               /* '\n' for a file of one column */
+    gboolean spaced;              /* spaces around a separator belong to it */
+    gboolean backslash;           /* inside quotes, \" is a quote */
+    char quote;                   /* 0 stands for the usual one */
+    const SmewSplitter *splitter; /* for text that no separator cuts, or NULL; borrowed */
 } SmewDialect;
 
 typedef struct {
@@ -40,3 +47,9 @@ typedef struct {
 /* Measures the whole rows at the start of the text, and leaves it as it is. With `is_last`, no
  * more text follows. */
 SmewWholeRows smew_fields_measure(const SmewFields *fields, gboolean is_last);
+
+/* Stands in for the two functions above. Any thread may call it. */
+struct SmewSplitter {
+    size_t (*row)(SmewFields *fields, SmewCell *cells);
+    SmewWholeRows (*measure)(const SmewFields *fields, gboolean is_last); /* NULL: lines */
+};

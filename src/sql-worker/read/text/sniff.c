@@ -17,7 +17,9 @@ typedef struct {
     int uncut;       /* bare fields of words that hold another separator */
     int spaced_rows; /* with a space after each separator that no quote follows */
     int tight_rows;  /* the other split rows */
-    gboolean first_is_word;
+    gboolean first_is_word, quoted_header;
+    char quote;
+    int quoted[VALUED_CELLS], bare[VALUED_CELLS]; /* of each column's cells below the first row */
 } Trial;
 
 static gboolean holds_separator(const SmewCell *cell)
@@ -33,9 +35,10 @@ static void judge_row(Trial *trial, const SmewCell *cells, size_t count)
     gboolean labels = TRUE;
     int spaced = 0, tight = 0;
     for (size_t i = 0; i < MIN(count, VALUED_CELLS); i++) {
-        gboolean quoted = cells[i].text[-1] == '"';
+        gboolean quoted = cells[i].text[-1] == trial->quote;
         if (cells[i].length == 0)
             continue;
+        (quoted ? trial->quoted : trial->bare)[i] += trial->rows > 0 && (quoted || count > 1);
         if (i > 0 && !quoted)
             ++*(cells[i].text[0] == ' ' ? &spaced : &tight);
         if (trial->rows >= VALUED_ROWS)
@@ -48,6 +51,9 @@ static void judge_row(Trial *trial, const SmewCell *cells, size_t count)
         trial->uncut += uncut;
         labels &= value.sense <= SMEW_SENSE_WORDS && !uncut;
     }
+    if (trial->rows == 0)
+        trial->quoted_header =
+            count > 1 && cells[0].text[-1] == trial->quote && cells[1].text[-1] == trial->quote;
     if (trial->rows == 0)
         trial->first_is_word = count == 1 && memchr(cells[0].text, ' ', cells[0].length) == NULL;
     trial->spaced_rows += spaced > 0 && tight == 0;
@@ -66,7 +72,7 @@ static Trial try_dialect(const char *sample, size_t length, SmewDialect dialect)
     g_autofree SmewCell *cells = g_new(SmewCell, MIN(length + 1, SMEW_GRID_MAX_COLUMNS));
     SmewFields fields;
     smew_fields_start(&fields, dialect, copy, length);
-    Trial trial = {0};
+    Trial trial = {.quote = fields.dialect.quote};
     while (fields.at < fields.end && trial.rows < MAX_ROWS) {
         size_t count = smew_fields_row(&fields, cells);
         if (count > 1 || !smew_cell_is_blank(&cells[0]))
@@ -129,7 +135,7 @@ static gboolean has_spaced_columns(const char *sample, size_t length)
            (width > 2 ? trial.values * 2 >= body : trial.values == body);
 }
 
-static char choose_separator(const char *sample, size_t length, char usual, gboolean backslash)
+static char choose_separator(const char *sample, size_t length, char usual, SmewDialect quoting)
 {
     char best = '\n';
     double best_score = 0;
@@ -137,7 +143,8 @@ static char choose_separator(const char *sample, size_t length, char usual, gboo
     for (const char *separator = separators; *separator; separator++) {
         if (memchr(sample, *separator, length) == NULL)
             continue;
-        Trial trial = try_dialect(sample, length, (SmewDialect){*separator, FALSE, backslash});
+        quoting.separator = *separator;
+        Trial trial = try_dialect(sample, length, quoting);
         double points = score(&trial);
         points += points > 0 && *separator == usual ? 0.01 : 0;
         if (points > best_score) {
@@ -153,22 +160,65 @@ static char choose_separator(const char *sample, size_t length, char usual, gboo
     return lines.values * 10 >= (lines.cells - 1) * 9 ? '\n' : best == '\n' ? ' ' : best;
 }
 
+typedef struct {
+    SmewDialect dialect;
+    Trial trial;
+} Choice;
+
+static Choice choose_with(const char *sample, size_t length, char separator, char usual,
+                          SmewDialect quoting)
+{
+    quoting.separator = separator ? separator : choose_separator(sample, length, usual, quoting);
+    return (Choice){quoting, try_dialect(sample, length, quoting)};
+}
+
+static Choice choose(const char *sample, size_t length, char separator, char usual, char quote)
+{
+    Choice plain = choose_with(sample, length, separator, usual, (SmewDialect){.quote = quote});
+    if (plain.trial.stray_rows == 0 && quote == '"')
+        return plain;
+    if (memmem(sample, length, (char[]){'\\', quote}, 2) == NULL)
+        return plain;
+    Choice escaped = choose_with(sample, length, separator, usual,
+                                 (SmewDialect){.backslash = TRUE, .quote = quote});
+    return escaped.trial.stray_rows < plain.trial.stray_rows + (quote != '"') ? escaped : plain;
+}
+
+/* Apostrophes are common in text, so they are quotes only around all of a column or of the header,
+ * or where they make the rows even. */
+static gboolean prefers_apostrophes(const Trial *single, const Trial *usual)
+{
+    int quoted = 0, even_rows = 0, usual_even_rows = 0;
+    gboolean whole_column = single->quoted_header;
+    for (int i = 0; i < VALUED_CELLS; i++) {
+        quoted += single->quoted[i];
+        whole_column |= single->quoted[i] > 0 && single->bare[i] * 4 < single->quoted[i];
+    }
+    usual_count(single, &even_rows);
+    usual_count(usual, &usual_even_rows);
+    return single->stray_rows * 10 <= quoted && even_rows >= usual_even_rows &&
+           (whole_column || even_rows > usual_even_rows);
+}
+
+static gboolean has_quoted_field(const Trial *trial)
+{
+    for (int i = 0; i < VALUED_CELLS; i++)
+        if (trial->quoted[i] > 0)
+            return TRUE;
+    return trial->quoted_header;
+}
+
 SmewDialect smew_sniff_dialect(const char *sample, size_t length, char separator, char usual)
 {
-    SmewDialect dialect = {separator ? separator : choose_separator(sample, length, usual, FALSE),
-                           FALSE, FALSE};
-    Trial trial = try_dialect(sample, length, dialect);
-    if (trial.stray_rows > 0 && memmem(sample, length, "\\\"", 2) != NULL) {
-        SmewDialect escaped = {
-            separator ? separator : choose_separator(sample, length, usual, TRUE), FALSE, TRUE};
-        Trial other = try_dialect(sample, length, escaped);
-        if (other.stray_rows < trial.stray_rows) {
-            dialect = escaped;
-            trial = other;
-        }
+    Choice best = choose(sample, length, separator, usual, '"');
+    if (!has_quoted_field(&best.trial) && memchr(sample, '\'', length) != NULL) {
+        Choice single = choose(sample, length, separator, usual, '\'');
+        if (has_quoted_field(&single.trial) && prefers_apostrophes(&single.trial, &best.trial))
+            best = single;
     }
-    dialect.spaced = dialect.separator == ' ' || (trial.spaced_rows > 1 && trial.tight_rows == 0);
-    return dialect;
+    best.dialect.spaced =
+        best.dialect.separator == ' ' || (best.trial.spaced_rows > 1 && best.trial.tight_rows == 0);
+    return best.dialect;
 }
 
 char smew_sniff_sep_line(const char *sample, size_t length)
@@ -205,9 +255,8 @@ gboolean smew_sniff_is_text(const char *sample, size_t length, GError **error)
     size_t controls = 0, looked_at = MIN(length, 4096);
     for (size_t i = 0; i < looked_at; i++)
         controls += (guchar)sample[i] < '\t' && sample[i] != '\1';
-    gboolean wide = length >= 2 && (sample[0] == '\0') != (sample[1] == '\0');
-    return (!wide && (controls < 8 || controls * 4 < looked_at)) ||
+    return controls < 8 || controls * 4 < looked_at ||
            smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
-                     "It holds binary data, not text. If it is UTF-16 without a byte-order mark, "
-                     "set the reading key encoding=utf-16le.");
+                     "It holds binary data, not text. If it is text, name its encoding with the "
+                     "reading key `encoding`.");
 }
