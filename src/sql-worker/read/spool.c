@@ -4,6 +4,7 @@
 #include "sandbox/job.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 struct SmewSpool {
@@ -115,4 +116,16 @@ gboolean smew_extent_read(const SmewExtent *extent, gint64 offset, void *out, si
         done += MAX(count, 0);
     }
     return TRUE;
+}
+
+void smew_extent_cut_to_lines(SmewExtent *text)
+{
+    enum { LONGEST_LINE_BYTES = 256 << 10 };
+    size_t length = MIN(text->end - text->start, LONGEST_LINE_BYTES);
+    g_autofree char *tail = g_malloc(length + 1);
+    const char *last = smew_extent_read(text, text->end - (gint64)length, tail, length, NULL)
+                           ? memrchr(tail, '\n', length)
+                           : NULL;
+    if (last != NULL)
+        text->end -= tail + length - (last + 1);
 }

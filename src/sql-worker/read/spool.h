@@ -25,6 +25,9 @@ typedef struct {
     gint64 start, end;
 } SmewExtent;
 
+/* Leaves out a last line that has no line end, unless it is very long or the only one. */
+void smew_extent_cut_to_lines(SmewExtent *text);
+
 /* Reads exactly `length` bytes at `offset` of the spool or file. Any thread may. */
 gboolean smew_extent_read(const SmewExtent *extent, gint64 offset, void *out, size_t length,
                           GError **error);

@@ -7,7 +7,7 @@
 #include "sql-worker/read/text/sniff.h"
 #include <sys/stat.h>
 
-enum { SAMPLE_BYTES = 64 * 1024, DOS_END_OF_FILE = 0x1A };
+enum { SAMPLE_BYTES = 64 * 1024, HEAD_BYTES = 2 << 20, DOS_END_OF_FILE = 0x1A };
 
 typedef struct {
     const SmewInputFile *file;
@@ -15,6 +15,7 @@ typedef struct {
     SmewSpool *spool;
     char usual_separator;
     gboolean header_only;
+    const char *part;
 } Reading;
 
 /* Whole lines, unless it has but one. */
@@ -69,13 +70,14 @@ static SmewSection *read_text(const Reading *reading, const SmewDecoder *decoder
     g_autoptr(GString) sample = read_sample(&text, error);
     if (sample == NULL || !smew_sniff_is_text(sample->str, sample->len, error))
         return NULL;
-    if (decoder->is_cut && g_str_has_suffix(sample->str, "\n"))
-        text.end = text.start + (gint64)sample->len;
+    if (decoder->is_cut)
+        smew_extent_cut_to_lines(&text);
     char named = smew_sniff_sep_line(sample->str, sample->len);
     SmewDialect dialect = find_dialect(reading, sample, named);
     g_autoptr(SmewSection) section = smew_section_new(
         reading->file, NULL, SMEW_GRID_LOOSE, reading->keys, smew_blocks_of_text(&text, dialect));
     section->first_row += named != 0;
+    section->wanted = reading->part;
     if (reading->header_only ? smew_section_read_header(section, error)
                              : smew_section_read(section, error)) {
         section->census.irregular |= last == DOS_END_OF_FILE || dialect.quote != '"';
@@ -95,7 +97,7 @@ static SmewSection *read_file(const Reading *reading, GError **error)
     SmewDecoder decoder = {.text = {.fd = reading->file->fd, .end = status.st_size},
                            .encoding = reading->keys->encoding,
                            .spool = reading->spool,
-                           .limit = reading->header_only ? SMEW_BLOCK_BYTES * 4 : 0};
+                           .limit = reading->header_only ? HEAD_BYTES : 0};
     if (!smew_decode_open(&decoder, error))
         return NULL;
     gboolean not_utf8 = FALSE;
@@ -121,7 +123,7 @@ static json_object *inspect(const SmewInput *input, SmewDb db, GError **error)
     g_auto(SmewKeys) keys = {0};
     if (!smew_keys_read(input->options, &keys, error))
         return NULL;
-    Reading reading = {input->files, &keys, spool, usual_separator(input), TRUE};
+    Reading reading = {input->files, &keys, spool, usual_separator(input), TRUE, NULL};
     g_autoptr(SmewSection) section = read_file(&reading, error);
     if (section == NULL) {
         smew_grid_blame(input->files->label, error);
@@ -146,8 +148,8 @@ static gboolean load(SmewLoad *load, GError **error)
         return FALSE;
     const SmewGridTable *table = smew_grid_table(grid);
     for (size_t i = 0; i < load->input->file_count; i++) {
-        Reading reading = {&load->input->files[i], &table->keys, smew_grid_spool(grid),
-                           usual_separator(load->input), FALSE};
+        Reading reading = {&load->input->files[i],       &table->keys, smew_grid_spool(grid),
+                           usual_separator(load->input), FALSE,        load->input->part};
         SmewSection *section = read_file(&reading, error);
         if (section == NULL)
             return smew_grid_blame(reading.file->label, error);
