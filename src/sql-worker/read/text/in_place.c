@@ -4,8 +4,7 @@
 #include "os/files.h"
 #include "sandbox/job.h"
 
-/* The engine's own buffers of 32 MB cost more in page faults than they save. */
-enum { LONGEST_ROW_BYTES = 1 << 20, BUFFER_BYTES = 4 * LONGEST_ROW_BYTES };
+enum { LONGEST_ROW_BYTES = 1 << 20 };
 
 enum { LEAST_BUFFER_MB = 2, MOST_BUFFER_MB = 32, BUFFER_SHARES_A_THREAD = 16 };
 
@@ -38,9 +37,9 @@ static char *reader_options(const SmewBlocks *blocks, const GPtrArray *types)
     g_string_printf(options,
                     "auto_detect = false, hive_partitioning = false, compression = 'none', "
                     "header = true, delim = %s, quote = '\"', escape = '\"', new_line = '%s', "
-                    "max_line_size = %d, buffer_size = %d, columns = {",
+                    "max_line_size = %d, columns = {",
                     separator, blocks->seen.ends & SMEW_END_LF ? "\\n" : "\\r\\n",
-                    LONGEST_ROW_BYTES, BUFFER_BYTES);
+                    LONGEST_ROW_BYTES);
     for (guint i = 0; i < types->len; i++)
         g_string_append_printf(options, "%sf%u: '%s'", i ? ", " : "", i,
                                types->pdata[i] ? (const char *)types->pdata[i] : "VARCHAR");
