@@ -5,7 +5,7 @@ set(made "${PROJECT_BINARY_DIR}/package")
 file(CONFIGURE OUTPUT "${made}/duckdb.txt" CONTENT "\n== DuckDB, DuckDB-WASM\n\n")
 file(CONFIGURE OUTPUT "${made}/quickjs.txt" CONTENT "\n== QuickJS\n\n")
 set(notices LICENSE packaging/notices.txt
-    "${made}/duckdb.txt" "${SMEW_DEPS}/duckdb/LICENSE"
+    "${made}/duckdb.txt" "${SMEW_DUCKDB}/LICENSE"
     "${made}/quickjs.txt" "${SMEW_DEPS}/quickjs/LICENSE")
 foreach(bundle chart console dashboard)
     list(APPEND notices "${PROJECT_BINARY_DIR}/${bundle}/licences.txt")
@@ -20,7 +20,7 @@ configure_file(packaging/smew.pc.in "${made}/smew.pc" @ONLY)
 install(TARGETS smew DESTINATION bin)
 install(TARGETS libsmew DESTINATION lib)
 install(TARGETS smew-worker smew-snapshot smew-draw smew-zip smew-xlsx DESTINATION lib/smew)
-install(FILES "${SMEW_DEPS}/duckdb/libduckdb.so" DESTINATION lib/smew)
+install(FILES "${SMEW_DUCKDB}/libduckdb.so" DESTINATION lib/smew)
 install(DIRECTORY "${SMEW_PRIVATE_DIR}/dashboard" DESTINATION lib/smew)
 install(FILES "${made}/smew.pc" DESTINATION lib/pkgconfig)
 install(DIRECTORY include "${PROJECT_BINARY_DIR}/share" DESTINATION .)

@@ -2,13 +2,13 @@
 # DuckDB's library comes from its makers' npm binding; the header from the last package that has one.
 
 need_duckdb() {
-    local arch sha256 to=${deps:?}/duckdb
+    local arch sha256 to=${deps:?}/duckdb-2.0.0
     case $(uname -m) in
-    x86_64) arch=x64 sha256=1b9f82478539bb9a1d1df44bd103121a12ae52142c07158dc52b97d2ec1d69ff ;;
-    aarch64) arch=arm64 sha256=3a45a6305b3235a781ed9de25aa795a3862acd042782d1f864e1bdb656de212b ;;
+    x86_64) arch=x64 sha256=2f9b6e86ad150db10be37ba9488840ef80d13e5bc19cc9c38a67f0969ef3e556 ;;
+    aarch64) arch=arm64 sha256=7beb1a3497a24a5ae4de0fbd530d369ef32c557e64fef2ccf332ae4e1308a2d5 ;;
     *) say "DuckDB has no build for $(uname -m)." && return 1 ;;
     esac
-    local binding=@duckdb/node-bindings-linux-$arch@1.5.6-r.1
+    local binding=@duckdb/node-bindings-linux-$arch@2.0.0-r.1
     take_from_npm "$binding" "$sha256" libduckdb.so "$to/libduckdb.so"
     take_from_npm "$binding" "$sha256" LICENSE "$to/LICENSE"
     take_from_npm duckdb@1.4.4 5bb967dcbcd517670ba5f169f238fb9d6787e53752c60ebe24386169d76941ed \

@@ -14,7 +14,7 @@
 #include <time.h>
 
 /* The gate relies on this version's parse tree. */
-#define ENGINE_VERSION "v1.5.6"
+#define ENGINE_VERSION "v2.0.0"
 
 enum { PROGRAM_MB = 40, ENGINE_FLOOR_MB = 128 };
 
@@ -48,7 +48,12 @@ static gboolean prepare(GError **error)
         return smew_fail(error, SMEW_ERROR_QUERY_CRASHED, "smew needs DuckDB %s, and found %s.",
                          ENGINE_VERSION, duckdb_library_version());
     tzset(); /* a worker cannot open the zone's file */
-    return smew_db_open(error);
+    if (!smew_db_open(error))
+        return FALSE;
+    /* The first parse and the first query set things up that every fork then has. */
+    g_auto(SmewDb) db = smew_db_connect();
+    g_autoptr(json_object) tree = smew_db_parse(db, "SELECT 1", error);
+    return tree != NULL;
 }
 
 /* The engine counts only its own buffers, so part of memory_mb is left for the program, the readers
@@ -75,7 +80,8 @@ const SmewProgram *smew_worker_program(void)
     static const SmewHandler *const lists[] = {handlers, smew_mount_handlers, smew_answer_handlers,
                                                smew_write_handlers, NULL};
     /* Modules, their libraries and iconv's converters load on first use. */
-    static const char *system_paths[] = {NULL, "/etc/ld.so.cache", "/lib", "/usr/lib", NULL};
+    static const char *system_paths[] = {NULL,     "/etc/ld.so.cache", "/lib", "/usr/lib",
+                                         "/lib64", "/usr/lib64",       NULL};
     static const SmewProgram program = {"smew-worker",
                                         lists,
                                         prepare,

@@ -45,7 +45,7 @@ test('the manual shows the real notes, and its mended queries get none', async (
   for (const [, code, wrong, quote, mended] of examples) {
     const message = quote.replaceAll(/\n?> /g, ' ').trim();
     const [before, after] = [await ask(session, wrong), await ask(session, mended)];
-    assert.deepEqual(checkNotes(before), [{ code, message }]);
+    assert.deepEqual(checkNotes(before), [{ code, level: 'warning', message }]);
     assert.deepEqual(checkNotes(after), []);
     assert.notDeepEqual(after.result.rows, before.result.rows);
   }

@@ -84,7 +84,7 @@ test('sources, schema, doctor, cache and help answer', (t) => {
   const cases = [
     [['sources'], /^sales +csv +2 +2 +sales\.csv$/m],
     [['schema', '--table', 'sales'], /CREATE TABLE "sales".*^south, far/ms],
-    [['doctor'], /DuckDB +v?1\.5\.6.*Landlock.*row_cap +200/s],
+    [['doctor'], /DuckDB +v?2\.0\.0.*Landlock.*row_cap +200/s],
     [['cache', 'clear'], /^0 snapshots/],
     [['help', 'query'], /^Usage: smew query SQL \[PATH\.\.\.\]/],
     [['--version'], /^smew \d+\.\d+\.\d+\n$/],

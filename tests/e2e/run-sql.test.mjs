@@ -145,7 +145,7 @@ test('explain gives steps, plain words and the text of the engine', (t) => {
   assert.deepEqual([sort.step, sort.label, sort.table, sort.server_name, rest], ['sort', 'Sort', null, 'ORDER_BY', []]);
   assert.match(sort.detail, /^Order By: sum\(.*amount\) DESC$/);
   assert.match(group.detail, /^Groups: #0; Aggregates: sum/);
-  assert.deepEqual([read.step, read.table, read.detail, typeof read.estimated_rows], ['read_table', 'data', 'Filters: amount>1', 'number']);
+  assert.deepEqual([read.step, read.table, read.detail, typeof read.estimated_rows], ['read_table', 'data', 'Filters: (amount > 1)', 'number']);
   assert.match(reply.plain, /^1\. Read whole table: data, ~\d+ rows\n2\. Group, ~\d+ rows\n3\. Sort.*\n$/);
   assert.match(reply.server_text, /ORDER_BY/);
 });

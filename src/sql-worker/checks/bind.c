@@ -57,15 +57,15 @@ static void unchain(const Binder *binder, json_object *call)
 {
     SmewTree *tree = binder->plan->tree;
     const char *name = smew_json_text(call, "schema"), *table = smew_json_text(call, "catalog");
-    if (name == NULL || *name == '\0' || g_str_equal(name, "main"))
+    if (name == NULL || g_str_equal(name, "main"))
         return;
-    json_object *column = smew_tree_column(tree, table && *table ? table : NULL, name);
+    json_object *column = smew_tree_column(tree, table, name);
     bind_column(binder, column);
     if (!smew_plan_field(binder->plan, column) && smew_plan_unalias(binder->plan, column) == column)
         return;
     smew_tree_insert(tree, call, "children", 0, column);
-    smew_tree_set_text(tree, call, "schema", "");
-    smew_tree_set_text(tree, call, "catalog", "");
+    json_object_object_del(call, "schema");
+    json_object_object_del(call, "catalog");
 }
 
 static gboolean bind_expression(json_object *node, gpointer data)
@@ -122,12 +122,8 @@ static void bind_items(Binder *binder)
 
 static json_object *new_position(SmewTree *tree, guint position)
 {
-    const char *json = smew_tree_printf(
-        tree,
-        "{\"class\":\"CONSTANT\",\"type\":\"VALUE_CONSTANT\",\"value\":{\"type\":{\"id\":"
-        "\"INTEGER\"},\"is_null\":false,\"value\":%u}}",
-        position);
-    return smew_json_parse(json, -1, 8, NULL);
+    return json_object_get(
+        smew_tree_constant(tree, "INTEGER", smew_tree_printf(tree, "%u", position)));
 }
 
 typedef struct {
@@ -234,8 +230,7 @@ SmewBlock *smew_bind_block(SmewPlan *plan, json_object *query, SmewBlock *outer)
         *lists[i] = smew_tree_array(plan->tree);
     /* Only recursive CTEs are left. */
     SMEW_JSON_EACH (cte, smew_json_get(smew_json_get(query, "cte_map"), "map"))
-        smew_bind_block(
-            plan, smew_json_get(smew_json_get(smew_json_get(cte, "value"), "query"), "node"), NULL);
+        smew_bind_block(plan, smew_json_get(smew_json_get(cte, "value"), "query_node"), NULL);
     if (smew_node_is(query, "SELECT_NODE"))
         bind_select(plan, block);
     else if (smew_json_get(query, "left"))

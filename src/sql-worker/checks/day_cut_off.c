@@ -1,5 +1,7 @@
 #include "sql-worker/checks/checks.h"
 
+#include "base/kinds.h"
+
 static gboolean is_bare_date(const char *text)
 {
     return text && g_regex_match_simple("^\\s*\\d{4}[-/]\\d\\d?[-/]\\d\\d?\\s*$", text, 0, 0);
@@ -18,7 +20,7 @@ static gboolean is_date(SmewProbe *probe, const SmewBlock *block, json_object *n
     const char *format = smew_node_literal(smew_node_argument(node, 1));
     if (smew_node_calls(node, " strptime ") && smew_node_literal(smew_node_argument(node, 0)))
         return format && !g_regex_match_simple("%-?[HITXc]", format, 0, 0);
-    return g_str_equal(smew_probe_type(probe, block, node), "DATE");
+    return smew_type_is(smew_probe_type(probe, block, node), SMEW_IS_DAY);
 }
 
 /* Whether it is a constant INTERVAL that the engine spells as `pattern`, a regular expression. */
@@ -54,12 +56,12 @@ static gboolean cuts_a_day(SmewProbe *probe, const SmewBlock *block, json_object
     gboolean steps_back =
         smew_node_calls(bound, " - ") && is_interval(probe, smew_node_argument(bound, 1), "1 day");
     return (steps_back ? is_midnight : is_date)(probe, block, bound) &&
-           g_str_has_prefix(smew_probe_type(probe, block, time), "TIMESTAMP");
+           smew_type_is(smew_probe_type(probe, block, time), SMEW_IS_TIMESTAMP | SMEW_IS_INSTANT);
 }
 
 static json_object *count_rows(SmewProbe *probe, const SmewBlock *block, json_object *condition)
 {
-    return smew_probe_row(probe, "SELECT count(*) FROM \"$1\" WHERE $2",
+    return smew_probe_row(probe, "SELECT count(*) FROM $1 WHERE $2",
                           SMEW_PARTS(smew_block_from(block), condition));
 }
 

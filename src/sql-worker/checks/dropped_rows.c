@@ -18,8 +18,8 @@ static json_object *measure(const Summary *summary)
     gboolean has_figure = !is_window && smew_node_calls(summary->call, " sum avg mean ");
     return smew_probe_row(
         probe,
-        has_figure ? "SELECT count($1), TRY_CAST($5 AS DOUBLE) FROM \"$2\" WHERE $3 AND $4"
-                   : "SELECT count($1), NULL FROM \"$2\" WHERE $3 AND $4",
+        has_figure ? "SELECT count($1), TRY_CAST($5 AS DOUBLE) FROM $2 WHERE $3 AND $4"
+                   : "SELECT count($1), NULL FROM $2 WHERE $3 AND $4",
         SMEW_PARTS(summary->counted, smew_block_from(summary->block),
                    smew_block_filter(probe->plan, summary->block),
                    smew_json_get(summary->call, is_window ? "filter_expr" : "filter"),

@@ -81,7 +81,7 @@ static json_object *measure(SmewProbe *probe, const Total *total, json_object *i
         "SELECT max(most), count(*) FILTER (abs(taken / n - once / m) > 1e-9 * abs(once / m)), "
         "sum(taken) / %s, sum(once) / %s FROM ("
         "SELECT max(r) AS most, sum(v * r) AS taken, sum(v) AS once, %s FROM ("
-        "SELECT $2 AS g, count(*) AS r, %s AS v FROM \"$3\" "
+        "SELECT $2 AS g, count(*) AS r, %s AS v FROM $3 "
         "WHERE $4 AND $5 AND $6 IS NOT NULL GROUP BY 1, $1, CASE WHEN $1 IS NULL THEN random() "
         "END) "
         "%s GROUP BY g)",

@@ -72,7 +72,7 @@ static gboolean visit(json_object *node, gpointer data);
 static void flatten_table(Flattener *flattener, json_object *node)
 {
     const Cte *scope = flattener->scope;
-    for (const Cte *cte = scope; cte && smew_json_is(node, "schema_name", ""); cte = cte->earlier) {
+    for (const Cte *cte = scope; cte && !smew_json_get(node, "schema_name"); cte = cte->earlier) {
         if (!same_name(cte->name, smew_json_text(node, "table_name")))
             continue;
         if (cte->query != NULL)
@@ -83,7 +83,7 @@ static void flatten_table(Flattener *flattener, json_object *node)
     }
     const char *sql = smew_json_text(smew_flatten_table(flattener->tables, node), "view_sql");
     json_object *view = sql && flattener->view_depth < MAX_VIEW_DEPTH
-                            ? smew_tree_query(flattener->tree, sql, NULL)
+                            ? smew_tree_parse(flattener->tree, sql)
                             : NULL;
     if (view == NULL)
         return;
@@ -99,7 +99,7 @@ static void declare(Flattener *flattener, json_object *entry)
 {
     SmewTree *tree = flattener->tree;
     json_object *definition = smew_json_get(entry, "value");
-    json_object *query = smew_json_get(smew_json_get(definition, "query"), "node");
+    json_object *query = smew_json_get(definition, "query_node");
     Cte *cte = smew_tree_alloc(tree, Cte);
     *cte = (Cte){.name = smew_json_text(entry, "key"),
                  .column_names = smew_json_get(definition, "aliases"),
@@ -110,11 +110,10 @@ static void declare(Flattener *flattener, json_object *entry)
     smew_node_walk(query, visit, flattener);
     flattener->scope = cte;
     if (is_recursive) {
-        query = smew_tree_query(
-            tree, smew_tree_printf(tree, "FROM %s", smew_tree_name(tree, cte->name)), NULL);
+        query = smew_tree_parse(tree,
+                                smew_tree_printf(tree, "FROM %s", smew_tree_name(tree, cte->name)));
         smew_json_set_bool(smew_json_get(query, "from_table"), "is_recursion", TRUE);
-        smew_json_push(smew_json_get(smew_json_get(query, "cte_map"), "map"),
-                       json_object_get(entry));
+        smew_tree_insert(tree, smew_json_get(query, "cte_map"), "map", 0, entry);
     }
     cte->query = query;
 }
@@ -123,7 +122,7 @@ static void declare(Flattener *flattener, json_object *entry)
 static void lift_order(SmewTree *tree, json_object *node)
 {
     json_object *inner = smew_tree_clone(tree, node);
-    json_object *outer = smew_tree_query(tree, "FROM \"$1\"", SMEW_PARTS(inner));
+    json_object *outer = smew_tree_select_all(tree, smew_tree_subquery(tree, inner, ""));
     smew_json_set(outer, "modifiers", json_object_get(smew_json_get(node, "modifiers")));
     smew_json_set(inner, "modifiers", json_object_new_array());
     smew_tree_replace(tree, node, outer);
@@ -157,7 +156,7 @@ static gboolean visit(json_object *node, gpointer data)
 json_object *smew_flatten(SmewTree *tree, const char *sql, json_object *tables, gboolean *too_large)
 {
     Flattener flattener = {.tree = tree, .tables = tables};
-    json_object *query = smew_tree_query(tree, sql, NULL);
+    json_object *query = smew_tree_parse(tree, sql);
     smew_node_walk(query, visit, &flattener);
     *too_large = flattener.nodes > MAX_NODES;
     return *too_large ? NULL : query;

@@ -152,10 +152,9 @@ static void merge_shared_fields(SmewPlan *plan, SmewBlock *block, SmewJoin *join
             SmewField *right = visible->pdata[j];
             if (g_ascii_strcasecmp(left->name, right->name) != 0)
                 continue;
-            g_ptr_array_add(join->conditions,
-                            smew_tree_expr(plan->tree, "$1 = $2",
-                                           SMEW_PARTS(smew_plan_refer(plan, left),
-                                                      smew_plan_refer(plan, right))));
+            g_ptr_array_add(join->conditions, smew_tree_compare(plan->tree, "COMPARE_EQUAL",
+                                                                smew_plan_refer(plan, left),
+                                                                smew_plan_refer(plan, right)));
             if (smew_json_is(join->node, "join_type", "RIGHT"))
                 visible->pdata[i] = right;
             g_ptr_array_remove_index(visible, j);
@@ -218,8 +217,8 @@ static gboolean is_excluded(json_object *star, const SmewField *field)
 static gboolean write_star(SmewPlan *plan, SmewBlock *block, json_object *star, json_object *items)
 {
     const char *qualifier = smew_json_text(star, "relation_name");
-    SmewRelation *only = *qualifier ? smew_from_relation(block, qualifier) : NULL;
-    if (smew_json_bool(star, "columns") || smew_json_get(star, "expr") || (*qualifier && !only))
+    SmewRelation *only = qualifier ? smew_from_relation(block, qualifier) : NULL;
+    if (smew_json_bool(star, "columns") || smew_json_get(star, "expr") || (qualifier && !only))
         return FALSE;
     for (guint i = 0; i < block->relations->len; i++) {
         SmewRelation *relation = block->relations->pdata[i];

@@ -139,10 +139,8 @@ static void add_to_arm(const SmewPlan *plan, const SmewArm *arm, guint number, c
                        : distinct || arm->block->is_grouped
                            ? "CASE WHEN min($1) = max($1) THEN hash(min($1), %u) END"
                            : "CASE WHEN $1 IS NOT NULL THEN hash($1, %u) END";
-    const char *pattern =
-        smew_tree_printf(tree, "%s AS %s", smew_tree_printf(tree, item, number), name);
-    smew_tree_insert(tree, node, "select_list", SMEW_LAST,
-                     smew_tree_expr(tree, pattern, &identity));
+    json_object *value = smew_tree_expr(tree, smew_tree_printf(tree, item, number), &identity);
+    smew_tree_insert(tree, node, "select_list", SMEW_LAST, smew_tree_named(tree, value, name));
 }
 
 json_object *smew_identity_add(const SmewPlan *plan, const SmewBlock *block,

@@ -88,7 +88,7 @@ GPtrArray *smew_links(const SmewPlan *plan, const SmewBlock *block)
 gboolean smew_links_unique(SmewProbe *probe, json_object *table, const GPtrArray *keys)
 {
     static const char repeats[] =
-        "SELECT count(k) - count(DISTINCT k) FROM (SELECT $1 AS k FROM \"$2\"%s)";
+        "SELECT count(k) - count(DISTINCT k) FROM (SELECT $1 AS k FROM $2%s)";
     SmewTree *tree = probe->tree;
     json_object *parts[] = {keys->len == 1 ? keys->pdata[0] : smew_tree_call(tree, "hash", keys),
                             table};

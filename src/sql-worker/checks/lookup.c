@@ -163,44 +163,43 @@ GPtrArray *smew_lookups(SmewProbe *probe, const SmewBlock *block, const GPtrArra
 json_object *smew_lookup_misses(SmewProbe *probe, const SmewLink *link)
 {
     return smew_probe_row(
-        probe, "SELECT count(*), count(*) FILTER ($1 IS NULL) FROM \"$2\" ANTI JOIN \"$3\" ON $4",
+        probe, "SELECT count(*), count(*) FILTER ($1 IS NULL) FROM $2 ANTI JOIN $3 ON $4",
         SMEW_PARTS(link->from_keys->pdata[0], link->from->node, link->to->node,
                    smew_tree_all(probe->tree, link->conditions)));
 }
 
-static void select_as(SmewTree *tree, json_object *query, json_object *expression, const char *name)
-{
-    json_object *item = smew_tree_clone(tree, expression);
-    smew_json_set_text(item, "alias", name);
-    smew_json_push(smew_json_get(query, "select_list"), json_object_get(item));
-}
-
 void smew_lookup_mend(SmewTree *tree, const SmewLink *link)
 {
+    enum { FIRST_KEY = 5 };
     GPtrArray *equal = smew_tree_array(tree), *present = smew_tree_array(tree);
+    GPtrArray *parts = smew_tree_array(tree);
+    g_ptr_array_set_size(parts, FIRST_KEY - 1);
+    const char *found = "", *missing = "";
     for (guint i = 0; i < link->conditions->len; i++) {
-        g_ptr_array_add(equal, smew_tree_clone(tree, link->conditions->pdata[i]));
-        if (smew_node_is(link->conditions->pdata[i], "COMPARE_EQUAL"))
+        json_object *condition = link->conditions->pdata[i];
+        const char *name = smew_tree_new_name(tree);
+        g_ptr_array_add(equal, smew_tree_clone(tree, condition));
+        if (smew_node_is(condition, "COMPARE_EQUAL"))
             g_ptr_array_add(present, smew_tree_expr(tree, "$1 IS NOT NULL",
                                                     SMEW_PARTS(link->to_keys->pdata[i])));
+        g_ptr_array_add(parts, link->to_keys->pdata[i]);
+        found = smew_tree_printf(tree, "%s, $%u AS %s", found, parts->len, name);
+        g_ptr_array_add(parts, link->from_keys->pdata[i]);
+        missing = smew_tree_printf(tree, "%s$%u AS %s, ", missing, parts->len, name);
+        smew_tree_replace(tree, condition,
+                          smew_tree_compare(tree, "COMPARE_NOT_DISTINCT_FROM",
+                                            link->from_keys->pdata[i],
+                                            smew_tree_column(tree, link->to->alias, name)));
     }
-    json_object *query = smew_tree_query(
-        tree,
+    parts->pdata[0] = smew_tree_clone(tree, link->to->node);
+    parts->pdata[1] = smew_tree_all(tree, present);
+    parts->pdata[2] = smew_tree_clone(tree, link->from->node);
+    parts->pdata[3] = smew_tree_all(tree, equal);
+    const char *pattern =
         smew_tree_printf(tree,
-                         "SELECT * FROM \"$1\" WHERE $2 UNION ALL BY NAME SELECT DISTINCT 1 AS %s "
-                         "FROM \"$3\" ANTI JOIN \"$1\" ON $4",
-                         smew_tree_new_name(tree)),
-        SMEW_PARTS(smew_tree_clone(tree, link->to->node), smew_tree_all(tree, present),
-                   smew_tree_clone(tree, link->from->node), smew_tree_all(tree, equal)));
-    for (guint i = 0; i < link->conditions->len; i++) {
-        const char *name = smew_tree_new_name(tree);
-        select_as(tree, smew_json_get(query, "left"), link->to_keys->pdata[i], name);
-        select_as(tree, smew_json_get(query, "right"), link->from_keys->pdata[i], name);
-        smew_tree_replace(
-            tree, link->conditions->pdata[i],
-            smew_tree_expr(tree, "$1 IS NOT DISTINCT FROM $2",
-                           SMEW_PARTS(link->from_keys->pdata[i],
-                                      smew_tree_column(tree, link->to->alias, name))));
-    }
+                         "SELECT *%s FROM $1 WHERE $2 UNION ALL BY NAME SELECT DISTINCT %s "
+                         "FROM $3 ANTI JOIN $1 ON $4",
+                         found, missing);
+    json_object *query = smew_tree_query(tree, pattern, (json_object **)parts->pdata);
     smew_tree_replace(tree, link->to->node, smew_tree_subquery(tree, query, ""));
 }

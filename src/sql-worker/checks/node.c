@@ -1,7 +1,5 @@
 #include "sql-worker/checks/tree.h"
 
-#include "base/naming.h"
-
 static const char aggregate_names[] =
     " any_value approx_count_distinct approx_quantile approx_top_k arbitrary arg_max arg_max_null "
     "arg_min arg_min_null argmax argmin array_agg avg bit_and bit_or bit_xor bitstring_agg "
@@ -17,10 +15,18 @@ gboolean smew_node_is(json_object *node, const char *class_or_type)
     return smew_json_is(node, "class", class_or_type) || smew_json_is(node, "type", class_or_type);
 }
 
+gboolean smew_node_is_among(const char *word, const char *list)
+{
+    size_t length = word ? strlen(word) : 0;
+    for (const char *at = list; length > 0 && (at = strchr(at, ' ')); at++)
+        if (g_ascii_strncasecmp(at + 1, word, length) == 0 && at[length + 1] == ' ')
+            return TRUE;
+    return FALSE;
+}
+
 gboolean smew_node_calls(json_object *node, const char *functions)
 {
-    const char *const name[] = {smew_json_text(node, "function_name"), NULL};
-    return smew_naming_has(name, functions);
+    return smew_node_is_among(smew_json_text(node, "function_name"), functions);
 }
 
 gboolean smew_node_is_aggregate(json_object *node)
@@ -76,15 +82,36 @@ json_object *smew_node_query(json_object *node)
     return smew_json_get(smew_json_get(node, "subquery"), "node");
 }
 
+gboolean smew_node_casts_to(json_object *node, const char *types)
+{
+    return smew_node_is_among(smew_json_text(smew_json_get(node, "type_expr"), "type_name"), types);
+}
+
+static const char *constant_text(json_object *node, const char *kind)
+{
+    json_object *literal = smew_json_get(node, "literal");
+    return smew_json_is(literal, "kind", kind) ? smew_json_text(literal, "text") : NULL;
+}
+
 const char *smew_node_literal(json_object *node)
 {
-    if (smew_node_is(node, "CAST") &&
-        smew_json_is(smew_json_get(node, "cast_type"), "id", "VARCHAR"))
+    if (smew_node_casts_to(node, " varchar text string "))
         node = smew_json_get(node, "child");
-    json_object *value = smew_node_is(node, "CONSTANT") ? smew_json_get(node, "value") : NULL;
-    return smew_json_is(smew_json_get(value, "type"), "id", "VARCHAR")
-               ? smew_json_text(value, "value")
-               : NULL;
+    return constant_text(node, "STRING");
+}
+
+gint64 smew_node_integer(json_object *node, gint64 otherwise)
+{
+    const char *text = constant_text(node, "INTEGER");
+    gint64 value = otherwise;
+    if (text != NULL)
+        g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &value, NULL);
+    return value;
+}
+
+gboolean smew_node_is_null(json_object *node)
+{
+    return constant_text(node, "NULL_LITERAL") != NULL;
 }
 
 const char *smew_node_alias(json_object *node)
@@ -102,14 +129,31 @@ json_object *smew_node_modifier(json_object *query, const char *type)
     return NULL;
 }
 
-gboolean smew_node_equal(json_object *a, json_object *b)
+static gboolean has_members_of(json_object *a, json_object *b)
 {
-    if (!json_object_is_type(a, json_type_object) || !json_object_is_type(b, json_type_object))
-        return a == b;
-    json_object_object_foreach (a, key, value)
-        if (!g_str_equal(key, "alias") && !json_object_equal(value, smew_json_get(b, key)))
+    json_object_object_foreach (b, key, value)
+        if (!g_str_equal(key, "alias") && !smew_node_equal(smew_json_get(a, key), value))
             return FALSE;
     return TRUE;
+}
+
+static int count_members(json_object *node)
+{
+    return json_object_object_length(node) - json_object_object_get_ex(node, "alias", NULL);
+}
+
+gboolean smew_node_equal(json_object *a, json_object *b)
+{
+    if (a == b || json_object_get_type(a) != json_object_get_type(b))
+        return a == b;
+    if (json_object_is_type(a, json_type_object))
+        return count_members(a) == count_members(b) && has_members_of(a, b);
+    if (!json_object_is_type(a, json_type_array))
+        return json_object_equal(a, b);
+    SMEW_JSON_EACH (item, a)
+        if (!smew_node_equal(item, smew_json_at(b, item_index)))
+            return FALSE;
+    return smew_json_length(a) == smew_json_length(b);
 }
 
 void smew_node_walk(json_object *value, SmewVisitFunc visit, gpointer data)

@@ -55,7 +55,7 @@ static void write_alias_out(SmewPlan *plan, json_object *reference)
 
 static json_object *text_node(SmewTree *tree, char *text)
 {
-    return smew_tree_expr(tree, smew_tree_text(tree, smew_tree_keep(tree, text, g_free)), NULL);
+    return smew_tree_constant(tree, "STRING", smew_tree_keep(tree, text, g_free));
 }
 
 /* Only for ASCII, on whose letter case the engine and GLib cannot disagree. */
@@ -66,10 +66,12 @@ static void write_case_out(SmewTree *tree, json_object *call)
     if (text == NULL || !g_str_is_ascii(text))
         return;
     if (is_like && !strpbrk(text, "%_")) {
-        json_object *parts[] = {smew_node_argument(call, 0),
-                                text_node(tree, g_ascii_strdown(text, -1))};
-        const char *test = smew_node_calls(call, " ~~* ") ? "lower($1) = $2" : "lower($1) <> $2";
-        smew_tree_replace(tree, call, smew_tree_expr(tree, test, parts));
+        GPtrArray *subject = smew_tree_array(tree);
+        g_ptr_array_add(subject, smew_node_argument(call, 0));
+        const char *test = smew_node_calls(call, " ~~* ") ? "COMPARE_EQUAL" : "COMPARE_NOTEQUAL";
+        smew_tree_replace(tree, call,
+                          smew_tree_compare(tree, test, smew_tree_call(tree, "lower", subject),
+                                            text_node(tree, g_ascii_strdown(text, -1))));
     } else if (smew_node_calls(call, " lower ")) {
         smew_tree_replace(tree, call, text_node(tree, g_ascii_strdown(text, -1)));
     } else if (smew_node_calls(call, " upper ")) {

@@ -6,11 +6,11 @@ static void check_subquery(SmewProbe *probe, json_object *test)
     json_object *holder = smew_json_get(test, "subquery"), *query = smew_node_query(test);
     /* A subquery that names the outer query cannot run alone; the comparison still can. */
     json_object *nulls =
-        smew_probe_row(probe, "SELECT count(*) FROM \"$1\" t(v) WHERE v IS NULL", &query);
+        smew_probe_row(probe, "SELECT count(*) FROM $1 t(v) WHERE v IS NULL", &query);
     if (nulls && smew_probe_number(nulls, 0) == 0)
         return;
     smew_tree_set(tree, holder, "node",
-                  smew_tree_query(tree, "SELECT v FROM \"$1\" t(v) WHERE v IS NOT NULL", &query));
+                  smew_tree_query(tree, "SELECT v FROM $1 t(v) WHERE v IS NOT NULL", &query));
     SmewVerdict verdict = smew_probe_compare(probe);
     if (verdict == SMEW_ANSWER_SAME || (verdict == SMEW_ANSWER_UNKNOWN && nulls == NULL))
         return;

@@ -34,8 +34,7 @@ json_object *smew_block_item(const SmewBlock *block, size_t index)
 
 json_object *smew_block_key(const SmewPlan *plan, const SmewBlock *block, json_object *key)
 {
-    gint64 position =
-        smew_node_is(key, "CONSTANT") ? smew_json_int(smew_json_get(key, "value"), "value", 0) : 0;
+    gint64 position = smew_node_integer(key, 0);
     if (position > 0)
         key = block->is_open ? NULL : smew_block_item(block, position - 1);
     return smew_plan_unalias(plan, key);

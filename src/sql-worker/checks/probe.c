@@ -2,31 +2,23 @@
 
 #include "base/notes.h"
 #include "sql-worker/checks/digest.h"
-#include "sql-worker/checks/flatten.h"
 #include "sql-worker/duckdb/rows.h"
 #include <math.h>
 
 enum { NOTES_PER_CHECK = 3 };
 
-typedef struct {
-    json_object *tables;
-    gboolean found;
-} CostSearch;
-
-static gboolean find_costly_table(json_object *node, gpointer data)
+static gboolean reads_costly_table(SmewProbe *probe, const char *sql)
 {
-    CostSearch *search = data;
-    if (smew_node_is(node, "BASE_TABLE"))
-        search->found |= smew_json_bool(smew_flatten_table(search->tables, node), "is_costly");
-    return !search->found;
+    SMEW_JSON_EACH (table, probe->plan->tables)
+        if (smew_json_bool(table, "is_costly") &&
+            strcasestr(sql, smew_tree_name(probe->tree, smew_json_text(table, "name"))))
+            return TRUE;
+    return FALSE;
 }
 
-static gboolean may_run(SmewProbe *probe, json_object *query, gboolean reads_all)
+static gboolean may_run(SmewProbe *probe, const char *sql, gboolean reads_all)
 {
-    CostSearch search = {probe->plan->tables, FALSE};
-    if (reads_all && !probe->looks_empty)
-        smew_node_walk(query, find_costly_table, &search);
-    if (search.found) {
+    if (reads_all && !probe->looks_empty && reads_costly_table(probe, sql)) {
         probe->was_put_off = TRUE;
         return FALSE;
     }
@@ -43,22 +35,22 @@ typedef json_object *(*Reader)(SmewProbe *probe, const char *sql, GError **error
 static json_object *ask(SmewProbe *probe, json_object *query, gboolean reads_all, Reader read,
                         const char *purpose)
 {
-    g_autofree char *text = g_strconcat(purpose, smew_json_print(query), NULL);
+    const char *sql = smew_tree_print(probe->tree, query);
+    g_autofree char *text = g_strconcat(purpose, sql, NULL);
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1);
     json_object *answer = smew_json_get(probe->learnt, key);
     if (answer || (answer = smew_json_get(probe->known, key)))
         return answer;
-    if (query == NULL || !may_run(probe, query, reads_all))
+    if (!may_run(probe, sql, reads_all))
         return NULL;
     g_autoptr(GError) error = NULL;
-    const char *sql = smew_tree_print(probe->tree, query);
-    if (sql && (answer = read(probe, sql, &error)))
+    if ((answer = read(probe, sql, &error)))
         return smew_json_set(probe->learnt, key, answer);
     if (smew_watch_expired(probe->watch) ||
         g_error_matches(error, SMEW_ERROR, SMEW_ERROR_QUERY_MEMORY))
         probe->ran_out = TRUE;
     else
-        smew_json_push_text(probe->failures, error ? error->message : "A probe has no SQL.");
+        smew_json_push_text(probe->failures, error->message);
     return NULL;
 }
 
@@ -101,7 +93,7 @@ const char *smew_probe_type(SmewProbe *probe, const SmewBlock *block, json_objec
     const GPtrArray *origins = smew_trace(probe->plan, expression);
     if (origins && origins->len == 1)
         return ((SmewOrigin *)origins->pdata[0])->type;
-    json_object *query = smew_tree_query(probe->tree, "SELECT $1 FROM \"$2\" LIMIT 0",
+    json_object *query = smew_tree_query(probe->tree, "SELECT $1 FROM $2 LIMIT 0",
                                          SMEW_PARTS(expression, smew_block_from(block)));
     const char *type = smew_json_text_at(ask(probe, query, FALSE, read_type, "type"), 0);
     return type ? type : "";

@@ -95,17 +95,15 @@ static gboolean trace(const SmewPlan *plan, json_object *expression, GPtrArray *
     if (smew_node_literal(node))
         return add_origin(plan, origins, NULL, smew_tree_text(tree, smew_node_literal(node)));
     if (smew_node_is(node, "CONSTANT"))
-        return smew_json_bool(smew_json_get(node, "value"), "is_null");
+        return smew_node_is_null(node);
     if (smew_node_calls(node, choosing))
         return !smew_node_argument(node, smew_node_calls(node, " min max ") ? 1 : 2) &&
-               !smew_json_get(node, "default_expr") &&
                trace(plan, smew_node_argument(node, 0), origins);
     if (smew_node_calls(node, tidying) || smew_node_calls(node, deriving))
         return trace_call(plan, node, smew_json_text(node, "function_name"), origins);
     if (smew_node_is(node, "OPERATOR_COALESCE") || smew_node_is(node, "CASE"))
         return trace_branches(plan, node, origins);
-    if (smew_node_is(node, "CAST") &&
-        smew_json_is(smew_json_get(node, "cast_type"), "id", "VARCHAR"))
+    if (smew_node_casts_to(node, " varchar text string "))
         return trace_within(plan, smew_json_get(node, "child"), "CAST", " AS VARCHAR", FALSE,
                             origins);
     return FALSE;

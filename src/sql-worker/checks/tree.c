@@ -1,6 +1,8 @@
 #include "sql-worker/checks/tree.h"
 
 #include "base/text.h"
+#include "sql-worker/checks/parse.h"
+#include "sql-worker/checks/print.h"
 
 enum { SHOWN_BYTES = 120 };
 
@@ -81,7 +83,7 @@ const char *smew_tree_text(SmewTree *tree, const char *text)
 
 const char *smew_tree_new_name(SmewTree *tree)
 {
-    return smew_tree_printf(tree, "__smew_%u", ++tree->names);
+    return smew_tree_printf(tree, SMEW_MADE_UP "%u", ++tree->names);
 }
 
 static void copy_members(json_object *to, json_object *from)
@@ -155,77 +157,71 @@ json_object *smew_tree_subquery(SmewTree *tree, json_object *query, const char *
     return node;
 }
 
-/* As an argument, an expression's alias would be printed as the name of a parameter. */
-static json_object *without_alias(SmewTree *tree, json_object *expression)
+json_object *smew_tree_select_all(SmewTree *tree, json_object *table)
 {
-    if (smew_node_alias(expression) == NULL)
-        return expression;
-    json_object *clone = smew_tree_clone(tree, expression);
-    json_object_object_del(clone, "alias");
-    return clone;
+    json_object *query = new_node(tree, NULL, "SELECT_NODE");
+    smew_json_push(smew_json_set(query, "select_list", json_object_new_array()),
+                   json_object_get(new_node(tree, "STAR", "STAR")));
+    smew_json_set(query, "from_table", json_object_get(table));
+    return query;
 }
 
-static json_object *part_for(SmewTree *tree, json_object *node, json_object *const *parts)
+json_object *smew_tree_constant(SmewTree *tree, const char *kind, const char *text)
 {
-    const char *table = smew_json_text(node, "table_name");
-    if (parts == NULL)
-        return NULL;
-    if (smew_node_is(node, "PARAMETER")) {
-        json_object *part = parts[atoi(smew_json_text(node, "identifier")) - 1];
-        part = part ? without_alias(tree, part) : smew_tree_expr(tree, "TRUE", NULL);
-        if (smew_node_alias(node) != NULL)
-            smew_json_set_text(part = smew_tree_clone(tree, part), "alias", smew_node_alias(node));
-        return part;
-    }
-    if (table == NULL || table[0] != '$')
-        return NULL;
-    json_object *part = parts[atoi(table + 1) - 1];
-    if (!g_str_has_suffix(smew_json_text(part, "type"), "_NODE"))
-        return part;
-    part = smew_tree_subquery(tree, part, smew_json_text(node, "alias"));
-    smew_json_set(part, "column_name_alias",
-                  json_object_get(smew_json_get(node, "column_name_alias")));
-    return part;
+    json_object *node = new_node(tree, "CONSTANT", "VALUE_CONSTANT");
+    json_object *literal = smew_json_set(node, "literal", json_object_new_object());
+    smew_json_set_text(literal, "kind", kind);
+    smew_json_set_text(literal, "text", text);
+    return node;
 }
 
-static void fill(SmewTree *tree, json_object *value, json_object *const *parts)
+json_object *smew_tree_compare(SmewTree *tree, const char *type, json_object *left,
+                               json_object *right)
 {
-    json_object *part = NULL;
-    SMEW_JSON_EACH (item, value) {
-        if ((part = part_for(tree, item, parts)))
-            json_object_array_put_idx(value, item_index, json_object_get(part));
-        else
-            fill(tree, item, parts);
+    json_object *node = new_node(tree, "COMPARISON", type);
+    smew_json_set(node, "left", json_object_get(left));
+    smew_json_set(node, "right", json_object_get(right));
+    return node;
+}
+
+json_object *smew_tree_parse(SmewTree *tree, const char *sql)
+{
+    return smew_tree_keep_json(tree, smew_parse_query(tree->db, sql));
+}
+
+static json_object *with_pattern(json_object *node, const char *pattern, json_object *const *parts)
+{
+    smew_json_set_text(node, "pattern", pattern);
+    json_object *children = smew_json_set(node, "children", json_object_new_array());
+    for (const char *mark = pattern; (mark = smew_print_next_part(mark)); mark++) {
+        size_t index = strtoul(mark + 1, NULL, 10) - 1;
+        json_object_array_put_idx(children, index, json_object_get(parts[index]));
     }
-    if (!json_object_is_type(value, json_type_object))
-        return;
-    json_object_object_del(value, "query_location");
-    json_object_object_foreach (value, key, member) {
-        if ((part = part_for(tree, member, parts)))
-            smew_json_set(value, key, json_object_get(part));
-        else
-            fill(tree, member, parts);
-    }
+    return node;
 }
 
 json_object *smew_tree_query(SmewTree *tree, const char *pattern, json_object *const *parts)
 {
-    json_object *query = smew_tree_keep_json(tree, smew_db_parse(tree->db, pattern, NULL));
-    fill(tree, query, parts);
-    return query;
+    return with_pattern(new_node(tree, NULL, "PATTERN_NODE"), pattern, parts);
 }
 
 json_object *smew_tree_expr(SmewTree *tree, const char *pattern, json_object *const *parts)
 {
-    json_object *query = smew_tree_query(tree, smew_tree_printf(tree, "SELECT %s", pattern), parts);
-    return smew_json_at(smew_json_get(query, "select_list"), 0);
+    return with_pattern(new_node(tree, "PATTERN", "PATTERN"), pattern, parts);
 }
 
-static json_object *with_children(SmewTree *tree, json_object *node, const GPtrArray *children)
+json_object *smew_tree_named(SmewTree *tree, json_object *expression, const char *alias)
+{
+    json_object *item = smew_tree_clone(tree, expression);
+    smew_json_set_text(item, "alias", alias);
+    return item;
+}
+
+static json_object *with_children(json_object *node, const GPtrArray *children)
 {
     json_object *list = smew_json_set(node, "children", json_object_new_array());
     for (guint i = 0; i < children->len; i++)
-        smew_json_push(list, json_object_get(without_alias(tree, children->pdata[i])));
+        smew_json_push(list, json_object_get(children->pdata[i]));
     return node;
 }
 
@@ -233,34 +229,28 @@ json_object *smew_tree_call(SmewTree *tree, const char *function, const GPtrArra
 {
     json_object *call = new_node(tree, "FUNCTION", "FUNCTION");
     smew_json_set_text(call, "function_name", function);
-    return with_children(tree, call, arguments);
+    return with_children(call, arguments);
 }
 
 json_object *smew_tree_all(SmewTree *tree, const GPtrArray *conditions)
 {
     if (conditions->len == 0)
-        return smew_tree_expr(tree, "TRUE", NULL);
-    return with_children(tree, new_node(tree, "CONJUNCTION", "CONJUNCTION_AND"), conditions);
+        return smew_tree_constant(tree, "BOOLEAN", "true");
+    return with_children(new_node(tree, "CONJUNCTION", "CONJUNCTION_AND"), conditions);
 }
 
 const char *smew_tree_print(SmewTree *tree, json_object *query)
 {
-    g_autofree char *json = smew_sql_text(smew_json_print(query));
-    json_object *rows = smew_db_select(
-        tree->db, NULL,
-        "SELECT json_deserialize_sql('{\"error\":false,\"statements\":[{\"node\":' || %s || '}]}')",
-        json);
-    return smew_json_text_at(smew_json_at(smew_tree_keep_json(tree, rows), 0), 0);
+    GString *sql = g_string_new(NULL);
+    smew_print_query(sql, query);
+    return smew_tree_keep(tree, g_string_free(sql, FALSE), g_free);
 }
 
 const char *smew_tree_show(SmewTree *tree, json_object *expression)
 {
-    const char *sql = smew_tree_print(tree, smew_tree_query(tree, "SELECT $1", &expression));
-    g_autoptr(GRegex) noise = g_regex_new("^SELECT |__smew_\\d+\\.|\\bmain\\.", 0, 0, NULL);
-    g_autofree char *plain = g_regex_replace_literal(noise, sql ? sql : "", -1, 0, "", 0, NULL);
-    if (g_str_equal(plain, "count_star()"))
-        return "count(*)";
-    return smew_tree_keep(tree, smew_text_shorten(plain, SHOWN_BYTES), g_free);
+    g_autoptr(GString) sql = g_string_new(NULL);
+    smew_print_expression(sql, expression, TRUE);
+    return smew_tree_keep(tree, smew_text_shorten(sql->str, SHOWN_BYTES), g_free);
 }
 
 const char *smew_tree_show_text(SmewTree *tree, const char *text)
@@ -317,9 +307,8 @@ void smew_tree_replace(SmewTree *tree, json_object *node, json_object *replaceme
 
 void smew_tree_wrap_table(SmewTree *tree, json_object *table, const char *columns)
 {
-    json_object *query =
-        smew_tree_query(tree, smew_tree_printf(tree, "SELECT %s FROM \"$1\"", columns),
-                        SMEW_PARTS(smew_tree_clone(tree, table)));
+    json_object *query = smew_tree_query(tree, smew_tree_printf(tree, "SELECT %s FROM $1", columns),
+                                         SMEW_PARTS(smew_tree_clone(tree, table)));
     smew_tree_replace(tree, table, smew_tree_subquery(tree, query, ""));
 }
 

@@ -1,4 +1,4 @@
-/* tree.h: reading, building and editing DuckDB's parse trees (json_serialize_sql).
+/* tree.h: reading, building and editing the parse trees of parse.h.
  * A SmewTree owns all that is made for one query, so every pointer here is borrowed from it. */
 #pragma once
 #include "sql-worker/duckdb/db.h"
@@ -25,7 +25,9 @@ const char *smew_tree_new_name(SmewTree *tree);
 /* Reading. Each accepts NULL. */
 
 gboolean smew_node_is(json_object *node, const char *class_or_type);
-/* Whether it calls one of `functions`, which has a space before and after each name. */
+/* Whether `word`, in any case, is in `list`, which has a space before and after each word. */
+gboolean smew_node_is_among(const char *word, const char *list);
+/* Whether it calls one of `functions`, which is such a list. */
 gboolean smew_node_calls(json_object *node, const char *functions);
 /* Whether it calls an aggregate, and not as a window. */
 gboolean smew_node_is_aggregate(json_object *node);
@@ -40,27 +42,43 @@ json_object *smew_node_argument(json_object *node, size_t index);
 json_object *smew_node_query(json_object *node);
 /* The text of a string literal, or NULL. */
 const char *smew_node_literal(json_object *node);
+/* The value of a whole number, or `otherwise`. */
+gint64 smew_node_integer(json_object *node, gint64 otherwise);
+gboolean smew_node_is_null(json_object *node);
+/* Whether it is a cast to one of `types`, a list as above. */
+gboolean smew_node_casts_to(json_object *node, const char *types);
 /* Its alias, or NULL. */
 const char *smew_node_alias(json_object *node);
 /* A query's modifier of this type, or NULL. */
 json_object *smew_node_modifier(json_object *query, const char *type);
-/* Whether they are the same but for their own aliases. */
+/* Whether they are the same but for aliases. */
 gboolean smew_node_equal(json_object *a, json_object *b);
 
 /* Calls `visit` for each object in `value`, parents first. FALSE passes over its members. */
 typedef gboolean (*SmewVisitFunc)(json_object *node, gpointer data);
 void smew_node_walk(json_object *value, SmewVisitFunc visit, gpointer data);
 
-/* Building. A pattern is smew's own SQL, in which $1 is the first of `parts` if that is an
- * expression (TRUE for NULL), and "$1" if it is a table or a query. Parts are shared, not copied.
- */
+/* Building. Parts are shared, not copied. */
 
+/* The tree of one SELECT, or NULL. It costs a call of the engine. */
+json_object *smew_tree_parse(SmewTree *tree, const char *sql);
+
+/* A pattern is smew's own SQL, in which $1 is the first of `parts`: an expression (TRUE for NULL),
+ * a table or a query. It is not parsed, so it can be printed but not looked into. */
 #define SMEW_PARTS(...) ((json_object *const[]){__VA_ARGS__})
 json_object *smew_tree_query(SmewTree *tree, const char *pattern, json_object *const *parts);
 json_object *smew_tree_expr(SmewTree *tree, const char *pattern, json_object *const *parts);
 /* `relation` may be NULL. */
 json_object *smew_tree_column(SmewTree *tree, const char *relation, const char *column);
 json_object *smew_tree_subquery(SmewTree *tree, json_object *query, const char *alias);
+json_object *smew_tree_select_all(SmewTree *tree, json_object *table);
+/* `kind` is "STRING", "INTEGER" or "BOOLEAN". */
+json_object *smew_tree_constant(SmewTree *tree, const char *kind, const char *text);
+/* `type` is such as "COMPARE_EQUAL". */
+json_object *smew_tree_compare(SmewTree *tree, const char *type, json_object *left,
+                               json_object *right);
+/* A clone of `expression` for a select list. */
+json_object *smew_tree_named(SmewTree *tree, json_object *expression, const char *alias);
 /* `function`(each of `arguments`). */
 json_object *smew_tree_call(SmewTree *tree, const char *function, const GPtrArray *arguments);
 /* Each of `conditions` joined by AND; TRUE for none. */
@@ -71,7 +89,6 @@ json_object *smew_tree_clone(SmewTree *tree, json_object *value);
 json_object *smew_tree_swap(SmewTree *tree, json_object *node, json_object *part,
                             json_object *with);
 
-/* The query as SQL, or NULL. It may round a literal otherwise than the text did. */
 const char *smew_tree_print(SmewTree *tree, json_object *query);
 
 /* For a note, and cut if long: an expression, a quoted text, and "a, b and 3 more". */

@@ -115,12 +115,11 @@ static void search_data(SmewProbe *probe, const Grouping *grouping, GPtrArray *s
                         smew_json_length(smew_json_get(grouping->block->node, "group_sets")) > 1;
     json_object *query = smew_tree_query(
         tree,
-        smew_tree_printf(
-            tree,
-            "SELECT DISTINCT v FROM (FROM (SELECT DISTINCT $1 AS v, $2 AS g FROM \"$3\" "
-            "WHERE $4) QUALIFY count(*) OVER (PARTITION BY lower(trim(v)), g) > 1) "
-            "ORDER BY lower(trim(v)), v LIMIT %d",
-            MENDED_SPELLINGS),
+        smew_tree_printf(tree,
+                         "SELECT DISTINCT v FROM (FROM (SELECT DISTINCT $1 AS v, $2 AS g FROM $3 "
+                         "WHERE $4) QUALIFY count(*) OVER (PARTITION BY lower(trim(v)), g) > 1) "
+                         "ORDER BY lower(trim(v)), v LIMIT %d",
+                         MENDED_SPELLINGS),
         SMEW_PARTS(grouping->key, is_alone ? NULL : smew_tree_call(tree, "hash", others),
                    smew_block_from(grouping->block),
                    smew_block_filter(probe->plan, grouping->block)));

@@ -9,13 +9,20 @@ static duckdb_database database;
 gboolean smew_db_open(GError **error)
 {
     static const char *const options[][2] = {
+        /* No thread may run yet: workers are forks of this process. */
         {"threads", "1"},
+        {"async_threads", "0"},
         {"autoinstall_known_extensions", "false"},
         {"autoload_known_extensions", "false"},
         {"allow_community_extensions", "false"},
         {"allow_persistent_secrets", "false"},
         {"temp_directory", ""},
         {"enable_external_file_cache", "false"},
+        /* SQL means what it meant before DuckDB 2.0, which is how models write it. */
+        {"lambda_syntax", "ENABLE_SINGLE_ARROW"},
+        {"error_on_division_by_zero", "false"},
+        {"regex_match_operator_semantics", "full"},
+        {"legacy_disable_null_type", "true"},
     };
     duckdb_config config = NULL;
     duckdb_create_config(&config);
@@ -42,6 +49,28 @@ void smew_db_disconnect(SmewDb db)
     duckdb_disconnect(&db);
 }
 
+#define COMMIT_FAILED "(TransactionContext Error: )?Failed to commit: "
+
+/* The first that matches. */
+static const struct {
+    SmewErrorCode code;
+    const char *pattern;
+} causes[] = {
+    {SMEW_ERROR_QUERY_MEMORY, "Out of Memory Error|(Invalid Error: )?std::bad_alloc"},
+    {SMEW_ERROR_QUERY_MEMORY, COMMIT_FAILED "(could not allocate|std::bad_alloc)"},
+    {SMEW_ERROR_DISK_FULL, "(IO Error: |FATAL Error: |" COMMIT_FAILED
+                           ").*(No space left on device|Disk quota exceeded|File too large)"},
+    {SMEW_ERROR_LOCKED, "IO Error: Could not set lock"},
+    {SMEW_ERROR_ENGINE_DAMAGED, "Data Corruption Error"},
+    {SMEW_ERROR_ENGINE_BROKEN, "INTERNAL Error|FATAL Error"},
+};
+
+/* Only the start of a message is the engine's own: the rest may quote a cell or the query. */
+static gboolean starts_with(const char *message, const char *pattern)
+{
+    return g_regex_match_simple(pattern, message, G_REGEX_ANCHORED | G_REGEX_RAW, 0);
+}
+
 gboolean smew_db_fail(const char *message, GError **error)
 {
     if (message == NULL)
@@ -52,15 +81,15 @@ gboolean smew_db_fail(const char *message, GError **error)
     if (g_str_has_prefix(message, wrapper))
         message += strlen(wrapper);
     /* The engine calls this a lack of memory too. */
-    if (strstr(message, "failed to offload data block") != NULL)
+    if (starts_with(message,
+                    "(Out of Memory Error: |" COMMIT_FAILED ")failed to offload data block"))
         return smew_fail(error, SMEW_ERROR_QUERY_FAILED,
                          "The query is larger than memory_mb, and the disk of smew's cache folder "
                          "has no room for the rest. Free some space, or ask for less at once.");
-    gboolean out_of_memory = g_str_has_prefix(message, "Out of Memory Error") ||
-                             strstr(message, "std::bad_alloc") ||
-                             strstr(message, "Failed to commit: could not allocate");
-    return smew_fail(error, out_of_memory ? SMEW_ERROR_QUERY_MEMORY : SMEW_ERROR_QUERY_FAILED, "%s",
-                     message);
+    for (size_t i = 0; i < G_N_ELEMENTS(causes); i++)
+        if (starts_with(message, causes[i].pattern))
+            return smew_fail(error, causes[i].code, "%s", message);
+    return smew_fail(error, SMEW_ERROR_QUERY_FAILED, "%s", message);
 }
 
 gboolean smew_db_run(SmewDb db, GError **error, const char *format, ...)
@@ -149,11 +178,11 @@ json_object *smew_db_parse(SmewDb db, const char *sql, GError **error)
     if (tree == NULL)
         return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED, "The query is nested too deeply.");
     if (smew_json_is(tree, "error_type", "parser"))
-        return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED, "Parser Error: %s",
+        return smew_fail_null(error, SMEW_ERROR_SYNTAX, "Parser Error: %s",
                               smew_json_text(tree, "error_message"));
     json_object *statements = smew_json_get(tree, "statements");
     if (smew_json_bool(tree, "error") || smew_json_length(statements) != 1)
-        return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED,
+        return smew_fail_null(error, SMEW_ERROR_NOT_A_QUERY,
                               "Only one query may run: a single SELECT, with WITH if need be.");
     return json_object_get(smew_json_get(smew_json_at(statements, 0), "node"));
 }

@@ -1,5 +1,6 @@
 /* db.h: the worker's one DuckDB database. Errors are the engine's own words, as
- * SMEW_ERROR_QUERY_FAILED, or SMEW_ERROR_QUERY_MEMORY when memory ran out. */
+ * SMEW_ERROR_QUERY_FAILED, or as _QUERY_MEMORY, _DISK_FULL, _LOCKED, _ENGINE_DAMAGED or
+ * _ENGINE_BROKEN. */
 #pragma once
 #include "base/error.h"
 #include <duckdb.h>
@@ -26,7 +27,7 @@ json_object *smew_db_select(SmewDb db, GError **error, const char *format, ...) 
 json_object *smew_db_columns(SmewDb db, const char *relation, GError **error);
 
 /* The parse tree of exactly one SELECT: the `node` of json_serialize_sql, owned. Binds and runs
- * nothing. Fails with SMEW_ERROR_QUERY_REFUSED. */
+ * nothing. Fails with SMEW_ERROR_SYNTAX, _NOT_A_QUERY or _QUERY_REFUSED. */
 json_object *smew_db_parse(SmewDb db, const char *sql, GError **error);
 
 /* Sets `error` from one of the engine's messages, and returns FALSE. */

@@ -21,11 +21,14 @@ static gboolean check_pivot(Gate *gate, const char *sql, int nesting, GError **e
     g_autoptr(json_object) tree = stand_in.markers > 0 && nesting < MAX_PIVOT_NESTING
                                       ? smew_db_parse(gate->db, stand_in.sql, NULL)
                                       : NULL;
-    SmewGateWalk walk = {gate->walk.strict, stand_in.marker, 0, gate->walk.tables};
+    SmewGateWalk walk = gate->walk;
+    walk.marker = stand_in.marker;
     /* With each marker in a PIVOT's list, the two texts differ by nothing else. */
     if (tree == NULL || !smew_gate_walk(&walk, tree, error) ||
         walk.markers_seen != stand_in.markers)
         return FALSE;
+    gate->walk.reads_clock = walk.reads_clock;
+    gate->walk.is_random = walk.is_random;
     for (guint i = 0; i < stand_in.subqueries->len; i++)
         if (!check_select(gate, stand_in.subqueries->pdata[i], nesting + 1, error))
             return FALSE;
@@ -115,9 +118,9 @@ static gboolean classify(Gate *gate, const char *sql, gboolean what_if, GString 
         return TRUE;
     }
     *kind = SMEW_STATEMENT_CHANGE;
-    if (what_if && is_change(first) && !g_str_has_prefix(refusal->message, "Parser Error"))
+    if (what_if && is_change(first) && refusal->code == SMEW_ERROR_NOT_A_QUERY)
         return TRUE;
-    if (what_if && g_str_has_prefix(refusal->message, "Only one query"))
+    if (what_if && refusal->code == SMEW_ERROR_NOT_A_QUERY)
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED, SMEW_GATE_WHAT_IF_RULE);
     g_propagate_error(error, g_steal_pointer(&refusal));
     return FALSE;

@@ -1,41 +1,39 @@
 #include "sql-worker/gate/tree.h"
 
+#include "sql-worker/gate/functions.h"
 #include "sql-worker/gate/gate.h"
 #include <fnmatch.h>
 
 static const char *const generators[] = {"range",     "generate_series", "unnest",     "json_each",
                                          "json_tree", "repeat",          "repeat_row", NULL};
 
-/* They read or change the engine's state, or take SQL as a value. */
-static const char *const internal_functions[] = {
-    "current_catalog",
-    "current_connection_id",
-    "current_database",
-    "current_query*",
-    "current_schema*",
-    "current_setting",
-    "current_transaction_id",
-    "currval",
-    "duckdb_*",
-    "format_type",
-    "get_block_size",
-    "getenv",
-    "getvariable",
-    "in_search_path",
-    "json_deserialize_sql",
-    "json_serialize_*",
-    "nextval",
-    "parse_duckdb_log_message",
-    "pg_*",
-    "pragma_*",
-    "sleep_ms",
-    "stats",
-    "txid_current",
-    "write_log",
-    NULL,
-};
+/* What a query is made of. An expression is known by its class, and any other node by its type.
+ * Statements that write can sit in a CTE, and are not here. */
+static const char *const node_kinds[] = {
+    /* queries, and their modifiers */
+    "SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "DISTINCT_MODIFIER",
+    "LIMIT_MODIFIER", "ORDER_MODIFIER", "ORDER_DEFAULT", "ASCENDING", "DESCENDING",
+    /* in FROM */
+    "BASE_TABLE", "EMPTY", "EXPRESSION_LIST", "JOIN", "PIVOT", "SHOW_REF", "SUBQUERY",
+    "TABLE_FUNCTION",
+    /* expressions */
+    "BETWEEN", "CASE", "CAST", "COLLATE", "COLUMN_REF", "COMPARISON", "CONJUNCTION", "CONSTANT",
+    "FUNCTION", "LAMBDA", "OPERATOR", "PARAMETER", "POSITIONAL_REFERENCE", "STAR", "TYPE", "WINDOW",
+    NULL};
 
-static const char *const harmless_functions[] = {"pg_typeof", "pg_size_pretty", NULL};
+static const char *const clock_functions[] = {"age",
+                                              "ago",
+                                              "current_date",
+                                              "current_local*",
+                                              "get_current_time*",
+                                              "now",
+                                              "today",
+                                              "transaction_timestamp",
+                                              NULL};
+/* Without brackets, these parse as columns. */
+static const char *const clock_words[] = {"current_date", "current_time*", "localtime*", NULL};
+static const char *const chance_functions[] = {
+    "gen_random_uuid", "random", "reservoir_quantile", "uuid", "uuidv?", NULL};
 
 /* What a name could mean to the engine if it were not a CTE. */
 static const char *const internal_tables[] = {"duckdb_*", "pg_*",   "pragma_*",
@@ -61,6 +59,11 @@ static const char *text_of(json_object *node, const char *key)
 {
     const char *text = smew_json_text(node, key);
     return text ? text : "";
+}
+
+static json_object *path_of(json_object *node)
+{
+    return smew_json_get(smew_json_get(node, "qualified_name"), "path");
 }
 
 static void note_table(SmewGateWalk *walk, json_object *node, const Scope *scope)
@@ -95,34 +98,54 @@ static gboolean check_table_function(const SmewGateWalk *walk, json_object *node
 
 static gboolean check_names(json_object *node, GError **error)
 {
-    const char *function = text_of(node, "function_name");
-    if (*function != '\0' && matches(function, internal_functions) &&
-        !matches(function, harmless_functions))
-        return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
-                         "%s() is about the engine and not the data, so it is not allowed.",
-                         function);
     /* A macro or a type stored in a user's database was never gated. */
-    for (const char *const *key = (const char *[]){"catalog", "schema", NULL}; *key; key++)
-        if (g_ascii_strncasecmp(text_of(node, *key), SMEW_ATTACHED, strlen(SMEW_ATTACHED)) == 0)
+    SMEW_JSON_EACH (part, path_of(node)) {
+        const char *name = json_object_get_string(part);
+        if (g_ascii_strncasecmp(name, SMEW_ATTACHED, strlen(SMEW_ATTACHED)) == 0)
             return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
-                             "%s is not a name that a query may use.", text_of(node, *key));
-    return TRUE;
+                             "%s is not a name that a query may use.", name);
+    }
+    const char *function = smew_json_text(node, "function_name");
+    return function == NULL || matches(function, generators) ||
+           smew_gate_allows_function(function, error);
 }
 
 static void count_markers(SmewGateWalk *walk, json_object *pivot)
 {
     SMEW_JSON_EACH (column, smew_json_get(pivot, "pivots"))
         SMEW_JSON_EACH (entry, smew_json_get(column, "entries"))
-            walk->markers_seen += smew_json_is(smew_json_at(smew_json_get(entry, "values"), 0),
-                                               "value", walk->marker);
+            walk->markers_seen += smew_json_is(
+                smew_json_get(smew_json_get(entry, "star_expr"), "literal"), "text", walk->marker);
+}
+
+static void note_unsteadiness(SmewGateWalk *walk, json_object *node)
+{
+    const char *function = smew_json_text(node, "function_name");
+    const char *column = smew_json_text_at(smew_json_get(node, "column_names"), 0);
+    walk->reads_clock |= (function && matches(function, clock_functions)) ||
+                         (column && matches(column, clock_words));
+    walk->is_random |=
+        smew_json_get(node, "sample") || (function && matches(function, chance_functions));
 }
 
 static gboolean check_node(SmewGateWalk *walk, json_object *node, const Scope *scope,
                            GError **error)
 {
     const char *type = text_of(node, "type");
-    if (g_str_equal(type, "BASE_TABLE"))
+    const char *kind = smew_json_text(node, "class") ? smew_json_text(node, "class") : type;
+    if (*kind != '\0' && !g_strv_contains(node_kinds, kind))
+        return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
+                         "A query may only read, and this one holds a %.*s.",
+                         (int)strcspn(kind, "_"), kind);
+    note_unsteadiness(walk, node);
+    if (g_str_equal(type, "BASE_TABLE")) {
+        /* The other members leave out the middle of a longer name. */
+        if (smew_json_length(path_of(node)) > 3)
+            return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
+                             "A table's name has at most three parts: database, schema and table.");
         note_table(walk, node, scope);
+        return TRUE;
+    }
     if (g_str_equal(type, "PIVOT") && walk->marker != NULL)
         count_markers(walk, node);
     if (g_str_equal(type, "TABLE_FUNCTION"))

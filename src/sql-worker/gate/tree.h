@@ -7,7 +7,9 @@ typedef struct {
     const char *marker;  /* the text that stands for a PIVOT's unknown values, or NULL */
     guint markers_seen;  /* as a PIVOT's value */
     json_object *tables; /* gets {database, schema, name} for each name that is no CTE */
+    gboolean reads_clock,
+        is_random; /* set if two runs on the same data may differ for that reason */
 } SmewGateWalk;
 
-/* Fails with SMEW_ERROR_QUERY_REFUSED. */
+/* Fails with SMEW_ERROR_QUERY_REFUSED, or as smew_gate_allows_function() does. */
 gboolean smew_gate_walk(SmewGateWalk *walk, json_object *tree, GError **error);
