@@ -32,5 +32,13 @@ const SmewNoteCode smew_note_codes[] = {
     {"types", SMEW_NOTE_INFO, ""},
     {"what_if", SMEW_NOTE_INFO, ""},
     {"written_as_sqlite", SMEW_NOTE_INFO, ""},
+    {"time_zone", SMEW_NOTE_INFO, ""},
+    {"first_file", SMEW_NOTE_INFO, ""},
+    {"more_rows", SMEW_NOTE_INFO, ""},
+    {"hits_cut", SMEW_NOTE_INFO, ""},
+    {"group_column", SMEW_NOTE_INFO, ""},
+    {"labels_filled", SMEW_NOTE_INFO, ""},
+    {"label_rows", SMEW_NOTE_INFO, ""},
+    {"more_tables", SMEW_NOTE_INFO, ""},
     {0},
 };

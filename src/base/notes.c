@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { CUT_NOTE_BYTES = 85, SHORTEST_NOTE = 160 };
+enum { CUT_NOTE_BYTES = 85, SHORTEST_NOTE = 160, WARNINGS_A_CODE = 5 };
 
 static const char *level_of(const char *code)
 {
@@ -12,6 +12,14 @@ static const char *level_of(const char *code)
     return row->level == SMEW_NOTE_INFO ? "info" : "warning";
 }
 
+json_object *smew_notes_find(json_object *notes, const char *code, const char *message)
+{
+    SMEW_JSON_EACH (note, notes)
+        if (smew_json_is(note, "message", message) && smew_json_is(note, "code", code))
+            return note;
+    return NULL;
+}
+
 json_object *smew_notes_add(json_object *notes, const char *code, const char *format, ...)
 {
     va_list arguments;
@@ -19,10 +27,10 @@ json_object *smew_notes_add(json_object *notes, const char *code, const char *fo
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    SMEW_JSON_EACH (note, notes)
-        if (smew_json_is(note, "message", message) && smew_json_is(note, "code", code))
-            return note;
-    json_object *note = smew_json_push(notes, json_object_new_object());
+    json_object *note = smew_notes_find(notes, code, message);
+    if (note != NULL)
+        return note;
+    note = smew_json_push(notes, json_object_new_object());
     smew_json_set_text(note, "code", code);
     smew_json_set_text(note, "level", level_of(code));
     smew_json_set_text(note, "message", message);
@@ -77,18 +85,54 @@ void smew_notes_finish(json_object *notes)
         json_object_array_del_idx(notes, 0, count);
 }
 
-void smew_notes_fit(json_object *notes, size_t bytes)
+/* Takes out the notes after `index` that have its code, but for the first `spared`. Gives the last
+ * one that stays, and how many went. */
+static json_object *drop_repeats(json_object *notes, size_t index, size_t spared, size_t *dropped)
 {
-    smew_notes_finish(notes);
-    if (strlen(smew_json_print(notes)) <= bytes)
+    json_object *last = smew_json_at(notes, index);
+    const char *code = smew_json_text(last, "code");
+    for (size_t i = index + 1; i < smew_json_length(notes); i++) {
+        if (!smew_json_is(smew_json_at(notes, i), "code", code))
+            continue;
+        if (spared > 0) {
+            spared--;
+            last = smew_json_at(notes, i);
+        } else {
+            json_object_array_del_idx(notes, i--, 1);
+            ++*dropped;
+        }
+    }
+    return last;
+}
+
+void smew_notes_group(json_object *notes)
+{
+    for (size_t i = 0; i < smew_json_length(notes); i++) {
+        size_t dropped = 0;
+        size_t spared = smew_note_is_warning(smew_json_at(notes, i)) ? WARNINGS_A_CODE - 1 : 0;
+        json_object *last = drop_repeats(notes, i, spared, &dropped);
+        if (dropped == 0)
+            continue;
+        g_autofree char *message =
+            g_strdup_printf("%s (And %zu more like it: see each table's schema.)",
+                            smew_json_text(last, "message"), dropped);
+        smew_json_set_text(last, "message", message);
+    }
+}
+
+static void fit_from(json_object *notes, size_t first, size_t bytes)
+{
+    size_t used = 1, count = smew_json_length(notes), kept = first;
+    for (size_t i = first; i < count; i++)
+        used += smew_json_size(smew_json_at(notes, i)) + 1;
+    if (used <= bytes)
         return;
-    size_t used = CUT_NOTE_BYTES, kept = 0, count = smew_json_length(notes);
-    for (; kept < count; kept++) {
+    for (used = CUT_NOTE_BYTES; kept < count; kept++) {
         json_object *note = smew_json_at(notes, kept);
         g_autofree char *message =
             smew_text_shorten(smew_json_text(note, "message"), MAX(bytes / 4, SHORTEST_NOTE));
         smew_json_set_text(note, "message", message);
-        used += strlen(smew_json_print(note)) + 1;
+        used += smew_json_size(note) + 1;
         if (used > bytes)
             break;
     }
@@ -103,4 +147,19 @@ void smew_notes_fit(json_object *notes, size_t bytes)
     }
     json_object_array_del_idx(notes, kept, count - kept);
     smew_notes_add(notes, "notes_cut", "%zu more notes do not fit.", lost);
+}
+
+void smew_notes_fit(json_object *notes, size_t bytes)
+{
+    smew_notes_finish(notes);
+    size_t warnings = 0;
+    SMEW_JSON_EACH (note, notes)
+        warnings += smew_note_is_warning(note);
+    fit_from(notes, warnings, bytes);
+}
+
+void smew_notes_fit_all(json_object *notes, size_t bytes)
+{
+    smew_notes_finish(notes);
+    fit_from(notes, 0, bytes);
 }

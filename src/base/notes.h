@@ -16,6 +16,9 @@ extern const SmewNoteCode smew_note_codes[];
 json_object *smew_notes_add(json_object *notes, const char *code, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+/* The note with this code and message, borrowed; or NULL. */
+json_object *smew_notes_find(json_object *notes, const char *code, const char *message);
+
 /* Adds a column to those that `note` concerns. A query that reads none of them does not get it. */
 void smew_note_about(json_object *note, const char *column);
 
@@ -30,6 +33,12 @@ json_object *smew_notes_of(json_object *reply);
 /* Puts the warnings first, and leaves each note as its reader gets it. */
 void smew_notes_finish(json_object *notes);
 
-/* Finishes them. Then shortens the longest, and drops the last ones with a word, until their JSON
- * has at most `bytes`. */
+/* Makes one note of each code's `info` notes, and of its warnings past the first few. */
+void smew_notes_group(json_object *notes);
+
+/* Finishes them. Then shortens the longest `info` notes, and drops the last ones with a word, until
+ * the JSON of those has at most `bytes`. Warnings stay whole. */
 void smew_notes_fit(json_object *notes, size_t bytes);
+
+/* The same for all of them, as a last resort. */
+void smew_notes_fit_all(json_object *notes, size_t bytes);

@@ -3,6 +3,7 @@
 #include "base/ini.h"
 #include "base/text.h"
 #include "os/files.h"
+#include "os/zone.h"
 
 #define SETTING(name, kind)                                                                        \
     .key = #name, .type = SMEW_SETTING_##kind, .offset = offsetof(SmewSettings, name)
@@ -162,6 +163,11 @@ SmewSettings *smew_settings_load(const char *home, const char *const *overrides,
         if (!set(settings, pair[0], pair[1], error))
             return NULL;
     }
+    if (settings->timezone != NULL && !smew_zone_exists(settings->timezone))
+        return smew_fail_null(
+            error, SMEW_ERROR_INPUT,
+            "timezone must be an IANA name such as Europe/Berlin or UTC, not \"%s\".",
+            settings->timezone);
     if (settings->threads == 0)
         settings->threads = g_get_num_processors();
     expand_all(settings->data_dirs);

@@ -20,3 +20,8 @@ SMEW_DEFINE_JOB(gate, SmewGateJob, SmewGated);
 SMEW_DEFINE_MESSAGE(SmewAbout, SMEW_NEEDED_TEXT(SmewAbout, duckdb),
                     SMEW_MEMBER(SmewAbout, landlock, INT), SMEW_MEMBER(SmewAbout, seccomp, BOOL));
 SMEW_DEFINE_JOB(about, SmewNothing, SmewAbout);
+
+SMEW_DEFINE_MESSAGE(SmewParamsJob, SMEW_PAYLOAD(SmewParamsJob, sql),
+                    SMEW_DOCUMENT(SmewParamsJob, values, NULL));
+SMEW_DEFINE_MESSAGE(SmewBoundSql, SMEW_NEEDED_TEXT(SmewBoundSql, sql));
+SMEW_DEFINE_JOB(params, SmewParamsJob, SmewBoundSql);

@@ -32,6 +32,20 @@ SMEW_DECLARE_MESSAGE(SmewGated)
 SMEW_DECLARE_JOB(gate, SmewGateJob, SmewGated)
 
 typedef struct {
+    const char *sql;
+    json_object *values; /* {name: text, number, boolean or null}; may be NULL */
+} SmewParamsJob;
+SMEW_DECLARE_MESSAGE(SmewParamsJob)
+
+typedef struct {
+    char *sql;
+} SmewBoundSql;
+SMEW_DECLARE_MESSAGE(SmewBoundSql)
+
+/* Binds each $name of a statement, which is still to be gated. */
+SMEW_DECLARE_JOB(params, SmewParamsJob, SmewBoundSql)
+
+typedef struct {
     char *duckdb;    /* its version */
     gint64 landlock; /* the ABI, or 0 */
     gboolean seccomp;

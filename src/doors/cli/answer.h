@@ -11,5 +11,10 @@ extern const char *const smew_answer_formats[];
         .help = "How to print rows; by default a table on a terminal, and otherwise CSV."          \
     }
 
-/* `format` may be NULL. */
-gboolean smew_answer_query(SmewRun *run, const char *sql, const char *format, GError **error);
+typedef struct {
+    const char *format; /* may be NULL */
+    SmewSpan span;      /* of a script's steps */
+    GString *last; /* the last query that was answered, which the next may read as _; may be NULL */
+} SmewAnswering;
+
+gboolean smew_answer_script(SmewRun *run, const char *text, SmewAnswering *how, GError **error);

@@ -79,6 +79,9 @@ static gboolean run_command(const SmewCommand *command, char **words, GError **e
     if (smew_run_flag(&run, "help") != NULL)
         return print_help(command, stdout);
 
+    if (smew_run_flag(&run, "quiet") != NULL)
+        smew_print_quietly();
+
     g_autoptr(SmewApp) app = open_app(&run, paths, error);
     if (app == NULL)
         return FALSE;

@@ -13,6 +13,13 @@ typedef struct {
     gboolean required, repeats;
 } SmewFlag;
 
+#define SMEW_PARAM_FLAG                                                                            \
+    {                                                                                              \
+        .name = "param", .value = "NAME=VALUE", .repeats = TRUE,                                   \
+        .help =                                                                                    \
+            "The value of $NAME in the SQL. A plain number is a number; in quotes, it is text."    \
+    }
+
 typedef enum {
     SMEW_SOURCES_HERE,       /* the PATHs, or else the current folder; a bad PATH is a failure */
     SMEW_SOURCES_REMEMBERED, /* the PATHs, or else the remembered ones; replies name a bad PATH */

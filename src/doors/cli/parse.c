@@ -106,10 +106,10 @@ static gboolean take_flag(SmewRun *run, char ***at, GError **error)
     return add_value(run, flag, value ? value : "", error);
 }
 
-static gboolean is_pipe(const char *word)
+static gboolean is_named_pipe(const char *word)
 {
     struct stat status;
-    return g_str_equal(word, "-") || (stat(word, &status) == 0 && S_ISFIFO(status.st_mode));
+    return stat(word, &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
 static gboolean is_path_for_sql(const char *operand, const char *word)
@@ -134,9 +134,9 @@ static gboolean take_operand(SmewRun *run, const char *word, GPtrArray *paths, G
         return smew_fail_usage(error, "%s does not take \"%s\".", run->command->name, word);
     if (*word == '\0')
         return smew_fail_usage(error, "A PATH is empty.");
-    if (run->command->sources == SMEW_SOURCES_HERE && is_pipe(word))
-        return smew_fail_usage(error, "Data cannot come from a pipe (%s). Save it as a file first.",
-                               word);
+    if (run->command->sources == SMEW_SOURCES_HERE && is_named_pipe(word))
+        return smew_fail_usage(
+            error, "%s is a pipe. Send it to standard input, and give - as the PATH.", word);
     g_ptr_array_add(paths, (gpointer)word);
     return TRUE;
 }

@@ -1,6 +1,7 @@
 #include "doors/cli/print.h"
 
 #include "base/error.h"
+#include "base/notes.h"
 #include "doors/cli/cells.h"
 #include "doors/cli/progress.h"
 #include "doors/cli/table.h"
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 static int output_errno;
+static gboolean is_quiet;
 
 int smew_print_window(int fd)
 {
@@ -98,17 +100,48 @@ void smew_print_table(json_object *table)
     put(stdout, SMEW_STYLE_PLAIN, drawn);
 }
 
+void smew_print_records(json_object *records, const char *const *members,
+                        const char *const *headings)
+{
+    g_autoptr(json_object) table = json_object_new_object();
+    json_object *schema = smew_json_set(table, "schema", json_object_new_array());
+    json_object *rows = smew_json_set(table, "rows", json_object_new_array());
+    for (size_t i = 0; members[i] != NULL; i++)
+        smew_json_set_text(smew_json_push(schema, json_object_new_object()), "name",
+                           (headings ? headings : members)[i]);
+    SMEW_JSON_EACH (record, records) {
+        json_object *row = smew_json_push(rows, json_object_new_array());
+        for (size_t i = 0; members[i] != NULL; i++) {
+            json_object *value = smew_json_get(record, members[i]);
+            smew_json_push(row, value ? json_object_get(value) : json_object_new_string(""));
+            if (json_object_is_type(value, json_type_int))
+                smew_json_set_text(smew_json_at(schema, i), "type", "BIGINT");
+        }
+    }
+    smew_print_table(table);
+}
+
+void smew_print_quietly(void)
+{
+    is_quiet = TRUE;
+}
+
 void smew_print_notes(json_object *notes)
 {
+    smew_notes_finish(notes);
     int columns = smew_print_window(STDERR_FILENO);
     SMEW_JSON_EACH (note, notes) {
+        gboolean is_warning = smew_note_is_warning(note);
+        if (is_quiet && !is_warning)
+            continue;
         g_autofree char *text = g_strdup_printf("note: %s [%s]", smew_json_text(note, "message"),
                                                 smew_json_text(note, "code"));
         g_autoptr(GString) safe = g_string_new(NULL);
         g_autoptr(GString) wrapped = g_string_new(NULL);
         smew_cells_append_safe(safe, text, -1, FALSE);
         smew_cells_append_wrapped(wrapped, safe->str, 2, columns ? columns : G_MAXINT);
-        put(stderr, SMEW_STYLE_PLAIN, g_string_append_c(wrapped, '\n'));
+        put(stderr, is_warning ? SMEW_STYLE_BOLD : SMEW_STYLE_DIM,
+            g_string_append_c(wrapped, '\n'));
     }
 }
 

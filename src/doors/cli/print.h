@@ -14,12 +14,20 @@ void smew_print_format(FILE *stream, SmewStyle style, const char *format, ...) G
 /* Draws a Table of the replies on standard output, fitted to the window if there is one. */
 void smew_print_table(json_object *table);
 
+/* The same for objects: a column for each of `members` (ends with NULL), under its name or its
+ * entry in `headings`, which may be NULL. */
+void smew_print_records(json_object *records, const char *const *members,
+                        const char *const *headings);
+
 /* Writes data for a program to standard output: as it is, unless that is a terminal. A
  * SmewSinkFunc, whose pieces end between characters. */
 gboolean smew_print_data(const void *bytes, size_t length, gpointer unused, GError **error);
 
 /* The errno of the first write to standard output that failed; 0 for none. */
 int smew_print_failure(void);
+
+/* From now on, only warnings are printed. */
+void smew_print_quietly(void);
 
 /* To standard error. `notes` may be NULL. */
 void smew_print_notes(json_object *notes);

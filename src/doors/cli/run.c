@@ -1,5 +1,6 @@
 #include "doors/cli/command.h"
 
+#include "base/params.h"
 #include "base/text.h"
 #include "doors/cli/progress.h"
 #include "doors/cli/signals.h"
@@ -35,11 +36,27 @@ char *smew_run_text(const SmewRun *run, size_t operand, GError **error)
     return g_strdup(text->str + smew_text_mark(text->str));
 }
 
+static json_object *params_of(const SmewRun *run, GError **error)
+{
+    g_autoptr(json_object) params = json_object_new_object();
+    SMEW_JSON_EACH (given, smew_json_get(run->flags, "param")) {
+        g_auto(GStrv) pair = g_strsplit(json_object_get_string(given), "=", 2);
+        if (pair[1] == NULL || !g_utf8_validate(json_object_get_string(given), -1, NULL))
+            return smew_fail_usage(error, "--param takes NAME=VALUE, in UTF-8."), NULL;
+        smew_json_set(params, pair[0], smew_param_from_text(pair[1]));
+    }
+    return g_steal_pointer(&params);
+}
+
 gboolean smew_run_watched(SmewRun *run, SmewRunFunc work, gconstpointer data, GError **error)
 {
+    g_autoptr(json_object) params = params_of(run, error);
+    if (params == NULL)
+        return FALSE;
     g_autoptr(SmewTask) task = smew_progress_task();
     g_autoptr(SmewCall) call = smew_app_begin(run->app, task);
     call->for_person = TRUE;
+    call->params = params;
     run->call = call;
     smew_signals_cancel(task);
     gboolean answered = work(run, data, error);

@@ -3,6 +3,8 @@
 #include "base/kinds.h"
 #include "base/text.h"
 #include "doors/cli/cells.h"
+#include <float.h>
+#include <math.h>
 
 enum { GAP = 2, NARROWEST_TEXT = 12, WIDEST_PADDING = 200 };
 
@@ -32,6 +34,15 @@ static Column *column_at(const Layout *layout, guint index)
     return &g_array_index(layout->columns, Column, index);
 }
 
+/* A double holds 15 digits for sure. What follows them is left by binary arithmetic, as in
+ * 1701160.0000000005. A decimal with more digits than that comes as text. */
+static gboolean has_noise(json_object *value)
+{
+    return json_object_is_type(value, json_type_double) &&
+           fabs(json_object_get_double(value)) < 1e15 &&
+           strlen(smew_json_print(value)) > DBL_DIG + 1;
+}
+
 static char *spell(json_object *value, gboolean keep_lines)
 {
     if (value == NULL)
@@ -40,6 +51,10 @@ static char *spell(json_object *value, gboolean keep_lines)
     if (json_object_is_type(value, json_type_string))
         smew_cells_append_safe(safe, json_object_get_string(value),
                                json_object_get_string_len(value), keep_lines);
+    else if (has_noise(value))
+        g_string_append(safe,
+                        g_ascii_formatd((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, G_ASCII_DTOSTR_BUF_SIZE,
+                                        "%.15g", json_object_get_double(value)));
     else
         smew_cells_append_safe(safe, smew_json_print(value), -1, FALSE);
     return g_string_free(safe, FALSE);

@@ -1,21 +1,12 @@
 #include "host/query/query.h"
 
 #include "host/query/checks.h"
-#include "host/query/gated.h"
 #include "host/query/hints.h"
+#include "host/query/information.h"
+#include "host/query/reading_notes.h"
 
-/* What is set aside before the notes are known, and the least that the rows are left. */
-enum { NOTES_ALLOWANCE = 400, FRAME_BYTES = 60, SMALLEST_TABLE = 300 };
-
-SmewSession *smew_query_session(SmewTables *tables, const GPtrArray *wanted,
-                                const SmewSessionOptions *options, GError **error)
-{
-    g_autoptr(GPtrArray) needed = g_ptr_array_new();
-    for (guint i = 0; i < wanted->len; i++)
-        if (!smew_gate_table(tables, wanted->pdata[i], needed, error))
-            return NULL;
-    return smew_session_open(tables, needed, options, error);
-}
+/* The reply's own keys, and the least that the rows are left. */
+enum { FRAME_BYTES = 60, SMALLEST_TABLE = 300 };
 
 /* Files by name and then views, so that queries over the same tables share a worker. */
 static int in_mounting_order(gconstpointer a, gconstpointer b)
@@ -33,7 +24,12 @@ SmewQuery *smew_query_open(SmewCall *call, SmewTables *tables, const char *sql, 
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     query->call = call;
     query->tables = tables;
-    query->sql = smew_gate_statement(tables, sql, policy, &query->statement, wanted, error);
+    g_autofree char *bound = smew_gate_bind(&call->access, sql, call->params, error);
+    g_autofree char *text = bound == NULL || policy == SMEW_POLICY_STRICT
+                                ? g_steal_pointer(&bound)
+                                : smew_information_rewrite(tables, bound, error);
+    query->sql =
+        text ? smew_gate_statement(tables, text, policy, &query->statement, wanted, error) : NULL;
     if (query->sql == NULL)
         return NULL;
     SmewSessionOptions chosen = options ? *options : (SmewSessionOptions){0};
@@ -57,48 +53,23 @@ void smew_query_free(SmewQuery *query)
     g_free(query);
 }
 
-static json_object *reading_notes(SmewQuery *query)
-{
-    json_object *notes = json_object_new_array();
-    smew_notes_merge(notes, smew_tables_notes(query->tables));
-    smew_notes_merge(notes, smew_session_notes(query->session));
-    return notes;
-}
-
-/* The checks' notes come first, so that they are the last to be cut. */
 json_object *smew_query_notes(SmewQuery *query, json_object *result)
 {
     json_object *notes = json_object_new_array();
     if (query->statement == SMEW_STATEMENT_SELECT && query->call->access.settings->checks)
         smew_checks_run(query->tables, query->session, query->sql, result, notes);
-    g_autoptr(json_object) reading = reading_notes(query);
-    smew_notes_merge(notes, reading);
+    smew_reading_notes_add(query, result, notes);
     return notes;
-}
-
-/* Drops rows until the reply fits, for notes that were longer than their allowance. */
-static void make_room(json_object *reply, gint64 bytes)
-{
-    json_object *table = smew_json_get(reply, "result"), *rows = smew_json_get(table, "rows");
-    size_t count = smew_json_length(rows);
-    gint64 excess = smew_json_trim(rows, smew_json_size(reply) + FRAME_BYTES - bytes, 1);
-    if (smew_json_length(rows) < count) {
-        smew_json_set_int(table, "row_count", (gint64)smew_json_length(rows));
-        smew_json_set_bool(table, "truncated", TRUE);
-    }
-    if (excess > 0)
-        smew_notes_fit(smew_notes_of(reply), MAX(0, smew_json_size(smew_notes_of(reply)) - excess));
 }
 
 json_object *smew_query_answer(SmewQuery *query, const SmewLimits *limits, GError **error)
 {
-    g_autoptr(json_object) cuts = json_object_new_array(), reading = reading_notes(query);
+    g_autoptr(json_object) cuts = json_object_new_array();
     SmewLimits for_rows = *limits;
-    gint64 most_for_notes = limits->bytes / 3;
+    /* Rows can give way to notes later, but the first row's cells cannot. */
     if (limits->bytes > 0)
-        for_rows.bytes =
-            MAX(SMALLEST_TABLE, limits->bytes - FRAME_BYTES -
-                                    MIN(smew_json_size(reading) + NOTES_ALLOWANCE, most_for_notes));
+        for_rows.bytes = MAX(SMALLEST_TABLE, limits->bytes - FRAME_BYTES -
+                                                 MIN(SMEW_QUERY_INFO_BYTES * 2, limits->bytes / 3));
     json_object *table =
         smew_session_first_rows(query->session, query->sql, &for_rows, cuts, error);
     if (table == NULL) {
@@ -113,11 +84,7 @@ json_object *smew_query_answer(SmewQuery *query, const SmewLimits *limits, GErro
     smew_json_set(reply, "result", table);
     if (limits->counted)
         smew_session_count(query->session, query->sql, table);
-    if (limits->bytes > 0) {
-        smew_notes_fit(notes,
-                       MAX(most_for_notes, limits->bytes - FRAME_BYTES - smew_json_size(table)));
-        make_room(reply, limits->bytes);
-    }
+    smew_fit_results(reply, table, limits->bytes);
     return reply;
 }
 

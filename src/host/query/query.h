@@ -2,9 +2,8 @@
  *
  *   gate (a worker with no file) -> the tables it names -> session -> rows -> answer checks */
 #pragma once
+#include "host/gate/gated.h"
 #include "host/registry/tool.h"
-#include "host/session/session.h"
-#include "protocol/gate.h"
 
 typedef struct {
     SmewCall *call;     /* borrowed */
@@ -14,7 +13,10 @@ typedef struct {
     SmewSession *session;
 } SmewQuery;
 
-/* Gates `sql` and loads the tables that it names. `options` may be NULL. */
+enum { SMEW_QUERY_INFO_BYTES = 1000 }; /* the most that an answer's `info` notes take */
+
+/* Gates `sql`, with the call's parameters, and loads the tables that it names. `options` may be
+ * NULL. */
 SmewQuery *smew_query_open(SmewCall *call, SmewTables *tables, const char *sql, SmewPolicy policy,
                            const SmewSessionOptions *options, GError **error);
 void smew_query_free(SmewQuery *query);
@@ -35,7 +37,3 @@ json_object *smew_query_notes(SmewQuery *query, json_object *result);
 /* Open and answer in one, over the connected sources. */
 json_object *smew_query_run(SmewCall *call, const char *sql, SmewPolicy policy,
                             const SmewLimits *limits, GError **error);
-
-/* A session over these tables (SmewTable), and over what any view among them reads. */
-SmewSession *smew_query_session(SmewTables *tables, const GPtrArray *wanted,
-                                const SmewSessionOptions *options, GError **error);

@@ -5,14 +5,15 @@
 
 /* Room for the note that counts the others, and for that with the one that names what is left out.
  */
-enum { LEAST_NOTES_BYTES = 85, CUT_NOTES_BYTES = 330 };
+enum { LEAST_NOTES_BYTES = 85, LEAST_MESSAGE_BYTES = 40, CUT_NOTES_BYTES = 330 };
 
 /* A message may quote a cell or a query of any length. */
 static void shorten_failure(json_object *reply, gint64 bytes)
 {
     json_object *failure = smew_json_get(reply, "error");
     g_autofree char *whole = g_strdup(smew_json_text(failure, "message"));
-    for (gint64 room = bytes; room > 0 && smew_json_size(reply) > bytes; room = room * 3 / 4) {
+    for (gint64 room = bytes; room >= LEAST_MESSAGE_BYTES && smew_json_size(reply) > bytes;
+         room = room * 3 / 4) {
         g_autofree char *shorter = smew_text_shorten(whole, room);
         smew_json_set_text(failure, "message", shorter);
         if (smew_json_text(reply, "message") != NULL)
@@ -58,9 +59,10 @@ void smew_budget_hold(json_object *reply, gint64 bytes)
         return;
     if (smew_json_get(reply, "error") != NULL) {
         shorten_failure(reply, bytes);
-        return;
+        if (smew_json_size(reply) <= bytes)
+            return;
     }
     if (room_for_notes(reply, bytes) < LEAST_NOTES_BYTES)
         drop_members(reply, bytes);
-    smew_notes_fit(smew_notes_of(reply), room_for_notes(reply, bytes));
+    smew_notes_fit_all(smew_notes_of(reply), room_for_notes(reply, bytes));
 }

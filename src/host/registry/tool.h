@@ -1,5 +1,6 @@
 /* tool.h: a tool, defined once. Every door's schema, help and argument check reads this. */
 #pragma once
+#include "base/fit.h"
 #include "base/notes.h"
 #include "host/catalog/catalog.h"
 #include "protocol/documents.h"
@@ -22,6 +23,7 @@ typedef struct {
     const SmewTool *tool;   /* the one that is running; smew_tool_run() sets it */
     GPtrArray *attachments; /* of SmewAttachment; NULL when the door shows none */
     json_object *extras;    /* {…} for a view that the model does not read; NULL likewise */
+    json_object *params;    /* {name: value} for each $name in its SQL; may be NULL */
     gboolean for_person;    /* no model reads the reply, so reply_bytes does not apply */
 } SmewCall;
 

@@ -1,17 +1,20 @@
 #include "host/schema/survey.h"
 
+#include "base/notes.h"
 #include "host/cache/memo.h"
 #include "host/catalog/walk.h"
-#include "host/query/query.h"
+#include "host/schema/batches.h"
 #include "host/schema/schema.h"
 #include "protocol/checks.h"
 
-enum { TABLES_PER_WORKER = 25, SAMPLE_ROWS = 5, SAMPLE_BYTES = 6000 };
+enum { SAMPLE_ROWS = 5, SAMPLE_BYTES = 6000 };
 
 typedef struct {
     SmewTables *tables;
     const SmewAccess *access;
-    gint64 scan_until; /* long tables that come up later go uncounted this time; 0 for never */
+    GPtrArray *unknown; /* of SmewSurvey, borrowed */
+    GPtrArray *keys;    /* for the memo of each, taken before it is read; NULL for none */
+    gint64 scan_until;  /* long tables that come up later go uncounted this time; 0 for never */
 } Surveyor;
 
 const SmewShape smew_shape_source[] = {
@@ -62,8 +65,9 @@ static json_object *ask_worker(const Surveyor *surveyor, SmewSession *session,
 
     /* Taken last: the scan may have changed a column's type, and with it the notes. */
     json_object *read = smew_session_facts(session, table);
-    for (const char *const *key = (const char *const[]){"primary_key", "references", NULL}; *key;
-         key++)
+    for (const char *const *key =
+             (const char *const[]){"primary_key", "references", "description", "traits", NULL};
+         *key; key++)
         if (smew_json_get(read, *key))
             smew_json_set(facts, *key, smew_json_copy(smew_json_get(read, *key)));
     SMEW_JSON_EACH (column, smew_json_get(read, "columns")) {
@@ -75,10 +79,16 @@ static json_object *ask_worker(const Surveyor *surveyor, SmewSession *session,
     return g_steal_pointer(&facts);
 }
 
-static gboolean survey_one(const Surveyor *surveyor, SmewSession *session, SmewSurvey *survey,
-                           const char *key)
+static gboolean survey_one(guint index, SmewSession *session, const GError *failure, gpointer data)
 {
+    const Surveyor *surveyor = data;
     const SmewSettings *settings = surveyor->access->settings;
+    SmewSurvey *survey = surveyor->unknown->pdata[index];
+    const char *key = surveyor->keys->pdata[index];
+    if (session == NULL) {
+        survey->failure = g_error_copy(failure);
+        return FALSE;
+    }
     g_autofree char *view_key =
         survey->table->view_sql ? memo_key(survey->table, smew_session_version(session)) : NULL;
     if (view_key && (survey->facts = smew_memo_get(settings, key = view_key)))
@@ -89,32 +99,6 @@ static gboolean survey_one(const Surveyor *surveyor, SmewSession *session, SmewS
     return survey->facts != NULL;
 }
 
-/* Tables share a worker. When one of them cannot be loaded, each half tries on its own. */
-static void survey_batch(const Surveyor *surveyor, SmewSurvey **surveys, char **keys, guint count)
-{
-    if (count == 0 || !smew_task_check(surveyor->access->task, NULL))
-        return;
-    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
-    for (guint i = 0; i < count; i++)
-        g_ptr_array_add(wanted, (gpointer)surveys[i]->table);
-    g_autoptr(SmewSession) session =
-        smew_query_session(surveyor->tables, wanted, &(SmewSessionOptions){.single_use = count > 1},
-                           count == 1 ? &surveys[0]->failure : NULL);
-    guint done = 0;
-    if (session != NULL) {
-        while (done < count && survey_one(surveyor, session, surveys[done], keys[done]))
-            done++;
-        done = MIN(count, done + 1);
-        g_clear_pointer(&session, smew_session_free);
-    } else if (count > 1) {
-        done = count / 2;
-        survey_batch(surveyor, surveys, keys, done);
-    } else {
-        return;
-    }
-    survey_batch(surveyor, surveys + done, keys + done, count - done);
-}
-
 GPtrArray *smew_survey_tables(SmewTables *tables, const GPtrArray *wanted, GError **error)
 {
     Surveyor surveyor = {.tables = tables, .access = smew_tables_access(tables)};
@@ -123,8 +107,8 @@ GPtrArray *smew_survey_tables(SmewTables *tables, const GPtrArray *wanted, GErro
         surveyor.scan_until = g_get_monotonic_time() + settings->timeout_s * G_USEC_PER_SEC / 2;
 
     g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func(survey_free);
-    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
-    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) unknown = surveyor.unknown = g_ptr_array_new(), unread = g_ptr_array_new();
+    g_autoptr(GPtrArray) keys = surveyor.keys = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < wanted->len; i++) {
         SmewSurvey *survey = g_new0(SmewSurvey, 1);
         g_ptr_array_add(surveys, survey);
@@ -133,19 +117,13 @@ GPtrArray *smew_survey_tables(SmewTables *tables, const GPtrArray *wanted, GErro
         g_autofree char *version = smew_table_version(tables, survey->table);
         g_autofree char *key = memo_key(survey->table, version);
         survey->facts = key ? smew_memo_get(settings, key) : NULL;
-        if (survey->facts == NULL && survey->table->view_sql == NULL) {
+        if (survey->facts == NULL) {
             g_ptr_array_add(unknown, survey);
+            g_ptr_array_add(unread, wanted->pdata[i]);
             g_ptr_array_add(keys, g_steal_pointer(&key));
         }
     }
-    for (guint i = 0; i < unknown->len; i += TABLES_PER_WORKER)
-        survey_batch(&surveyor, (SmewSurvey **)unknown->pdata + i, (char **)keys->pdata + i,
-                     MIN(TABLES_PER_WORKER, unknown->len - i));
-    for (guint i = 0; i < surveys->len; i++) {
-        SmewSurvey *survey = surveys->pdata[i];
-        if (survey->table->view_sql != NULL)
-            survey_batch(&surveyor, &survey, &(char *){NULL}, 1);
-    }
+    smew_batches_visit(tables, unread, 0, survey_one, &surveyor);
     return smew_task_check(surveyor.access->task, error) ? g_steal_pointer(&surveys) : NULL;
 }
 

@@ -1,7 +1,7 @@
 #include "host/query/query.h"
 #include "protocol/describe.h"
 
-/* The reply's own keys, and the note that says what was cut. */
+/* Room for the note that says what was cut. */
 enum { FRAME_BYTES = 200 };
 
 static gboolean ask(SmewCall *call, SmewSession *session, const SmewTable *table, gint64 offset,
@@ -28,18 +28,6 @@ static gboolean ask(SmewCall *call, SmewSession *session, const SmewTable *table
         session, &(SmewRequest){smew_job_profile(&job, found), .activity = "The profile"}, error);
 }
 
-/* The first columns that fit in `room`, owned. */
-static json_object *first_columns(json_object *all, gint64 room)
-{
-    json_object *columns = json_object_new_array();
-    SMEW_JSON_EACH (column, all) {
-        if ((room -= smew_json_size(column) + 1) < 0)
-            break;
-        smew_json_push(columns, json_object_get(column));
-    }
-    return columns;
-}
-
 static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 {
     g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, error);
@@ -63,14 +51,13 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
     smew_notes_merge(notes, found.notes);
     smew_notes_merge(notes, smew_session_notes(session));
     smew_notes_merge(notes, smew_tables_notes(tables));
-    if (budget > 0)
-        smew_notes_fit(notes, budget / 4);
     smew_json_set_int(reply, "row_count", found.row_count);
-    gint64 room = budget ? budget - smew_json_size(notes) - FRAME_BYTES : G_MAXINT64;
-    size_t given =
-        smew_json_length(smew_json_set(reply, "columns", first_columns(found.columns, room)));
+    smew_json_set(reply, "columns", json_object_get(found.columns));
+    smew_fit_lists(reply, (json_object *[]){found.columns, NULL}, budget ? budget - FRAME_BYTES : 0,
+                   0);
+    size_t given = smew_json_length(found.columns);
     size_t count = smew_json_length(smew_json_get(smew_session_facts(session, table), "columns"));
-    if (given == 0)
+    if (budget > 0 && smew_json_size(found.columns) > budget - FRAME_BYTES)
         return smew_fail_null(error, SMEW_ERROR_INPUT,
                               "Not one column's figures fit in reply_bytes. Use SUMMARIZE in "
                               "data_query, or have the operator raise it.");

@@ -120,6 +120,7 @@ static const SmewFlag flags[] = {
     {.name = "spec",
      .value = "FILE",
      .help = "A Vega-Lite spec without data, as JSON or in a file. Without it, smew chooses."},
+    SMEW_PARAM_FLAG,
     {.name = "title", .value = "TEXT", .help = "Shown above the chart."},
     {.name = "theme",
      .value = "NAME",

@@ -27,6 +27,7 @@ static const SmewFlag flags[] = {
      .value = "FILE",
      .required = TRUE,
      .help = "The file to write: .csv, .parquet, .jsonl or .xlsx."},
+    SMEW_PARAM_FLAG,
     {0},
 };
 

@@ -1,68 +1,26 @@
 #include "base/error.h"
 #include "base/text.h"
-#include "doors/cli/answer.h"
-#include "doors/cli/parse.h"
+#include "base/words.h"
 #include "doors/cli/print.h"
+#include "doors/cli/shell/dots.h"
 #include "doors/cli/shell/editor.h"
-#include "doors/cli/shell/statement.h"
 #include "doors/cli/signals.h"
+#include "os/files.h"
 
+#include <errno.h>
 #include <unistd.h>
 
-static const char help[] =
-    "End a query with a semicolon. Tab completes a name, and Ctrl-C stops a query.\n"
-    "  .tables           List the tables and their joins.\n"
-    "  .schema [TABLE]   Show columns and types.\n"
-    "  .profile [TABLE]  Show each column's nulls, range and top values.\n"
-    "  .format NAME      Print rows as table, csv, json, jsonl or markdown.\n"
-    "  .help             Show this.\n"
-    "  .quit             Leave, as Ctrl-D does.\n";
+enum { MAX_READ_DEPTH = 8 };
 
 typedef struct {
-    SmewRun *run;
-    SmewEditor *editor; /* NULL when standard input is a script */
+    SmewShellState state;
+    SmewEditor *editor; /* NULL while it runs a script */
     GString *pending;   /* the statement so far */
-    const char *format;
-    gboolean has_ended, has_failed;
+    int read_depth;
+    gboolean has_failed;
 } Shell;
 
-/* Runs another command of the program, as if given `--table TABLE`. */
-static gboolean run_other(SmewRun *run, const char *name, const char *table, GError **error)
-{
-    g_autoptr(json_object) flags = json_object_new_object();
-    if (*table != '\0')
-        smew_json_push_text(smew_json_set(flags, "table", json_object_new_array()), table);
-    SmewRun other = {smew_command_find(name, error), .flags = flags, run->app, run->call};
-    return other.command != NULL && other.command->run(&other, error);
-}
-
-static gboolean set_format(Shell *shell, const char *name, GError **error)
-{
-    if (!g_strv_contains(smew_answer_formats, name))
-        return smew_fail_usage(error, ".format takes table, csv, json, jsonl or markdown.");
-    shell->format = g_intern_string(name);
-    return TRUE;
-}
-
-static gboolean run_dot_command(Shell *shell, const char *line, GError **error)
-{
-    g_autofree char *name = g_strndup(line + 1, strcspn(line + 1, " \t\r\n;"));
-    g_autofree char *rest = g_strdup(line + 1 + strlen(name));
-    g_strstrip(g_strdelimit(rest, ";\"", ' '));
-    if (g_str_equal(name, "tables"))
-        return run_other(shell->run, "sources", "", error);
-    if (g_str_equal(name, "schema") || g_str_equal(name, "profile"))
-        return run_other(shell->run, name, rest, error);
-    if (g_str_equal(name, "format"))
-        return set_format(shell, rest, error);
-    if (g_str_equal(name, "help"))
-        smew_print_text(stdout, SMEW_STYLE_PLAIN, help);
-    else if (g_str_equal(name, "quit") || g_str_equal(name, "exit"))
-        shell->has_ended = TRUE;
-    else
-        return smew_fail_usage(error, "There is no .%s. See .help.", name);
-    return TRUE;
-}
+static void run_script(Shell *shell, FILE *stream);
 
 typedef struct {
     Shell *shell;
@@ -74,15 +32,44 @@ static gboolean run_entry(SmewRun *run, gconstpointer data, GError **error)
     const Entry *entry = data;
     if (!g_utf8_validate(entry->text, -1, NULL))
         return smew_fail(error, SMEW_ERROR_INPUT, "The SQL is not UTF-8 text.");
-    return *entry->text == '.' ? run_dot_command(entry->shell, entry->text, error)
-                               : smew_answer_query(run, entry->text, entry->shell->format, error);
+    SmewShellState *state = &entry->shell->state;
+    if (*entry->text == '.')
+        return smew_dots_run(state, entry->text, error);
+    gint64 began = g_get_monotonic_time();
+    gboolean answered = smew_answer_script(run, entry->text, &state->how, error);
+    if (state->is_timed)
+        smew_print_format(stderr, SMEW_STYLE_DIM, "%.3f s\n",
+                          (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC);
+    return answered;
+}
+
+/* The file runs as a script of its own, whose failure has been shown already. */
+static gboolean read_file(Shell *shell, GError **error)
+{
+    g_autofree char *given = g_steal_pointer(&shell->state.to_read),
+                    *path = smew_files_expand(given);
+    if (shell->read_depth == MAX_READ_DEPTH)
+        return smew_fail(error, SMEW_ERROR_INPUT, ".read is nested more than %d deep.",
+                         MAX_READ_DEPTH);
+    FILE *stream = fopen(path, "re");
+    if (stream == NULL)
+        return smew_fail(error, SMEW_ERROR_INPUT, "%s cannot be read: %s.", given,
+                         g_strerror(errno));
+    g_autoptr(GString) pending = g_string_new(NULL);
+    Shell inner = {shell->state, .pending = pending, .read_depth = shell->read_depth + 1};
+    run_script(&inner, stream);
+    fclose(stream);
+    shell->state = inner.state;
+    shell->state.has_ended = FALSE;
+    return !inner.has_failed;
 }
 
 /* A failure drops the rest of the line, and ends a script. */
 static void execute(Shell *shell, const char *text)
 {
     g_autoptr(GError) error = NULL;
-    if (!smew_run_watched(shell->run, run_entry, &(Entry){shell, text}, &error)) {
+    if (!smew_run_watched(shell->state.run, run_entry, &(Entry){shell, text}, &error) ||
+        (shell->state.to_read != NULL && !read_file(shell, &error))) {
         if (error != NULL && smew_print_failure() == 0)
             smew_print_error(error);
         g_string_truncate(shell->pending, 0);
@@ -90,7 +77,7 @@ static void execute(Shell *shell, const char *text)
     }
     if (shell->editor != NULL)
         smew_signals_forget(SIGINT);
-    shell->has_ended |= shell->has_failed || smew_signals_pending() || smew_print_failure();
+    shell->state.has_ended |= shell->has_failed || smew_signals_pending() || smew_print_failure();
 }
 
 static void take_line(Shell *shell, const char *line)
@@ -107,7 +94,7 @@ static void take_line(Shell *shell, const char *line)
     if (is_dot_command)
         execute(shell, start);
 
-    for (; scan.end != NULL && !shell->has_ended; scan = smew_statement_scan(pending->str)) {
+    for (; scan.end != NULL && !shell->state.has_ended; scan = smew_statement_scan(pending->str)) {
         g_autofree char *sql = g_strchug(g_strndup(pending->str, scan.end - pending->str));
         g_string_erase(pending, 0, scan.end - pending->str);
         if (!scan.is_blank)
@@ -119,11 +106,11 @@ static void take_line(Shell *shell, const char *line)
 
 static void converse(Shell *shell)
 {
-    g_autoptr(SmewEditor) editor = shell->editor = smew_editor_new(shell->run->app);
+    g_autoptr(SmewEditor) editor = shell->editor = smew_editor_new(shell->state.run->app);
     smew_print_text(stderr, SMEW_STYLE_DIM,
                     "smew " SMEW_VERSION
                     ". End a query with a semicolon; .tables and .help say more.\n");
-    while (!shell->has_ended) {
+    while (!shell->state.has_ended) {
         const char *line = smew_editor_read(editor, shell->pending->str);
         gboolean was_interrupted = smew_signals_forget(SIGINT);
         if (line != NULL)
@@ -135,13 +122,13 @@ static void converse(Shell *shell)
     }
 }
 
-static void run_script(Shell *shell)
+static void run_script(Shell *shell, FILE *stream)
 {
     g_autofree char *line = NULL;
     size_t size = 0;
-    while (!shell->has_ended && getline(&line, &size, stdin) >= 0)
+    while (!shell->state.has_ended && getline(&line, &size, stream) >= 0)
         take_line(shell, line + (shell->pending->len == 0 ? smew_text_mark(line) : 0));
-    if (shell->has_ended || smew_signals_pending())
+    if (shell->state.has_ended || smew_signals_pending())
         return;
     g_autofree char *last = g_strdup(shell->pending->str);
     if (!smew_statement_scan(last).is_blank)
@@ -150,13 +137,14 @@ static void run_script(Shell *shell)
 
 static gboolean run_shell(SmewRun *run, G_GNUC_UNUSED GError **error)
 {
-    g_autoptr(GString) pending = g_string_new(NULL);
-    Shell shell = {.run = run, .pending = pending, .format = smew_run_flag(run, "format")};
+    g_autoptr(GString) pending = g_string_new(NULL), last = g_string_new(NULL);
+    Shell shell = {{.run = run, .how = {smew_run_flag(run, "format"), SMEW_FOR_GOOD, last}},
+                   .pending = pending};
     smew_signals_cancel(NULL);
     if (isatty(STDIN_FILENO))
         converse(&shell);
     else
-        run_script(&shell);
+        run_script(&shell, stdin);
     return !shell.has_failed;
 }
 
@@ -164,10 +152,11 @@ const SmewCommand smew_command_shell = {
     .name = "shell",
     .summary = "Run queries one after another, with history and completion.",
     .details = "A semicolon ends a query, Tab completes table and column names, Ctrl-C stops a "
-               "query and Ctrl-D leaves; .help lists more. When standard input is not a terminal, "
+               "query and Ctrl-D leaves; .help lists more. Its steps are kept with the project. "
+               "When standard input is not a terminal, "
                "it is run as a script, up to the first failure.",
     .example = "smew shell ~/exports",
-    .flags = (const SmewFlag[]){SMEW_FORMAT_FLAG, {0}},
+    .flags = (const SmewFlag[]){SMEW_FORMAT_FLAG, SMEW_PARAM_FLAG, {0}},
     .long_lived = TRUE,
     .run = run_shell,
 };

@@ -2,11 +2,6 @@
 #include "doors/cli/print.h"
 #include "os/files.h"
 
-static const char heading[] =
-    "{\"schema\": [{\"name\": \"table\"}, {\"name\": \"kind\"},"
-    " {\"name\": \"rows\", \"type\": \"BIGINT\"}, {\"name\": \"columns\", \"type\": \"BIGINT\"},"
-    " {\"name\": \"path\"}], \"rows\": []}";
-
 static const char *from_here(const char *path, const char *here)
 {
     if (path == NULL || here == NULL || strlen(here) == 1 || !smew_files_within(path, here))
@@ -16,16 +11,12 @@ static const char *from_here(const char *path, const char *here)
 
 static void print_sources(json_object *sources)
 {
-    static const char *const members[] = {"name", "kind", "row_count", "column_count"};
     g_autofree char *here = realpath(".", NULL);
-    g_autoptr(json_object) table = smew_json_parse(heading, -1, JSON_TOKENER_DEFAULT_DEPTH, NULL);
-    SMEW_JSON_EACH (source, sources) {
-        json_object *row = smew_json_push(smew_json_get(table, "rows"), json_object_new_array());
-        for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-            smew_json_push(row, json_object_get(smew_json_get(source, members[i])));
-        smew_json_push_text(row, from_here(smew_json_text(source, "path"), here));
-    }
-    smew_print_table(table);
+    SMEW_JSON_EACH (source, sources)
+        smew_json_set_text(source, "path", from_here(smew_json_text(source, "path"), here));
+    smew_print_records(sources,
+                       (const char *[]){"name", "kind", "row_count", "column_count", "path", NULL},
+                       (const char *[]){"table", "kind", "rows", "columns", "path"});
 }
 
 static void print_references(json_object *references)

@@ -1,7 +1,7 @@
 #include "doors/cli/shell/complete.h"
 
 #include "base/text.h"
-#include "doors/cli/shell/statement.h"
+#include "base/words.h"
 #include "host/cache/memo.h"
 #include "host/query/query.h"
 
@@ -31,7 +31,7 @@ const char *smew_complete_word(const char *text)
     if (scan.open != NULL)
         return *scan.open == '"' ? scan.open : NULL;
     const char *start = text + strlen(text);
-    while (start > text && smew_statement_is_name_byte(start[-1]))
+    while (start > text && smew_word_is_name_byte(start[-1]))
         start--;
     return start;
 }
@@ -39,7 +39,7 @@ const char *smew_complete_word(const char *text)
 static gboolean needs_quotes(const char *name, const char *folded)
 {
     const char *end = name;
-    while (smew_statement_is_name_byte(*end))
+    while (smew_word_is_name_byte(*end))
         end++;
     return *end != '\0' || g_ascii_isdigit(*name) || g_strv_contains(keywords, folded);
 }

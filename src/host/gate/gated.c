@@ -1,4 +1,4 @@
-#include "host/query/gated.h"
+#include "host/gate/gated.h"
 
 /* A view may hold rows as literals: a filter's keys, or a page's result. */
 enum { MAX_QUERY_MIB = 1, MAX_VIEW_MIB = 4, MAX_VIEW_DEPTH = 32 };
@@ -18,7 +18,7 @@ static gboolean judge(SmewTables *tables, const char *sql, SmewPolicy policy, si
     return smew_engine_ask(access->engine, SMEW_SQL_PROGRAM, access->settings, &request, error);
 }
 
-static gboolean add_named(SmewTables *tables, const SmewGated *verdict, GPtrArray *wanted,
+static gboolean add_named(SmewTables *tables, const SmewGated *verdict, GPtrArray *wanted, GPtrArray *reads,
                           int depth, GError **error)
 {
     SMEW_JSON_EACH (named, verdict->tables) {
@@ -33,6 +33,8 @@ static gboolean add_named(SmewTables *tables, const SmewGated *verdict, GPtrArra
                              "%s", why->message);
         if (!add_table(tables, table, wanted, depth, error))
             return FALSE;
+        if (reads != NULL && !g_ptr_array_find(reads, table, NULL))
+            g_ptr_array_add(reads, table);
     }
     return TRUE;
 }
@@ -51,7 +53,10 @@ static gboolean add_view(SmewTables *tables, SmewTable *view, GPtrArray *wanted,
                          "A view is one SELECT, and any PIVOT in it lists its values with IN.");
     g_free(view->view_sql);
     view->view_sql = g_steal_pointer(&verdict.sql);
-    return add_named(tables, &verdict, wanted, depth + 1, error);
+    view->finds_columns = verdict.statement == SMEW_STATEMENT_PIVOT;
+    if (view->reads == NULL)
+        view->reads = g_ptr_array_new();
+    return add_named(tables, &verdict, wanted, view->reads, depth + 1, error);
 }
 
 static gboolean add_table(SmewTables *tables, SmewTable *table, GPtrArray *wanted, int depth,
@@ -68,9 +73,25 @@ static gboolean add_table(SmewTables *tables, SmewTable *table, GPtrArray *wante
     return TRUE;
 }
 
-gboolean smew_gate_table(SmewTables *tables, SmewTable *table, GPtrArray *wanted, GError **error)
+SmewSession *smew_query_session(SmewTables *tables, const GPtrArray *wanted,
+                                const SmewSessionOptions *options, GError **error)
 {
-    return add_table(tables, table, wanted, 0, error);
+    g_autoptr(GPtrArray) needed = g_ptr_array_new();
+    for (guint i = 0; i < wanted->len; i++)
+        if (!add_table(tables, wanted->pdata[i], needed, 0, error))
+            return NULL;
+    return smew_session_open(tables, needed, options, error);
+}
+
+char *smew_gate_bind(const SmewAccess *access, const char *sql, json_object *params, GError **error)
+{
+    if (strchr(sql, '$') == NULL)
+        return g_strdup(sql);
+    g_auto(SmewBoundSql) bound = {0};
+    const SmewRequest request = {smew_job_params(&(SmewParamsJob){sql, params}, &bound),
+                                 smew_engine_deadline(access->settings), .task = access->task};
+    smew_engine_ask(access->engine, SMEW_SQL_PROGRAM, access->settings, &request, error);
+    return g_steal_pointer(&bound.sql);
 }
 
 char *smew_gate_statement(SmewTables *tables, const char *sql, SmewPolicy policy,
@@ -78,7 +99,7 @@ char *smew_gate_statement(SmewTables *tables, const char *sql, SmewPolicy policy
 {
     g_auto(SmewGated) verdict = {0};
     if (!judge(tables, sql, policy, MAX_QUERY_MIB, &verdict, error) ||
-        !add_named(tables, &verdict, wanted, 0, error))
+        !add_named(tables, &verdict, wanted, NULL, 0, error))
         return NULL;
     *statement = verdict.statement;
     /* A change has no tree to tell which tables it names. */

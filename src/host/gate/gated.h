@@ -1,0 +1,17 @@
+/* gated.h: the host's half of the gate: a worker judges the statement, and the set of tables judges
+ * each name in it. */
+#pragma once
+#include "host/session/session.h"
+#include "protocol/gate.h"
+
+/* Gives the text that passed, owned, and adds the tables that it needs to `wanted`. */
+char *smew_gate_statement(SmewTables *tables, const char *sql, SmewPolicy policy,
+                          SmewStatement *statement, GPtrArray *wanted, GError **error);
+
+/* `sql` with each $name bound to its value in `params`, which may be NULL. Owned. */
+char *smew_gate_bind(const SmewAccess *access, const char *sql, json_object *params,
+                     GError **error);
+
+/* A session over these tables (SmewTable), and over what any view among them reads. */
+SmewSession *smew_query_session(SmewTables *tables, const GPtrArray *wanted,
+                                const SmewSessionOptions *options, GError **error);
