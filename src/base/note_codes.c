@@ -40,5 +40,7 @@ const SmewNoteCode smew_note_codes[] = {
     {"labels_filled", SMEW_NOTE_INFO, ""},
     {"label_rows", SMEW_NOTE_INFO, ""},
     {"more_tables", SMEW_NOTE_INFO, ""},
+    {"more_pages", SMEW_NOTE_INFO, ""},
+    {"unfinished_write", SMEW_NOTE_INFO, ""},
     {0},
 };

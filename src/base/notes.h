@@ -9,6 +9,8 @@ typedef struct {
     const char *meaning;
 } SmewNoteCode;
 
+enum { SMEW_QUERY_INFO_BYTES = 1000 }; /* the most that an answer's `info` notes take */
+
 /* Every code that smew gives. Ends with a NULL code. A plugin's own codes are warnings. */
 extern const SmewNoteCode smew_note_codes[];
 

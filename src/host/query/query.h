@@ -13,8 +13,6 @@ typedef struct {
     SmewSession *session;
 } SmewQuery;
 
-enum { SMEW_QUERY_INFO_BYTES = 1000 }; /* the most that an answer's `info` notes take */
-
 /* Gates `sql`, with the call's parameters, and loads the tables that it names. `options` may be
  * NULL. */
 SmewQuery *smew_query_open(SmewCall *call, SmewTables *tables, const char *sql, SmewPolicy policy,

@@ -3,11 +3,20 @@
 #include "base/notes.h"
 #include "base/text.h"
 #include "host/schema/keys.h"
+#include "host/schema/ranking.h"
 #include "host/schema/schema.h"
 
-typedef enum { DETAIL_NAME, DETAIL_COLUMNS, DETAIL_TYPES, DETAIL_FULL, DETAIL_COUNT } Detail;
+typedef enum { DETAIL_COLUMNS, DETAIL_TYPES, DETAIL_FULL } Detail;
 
-enum { VIEW_BYTES = 600, TYPE_BYTES = 400 };
+enum {
+    VIEW_BYTES = 600,
+    TYPE_BYTES = 400,
+    BRIEF_TITLE_BYTES = 120,
+    TITLE_BYTES = 1500,
+    MEMBERS_NAMED = 3,
+    COLUMNS_AMONG_MANY = 100
+};
+enum { MANY_TABLES = 20, MODEST_SHARE = 3, NAMES_SHARE = 3, NAMES_FRAME_BYTES = 32 };
 
 static gint64 text_bytes(const char *text)
 {
@@ -80,21 +89,44 @@ static void append_size(GString *out, const SmewSurvey *survey)
     g_string_append_c(out, '\n');
 }
 
+/* What the table is: its titles and footnotes, its files, or its query. */
+static void append_about(GString *out, const SmewSurvey *survey, gboolean full)
+{
+    const SmewTable *table = survey->table;
+    const char *description = smew_json_text(survey->facts, "description");
+    if (description != NULL && *description != '\0') {
+        g_autofree char *shown =
+            smew_text_shorten(description, full ? TITLE_BYTES : BRIEF_TITLE_BYTES);
+        g_autoptr(GString) line = g_string_new(shown);
+        g_string_replace(line, "\n", " | ", 0);
+        append_remark(g_string_append(out, "-- "), line->str);
+        g_string_append_c(out, '\n');
+    }
+    if (table->members != NULL && table->members->len > 0) {
+        g_autofree char *names = smew_text_list(table->members, MEMBERS_NAMED);
+        g_string_append_printf(out, "-- %u files, each also a table: ", table->files->len);
+        append_remark(out, names);
+        g_string_append_c(out, '\n');
+    }
+    if (full && table->view_sql) {
+        g_autofree char *query = smew_text_shorten(table->view_sql, VIEW_BYTES);
+        g_string_append(out,
+                        table->origin == SMEW_ORIGIN_STEP ? "-- A step: " : "-- A saved view: ");
+        append_remark(out, g_strstrip(query));
+        g_string_append_c(out, '\n');
+    }
+}
+
 static char *write_table(const SmewSurvey *survey, Detail detail, size_t max_columns)
 {
     GString *out = g_string_new(NULL);
     g_autofree char *name = smew_table_sql(survey->table);
-    if (detail == DETAIL_NAME || survey->facts == NULL) {
+    if (survey->facts == NULL) {
         append_remark(g_string_append(out, "-- "), name);
-        g_string_append(out, survey->facts ? "\n" : " cannot be read\n");
-        return g_string_free(out, FALSE);
+        return g_string_free(g_string_append(out, " cannot be read\n"), FALSE);
     }
     gboolean full = detail == DETAIL_FULL;
-    if (full && survey->table->view_sql) {
-        g_autofree char *query = smew_text_shorten(survey->table->view_sql, VIEW_BYTES);
-        append_remark(g_string_append(out, "-- A saved view: "), g_strstrip(query));
-        g_string_append_c(out, '\n');
-    }
+    append_about(out, survey, full);
     g_string_append_printf(out, "CREATE TABLE %s (", name);
     if (full)
         append_size(out, survey);
@@ -166,63 +198,129 @@ static void append_wide_table(GString *out, const SmewSurvey *survey, gint64 roo
                    count, survey->table->name, count);
 }
 
-static void append_tables(GString *out, const GPtrArray *surveys, gint64 room, json_object *notes)
-{
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    gint64 total[DETAIL_COUNT] = {0};
-    for (guint i = 0; i < surveys->len; i++) {
-        for (Detail detail = 0; detail < DETAIL_COUNT; detail++) {
-            g_ptr_array_add(texts, write_table(surveys->pdata[i], detail, G_MAXSIZE));
-            total[detail] += text_bytes(texts->pdata[texts->len - 1]);
-        }
-    }
-    Detail least = DETAIL_FULL;
-    while (least > DETAIL_NAME && total[least] > room)
-        least--;
-    if (least == DETAIL_NAME && surveys->len == 1) {
-        append_wide_table(out, surveys->pdata[0], room, notes);
-        return;
-    }
+typedef struct {
+    const SmewSurvey *survey;
+    char *text;
+} Entry;
 
-    /* Every table gets the least detail, and what is left over buys more for the first ones. */
-    gint64 spare = room - total[least];
-    guint shown = 0;
-    for (; shown < surveys->len; shown++) {
-        char **forms = (char **)texts->pdata + shown * DETAIL_COUNT;
-        const char *text = forms[least], *fuller = forms[MIN(least + 1, DETAIL_FULL)];
-        gint64 extra = text_bytes(fuller) - text_bytes(text);
-        if (spare >= 0 && extra <= spare) {
-            spare -= extra;
-            text = fuller;
-        }
-        if ((room -= text_bytes(text)) < 0)
+static void clear_entry(gpointer entry)
+{
+    g_free(((Entry *)entry)->text);
+}
+
+static int by_name(gconstpointer a, gconstpointer b)
+{
+    return strcmp(((const Entry *)a)->survey->table->name, ((const Entry *)b)->survey->table->name);
+}
+
+/* Fills `entries` with the first of `surveys` that fit. Gives the bytes that they take. */
+static gint64 write_first(GArray *entries, const GPtrArray *surveys, Detail detail, gint64 room)
+{
+    gint64 used = 0;
+    g_array_set_size(entries, 0);
+    for (guint i = 0; i < surveys->len; i++) {
+        size_t columns =
+            detail == DETAIL_FULL || surveys->len == 1 ? G_MAXSIZE : COLUMNS_AMONG_MANY;
+        g_autofree char *text = write_table(surveys->pdata[i], detail, columns);
+        if (used + text_bytes(text) > room)
             break;
-        g_string_append(out, text);
+        used += text_bytes(text);
+        g_array_append_vals(entries, &(Entry){surveys->pdata[i], g_steal_pointer(&text)}, 1);
     }
-    if (shown < surveys->len)
-        smew_notes_add(notes, "schema_cut",
-                       "Only the names of %u of the %u tables fit. data_schema with a source "
-                       "describes any one.",
-                       shown, surveys->len);
-    else if (least < DETAIL_FULL)
-        smew_notes_add(notes, "schema_cut", "To fit, some tables are shown without their %s.%s",
-                       (const char *[]){"columns", "types", "values and date ranges"}[least],
+    return used;
+}
+
+static void enrich(GArray *entries, Detail detail, gint64 spare)
+{
+    for (guint i = 0; i < entries->len && spare > 0; i++) {
+        Entry *entry = &g_array_index(entries, Entry, i);
+        g_autofree char *fuller = write_table(entry->survey, detail, G_MAXSIZE);
+        gint64 extra = text_bytes(fuller) - text_bytes(entry->text);
+        if (extra > spare)
+            continue;
+        spare -= extra;
+        g_free(entry->text);
+        entry->text = g_steal_pointer(&fuller);
+    }
+}
+
+/* A line that names the tables from `first` on, as far as `room` goes. Owned. */
+static char *write_names(const GPtrArray *surveys, guint first, const GPtrArray *later, gint64 room)
+{
+    GString *out = g_string_new(NULL);
+    guint count = surveys->len + later->len;
+    for (guint i = first; i < count; i++) {
+        const SmewTable *table = i < surveys->len ? ((SmewSurvey *)surveys->pdata[i])->table
+                                                  : later->pdata[i - surveys->len];
+        g_string_append(out, i == first ? "-- More tables: " : ", ");
+        if ((room -= text_bytes(table->name) + 2) < 0) {
+            g_string_append_printf(out, "%u more", count - i);
+            break;
+        }
+        append_remark(out, table->name);
+    }
+    return g_string_free(g_string_append(out, out->len ? "\n" : ""), FALSE);
+}
+
+/* With `shown`, tables are left for a later page before any loses its types. */
+static void append_tables(GString *out, const GPtrArray *surveys, const GPtrArray *later,
+                          gint64 room, guint *shown, json_object *notes)
+{
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_array_set_clear_func(entries, clear_entry);
+    Detail detail = DETAIL_FULL, least = shown || surveys->len == 1 ? DETAIL_TYPES : DETAIL_COLUMNS;
+    /* A first look at many tables leaves its reader room for the work. */
+    gint64 modest =
+        shown && surveys->len > MANY_TABLES && room < G_MAXINT64 ? room / MODEST_SHARE : room;
+    gint64 used = write_first(entries, surveys, detail, modest);
+    while (entries->len < surveys->len && detail > least)
+        used = write_first(entries, surveys, --detail, room);
+    gboolean is_whole = entries->len == surveys->len && later->len == 0;
+    if (!is_whole && surveys->len + later->len > 1) {
+        g_autofree char *all = write_names(surveys, entries->len / 2, later, room / NAMES_SHARE);
+        used = write_first(entries, surveys, detail, room - text_bytes(all));
+    }
+    if (is_whole && detail < DETAIL_FULL)
+        enrich(entries, detail + 1, modest - used);
+    guint count = entries->len;
+    g_array_sort(entries, by_name);
+    for (guint i = 0; i < count; i++)
+        g_string_append(out, g_array_index(entries, Entry, i).text);
+    if (count == 0 && surveys->len > 0)
+        append_wide_table(out, surveys->pdata[count++], room / (surveys->len > 1 ? 2 : 1), notes);
+    else if (detail < DETAIL_FULL)
+        smew_notes_add(notes, "schema_cut", "To fit, some tables lack their %s.%s",
+                       detail == DETAIL_TYPES ? "values and date ranges" : "types",
                        surveys->len > 1 ? " data_schema with a source describes one in full." : "");
+    g_autofree char *names =
+        write_names(surveys, count, later, MIN(room - used, room / NAMES_SHARE));
+    g_string_append(out, names);
+    if (shown != NULL)
+        *shown = count;
+}
+
+char *smew_ddl_write_page(const GPtrArray *surveys, const GPtrArray *later, const char *definitions,
+                          gint64 max_bytes, guint *shown, json_object *notes)
+{
+    GString *out = g_string_new(NULL);
+    append_definitions(out, definitions, max_bytes / 2, notes);
+    append_tables(out, surveys, later,
+                  max_bytes > 0 ? max_bytes - text_bytes(out->str) - NAMES_FRAME_BYTES : G_MAXINT64,
+                  shown, notes);
+    return g_string_free(out, FALSE);
 }
 
 char *smew_ddl_write(const GPtrArray *surveys, const char *definitions, gint64 max_bytes,
                      json_object *notes)
 {
-    GString *out = g_string_new(NULL);
-    append_definitions(out, definitions, max_bytes / 2, notes);
-    append_tables(out, surveys, max_bytes > 0 ? max_bytes - text_bytes(out->str) : G_MAXINT64,
-                  notes);
-    return g_string_free(out, FALSE);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    return smew_ddl_write_page(surveys, none, definitions, max_bytes, NULL, notes);
 }
 
 char *smew_schema_ddl(SmewTables *tables, gint64 max_bytes, json_object *notes, GError **error)
 {
-    g_autoptr(GPtrArray) surveys = smew_survey_tables(tables, smew_tables_list(tables), error);
+    g_autoptr(GPtrArray) ranked = smew_rank_by_size(tables);
+    g_autoptr(GPtrArray) surveys = smew_survey_tables(tables, ranked, error);
     if (surveys == NULL)
         return NULL;
     smew_keys_find(surveys, notes);

@@ -3,7 +3,12 @@
 #pragma once
 #include "host/schema/survey.h"
 
-/* The definitions, then each of `surveys`. With `max_bytes` (0: no limit) some tables get less
+/* The definitions, then each of `surveys`. With `max_bytes` (0: no limit) the last ones get less
  * detail, and `notes` says so. Owned by the caller. */
 char *smew_ddl_write(const GPtrArray *surveys, const char *definitions, gint64 max_bytes,
                      json_object *notes);
+
+/* The same for a reader who can ask for more: the first `*shown` have their columns and types. The
+ * others are only named, as are those of `later` (SmewTable). */
+char *smew_ddl_write_page(const GPtrArray *surveys, const GPtrArray *later, const char *definitions,
+                          gint64 max_bytes, guint *shown, json_object *notes);

@@ -23,6 +23,7 @@ const SmewShape smew_shape_source[] = {
     {SMEW_FIELD("path", TEXT), .nullable = TRUE},
     {SMEW_FIELD("row_count", INT), .nullable = TRUE},
     {SMEW_FIELD("column_count", INT), .nullable = TRUE},
+    {SMEW_FIELD("file_count", INT)},
     {0},
 };
 
@@ -173,6 +174,8 @@ json_object *smew_survey_source(const SmewSurvey *survey)
     smew_json_set(source, "row_count", json_object_get(smew_json_get(survey->facts, "row_count")));
     gint64 width = smew_json_length(smew_survey_columns(survey));
     smew_json_set(source, "column_count", survey->facts ? json_object_new_int64(width) : NULL);
+    if (survey->table->merged)
+        smew_json_set_int(source, "file_count", survey->table->files->len);
     return source;
 }
 

@@ -4,7 +4,7 @@
 #include "os/files.h"
 
 /* Room for the notes that say what was cut. */
-enum { CUT_NOTE_BYTES = 200 };
+enum { CUT_NOTE_BYTES = 220, TABLES_A_PAGE = 300 };
 
 static void add_references(json_object *list, const SmewSurvey *survey)
 {
@@ -45,27 +45,27 @@ static void fit(json_object *reply, gint64 budget)
 {
     json_object *sources = smew_json_get(reply, "sources"), *notes = smew_notes_of(reply);
     json_object *references = smew_json_get(reply, "references");
-    if (smew_json_size(reply) > budget)
-        smew_notes_fit(notes, budget / 10);
-    if (smew_json_size(reply) > budget)
+    size_t join_count = smew_json_length(references);
+    smew_notes_group(notes);
+    if (smew_json_size(reply) > budget - CUT_NOTE_BYTES)
         shorten_paths(sources, notes);
-    gint64 excess = smew_json_size(reply) - budget;
-    if (excess <= 0)
-        return;
-    size_t source_count = smew_json_length(sources), join_count = smew_json_length(references);
-    smew_json_trim(sources, smew_json_trim(references, excess + CUT_NOTE_BYTES, 0), 0);
-    smew_notes_add(notes, "sources_cut",
-                   "Only %zu of %zu sources and %zu of %zu references fit. data_schema names the "
-                   "tables in less room.",
-                   smew_json_length(sources), source_count, smew_json_length(references),
-                   join_count);
+    smew_fit_lists(reply, (json_object *[]){sources, references, NULL}, budget - CUT_NOTE_BYTES, 0);
+    if (smew_json_length(references) < join_count)
+        smew_notes_add(notes, "sources_cut", "Only %zu of %zu references fit.",
+                       smew_json_length(references), join_count);
 }
 
-static json_object *run(SmewCall *call, json_object *arguments G_GNUC_UNUSED, GError **error)
+static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 {
     g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, error);
-    g_autoptr(GPtrArray) surveys =
-        tables ? smew_survey_tables(tables, smew_tables_list(tables), error) : NULL;
+    if (tables == NULL)
+        return NULL;
+    const GPtrArray *listed = smew_tables_list(tables);
+    gint64 offset = json_object_get_int64(smew_json_get(arguments, "offset"));
+    g_autoptr(GPtrArray) page = g_ptr_array_new();
+    for (gint64 i = offset; i < listed->len && (call->for_person || page->len < TABLES_A_PAGE); i++)
+        g_ptr_array_add(page, listed->pdata[i]);
+    g_autoptr(GPtrArray) surveys = smew_survey_tables(tables, page, error);
     if (surveys == NULL)
         return NULL;
 
@@ -82,15 +82,20 @@ static json_object *run(SmewCall *call, json_object *arguments G_GNUC_UNUSED, GE
     }
     if (smew_call_budget(call) > 0)
         fit(reply, smew_call_budget(call));
+    gint64 next = offset + (gint64)smew_json_length(sources);
+    if (next < listed->len)
+        smew_notes_add(notes, "more_pages",
+                       "These are %zu of %u tables. For the next, give the offset %ld.",
+                       smew_json_length(sources), listed->len, next);
     return reply;
 }
 
 const SmewTool smew_tool_data_sources = {
     .name = "data_sources",
     .title = "List the tables",
-    .help =
-        "Lists the connected tables, with their files and sizes, and the columns that join them.",
+    .help = "Lists the tables, with their files, sizes and joins.",
     .effect = SMEW_EFFECT_READS,
+    .params = SMEW_FIELDS({SMEW_FIELD("offset", INT)}),
     .output =
         SMEW_FIELDS({SMEW_OBJECTS("sources", smew_shape_source)},
                     {SMEW_OBJECTS("references", SMEW_FIELDS({SMEW_FIELD("table", TEXT)},

@@ -2,6 +2,7 @@
 #include "host/tools/run_sql/kinds.h"
 
 #include "base/text.h"
+#include "host/catalog/reading.h"
 #include "protocol/documents.h"
 
 enum { CEILING_BYTES = 8000000, KIND_BYTES = 20, CUT_NOTES_BYTES = 260, NAME_BYTES = 128 };
@@ -22,6 +23,11 @@ static gboolean add_file(SmewCall *call, SmewTables *tables, json_object *file, 
                          GError **error)
 {
     g_autoptr(json_object) options = smew_catalog_options(call->catalog);
+    g_autoptr(json_object) own = smew_reading_from_json(smew_json_get(file, "options"), error);
+    if (own == NULL)
+        return FALSE;
+    json_object_object_foreach (own, key, value)
+        smew_json_set(options, key, json_object_get(value));
     const char *part = smew_json_text(file, "table");
     return smew_tables_add_one(tables, smew_json_text(file, "path"), part && *part ? part : NULL,
                                name, options, error);
@@ -116,69 +122,48 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
                                                      : answer(query, limits, error);
 }
 
-#define NEEDED(its_name, its_help)                                                                 \
-    {                                                                                              \
-        .name = (its_name), .type = SMEW_FIELD_TEXT, .required = TRUE, .help = (its_help)          \
-    }
-
 static const SmewShape extra_table[] = {
-    NEEDED("name", "Its name in the query: lower case, with _ for other than letters and digits."),
-    NEEDED("path", "Its file."),
-    {.name = "table", .type = SMEW_FIELD_TEXT, .help = "The sheet or inner table."},
+    {SMEW_FIELD("name", TEXT), .required = TRUE},
+    {SMEW_FIELD("path", TEXT), .required = TRUE},
+    {SMEW_FIELD("table", TEXT)},
+    {SMEW_FIELD("options", OBJECT)},
     {0},
 };
 
 static const SmewShape attached[] = {
-    NEEDED("alias", "Its tables are alias.schema.table (DuckDB) or alias.table."),
-    NEEDED("path", "A DuckDB file (.duckdb, .ddb), or else a SQLite file."),
+    {SMEW_FIELD("alias", TEXT), .required = TRUE},
+    {SMEW_FIELD("path", TEXT), .required = TRUE},
     {0},
 };
 
 static const SmewShape write_target[] = {
-    NEEDED("path", "A DuckDB file (.duckdb, .ddb), or else a SQLite file; made if missing. It lies "
-                   "under write_dirs or, if relative, in the workspace."),
-    NEEDED("table", "The table to write."),
-    {.name = "schema", .type = SMEW_FIELD_TEXT, .help = "DuckDB only; by default main."},
-    {.name = "mode",
-     .type = SMEW_FIELD_TEXT,
-     .choices = smew_store_modes,
-     .help = "By default create, which fails if the table exists."},
-    {.name = "create_schema_if_missing", .type = SMEW_FIELD_BOOL, .help = "DuckDB only."},
+    {SMEW_FIELD("path", TEXT), .required = TRUE, .help = "A .duckdb file, or else SQLite."},
+    {SMEW_FIELD("table", TEXT), .required = TRUE},
+    {SMEW_FIELD("schema", TEXT)},
+    {SMEW_FIELD("mode", TEXT), .choices = smew_store_modes},
+    {SMEW_FIELD("create_schema_if_missing", BOOL)},
     {0},
 };
 
 static const SmewShape params[] = {
-    NEEDED("path", "The file that the query names as `data`."),
-    NEEDED("query", "One statement of DuckDB SQL."),
-    {.name = "limit",
-     .type = SMEW_FIELD_INT,
-     .help = "The most rows to give; 0 for all. With it, a reply may have 8 MB."},
-    {.name = "table", .type = SMEW_FIELD_TEXT, .help = "The sheet or inner table to be `data`."},
-    {.name = "unlimited", .type = SMEW_FIELD_BOOL, .help = "Changes nothing: every row is read."},
-    {.name = "extra_tables",
-     .type = SMEW_FIELD_OBJECT,
-     .is_list = TRUE,
-     .members = extra_table,
-     .help = "More files, each as one table."},
-    {.name = "attach",
-     .type = SMEW_FIELD_OBJECT,
-     .is_list = TRUE,
-     .members = attached,
-     .help = "Databases, with all their tables."},
-    {.name = "write_to",
-     .type = SMEW_FIELD_OBJECT,
-     .members = write_target,
-     .help = "Store the query's rows in a database, all or nothing, and give none back."},
-    {.name = "explain", .type = SMEW_FIELD_BOOL, .help = "Give the plan, and run nothing."},
+    {SMEW_FIELD("path", TEXT), .required = TRUE, .help = "The table `data`."},
+    {SMEW_FIELD("query", TEXT), .required = TRUE},
+    {SMEW_FIELD("limit", INT), .help = "Most rows; 0 for all."},
+    {SMEW_FIELD("table", TEXT), .help = "Its sheet or inner table."},
+    {SMEW_FIELD("options", OBJECT), .help = "As in data_connect."},
+    {SMEW_FIELD("unlimited", BOOL)},
+    {SMEW_OBJECTS("extra_tables", extra_table)},
+    {SMEW_OBJECTS("attach", attached)},
+    {SMEW_FIELD("write_to", OBJECT), .members = write_target},
+    {SMEW_FIELD("explain", BOOL)},
     {0},
 };
 
 const SmewTool smew_tool_run_sql = {
     .name = "run_sql",
     .title = "Run SQL on files",
-    .help = "Run one SQL statement on files named by path, which need not be connected. INSERT, "
-            "UPDATE, DELETE, CREATE TABLE and CREATE VIEW run on copies that are thrown away, and "
-            "give the rows afterwards. Only write_to writes a file.",
+    .help = "Runs one statement on files named by path. Changes apply to throwaway copies; only "
+            "write_to stores rows, in a database.",
     .effect = SMEW_EFFECT_REPLACES,
     .lifts_budget = "limit",
     .params = params,
