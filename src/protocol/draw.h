@@ -12,6 +12,8 @@ SMEW_DECLARE_MESSAGE(SmewBindJob)
 typedef struct {
     char *code; /* the whole spec, as JSON */
     json_object *notes;
+    json_object
+        *choice; /* the recommender's {mark, x, y: [column], series?}, if it chose a chart */
 } SmewBound;
 SMEW_DECLARE_MESSAGE(SmewBound)
 
@@ -21,6 +23,7 @@ SMEW_DECLARE_JOB(bind, SmewBindJob, SmewBound)
 typedef struct {
     const char *code;
     gboolean dark;
+    gint64 width; /* in pixels; 0 for the usual */
 } SmewDrawJob;
 SMEW_DECLARE_MESSAGE(SmewDrawJob)
 

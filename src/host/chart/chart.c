@@ -58,9 +58,16 @@ json_object *smew_chart_bind(const SmewAccess *access, json_object *table, const
 json_object *smew_chart_draw(const SmewAccess *access, const char *code, gboolean dark,
                              GError **error)
 {
+    return smew_chart_draw_at(access, code, dark, 0, error);
+}
+
+json_object *smew_chart_draw_at(const SmewAccess *access, const char *code, gboolean dark,
+                                int width, GError **error)
+{
     g_auto(SmewDrawn) drawn = {0};
     if (!smew_chart_fits(strlen(code), error) ||
-        !ask(access, &(SmewRequest){.job = smew_job_draw(&(SmewDrawJob){code, dark}, &drawn)},
+        !ask(access,
+             &(SmewRequest){.job = smew_job_draw(&(SmewDrawJob){code, dark, width}, &drawn)},
              error))
         return NULL;
     return smew_message_pack(&SmewDrawn_layout, &drawn, NULL);

@@ -14,7 +14,7 @@ gboolean smew_chart_fits(size_t size, GError **error);
 void smew_chart_warm(const SmewAccess *access);
 
 /* Puts the rows of `table` into `spec` (JSON text; NULL for the recommender's), and gives
- * {code: the whole spec as JSON text, notes}, owned. `title` may be NULL.
+ * {code: the whole spec as JSON text, notes, choice?}, owned. `title` may be NULL.
  * Fails with SMEW_ERROR_CHART. */
 json_object *smew_chart_bind(const SmewAccess *access, json_object *table, const char *spec,
                              const char *title, GError **error);
@@ -23,6 +23,10 @@ json_object *smew_chart_bind(const SmewAccess *access, json_object *table, const
  * Fails with SMEW_ERROR_CHART. */
 json_object *smew_chart_draw(const SmewAccess *access, const char *code, gboolean dark,
                              GError **error);
+
+/* The same, for a column of `width` pixels. */
+json_object *smew_chart_draw_at(const SmewAccess *access, const char *code, gboolean dark,
+                                int width, GError **error);
 
 /* The PNG of what smew_chart_draw() gave, with `scale` pixels for each of its own. Owned. */
 GBytes *smew_chart_png(const SmewAccess *access, const char *svg, int scale, GError **error);

@@ -26,8 +26,7 @@ static gboolean add_file(SmewCall *call, SmewTables *tables, json_object *file, 
     g_autoptr(json_object) own = smew_reading_from_json(smew_json_get(file, "options"), error);
     if (own == NULL)
         return FALSE;
-    json_object_object_foreach (own, key, value)
-        smew_json_set(options, key, json_object_get(value));
+    smew_reading_overlay(options, own);
     const char *part = smew_json_text(file, "table");
     return smew_tables_add_one(tables, smew_json_text(file, "path"), part && *part ? part : NULL,
                                name, options, error);
