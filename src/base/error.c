@@ -23,6 +23,8 @@ static const char *const codes[] = {
     [SMEW_ERROR_NOT_A_QUERY] = "query/refused",
     [SMEW_ERROR_ENGINE_BROKEN] = "query/failed",
     [SMEW_ERROR_ENGINE_DAMAGED] = "query/failed",
+    [SMEW_ERROR_NO_TABLE] = "query/failed",
+    [SMEW_ERROR_LOCKED_DOWN] = "query/failed",
     [SMEW_ERROR_DISK_FULL] = "write/failed",
     [SMEW_ERROR_LOCKED] = "write/failed",
 };

@@ -65,7 +65,7 @@ static const char *past_word(const char *at)
 {
     if (g_ascii_tolower(at[0]) == 'e' && at[1] == '\'')
         return past_quotes(at + 1, TRUE);
-    if (*at == '\'' || *at == '"')
+    if (*at == '\'' || *at == '"' || *at == '`')
         return past_quotes(at, FALSE);
     if (*at == '$')
         return past_dollar_quotes(at);
@@ -125,12 +125,12 @@ const SmewWord *smew_word_closer(const SmewWord *open)
 
 char *smew_word_name(const SmewWord *word)
 {
-    if (*word->start != '"' || word->is_open)
+    if ((*word->start != '"' && *word->start != '`') || word->is_open)
         return smew_word_is_name_byte(*word->start) && word->end[-1] != '\''
                    ? g_strndup(word->start, word->end - word->start)
                    : NULL;
     GString *name = g_string_new_len(word->start + 1, word->end - word->start - 2);
-    g_string_replace(name, "\"\"", "\"", 0);
+    g_string_replace(name, (char[]){*word->start, *word->start, 0}, (char[]){*word->start, 0}, 0);
     return g_string_free(name, FALSE);
 }
 

@@ -2,8 +2,14 @@
 #pragma once
 #include <glib.h>
 
+#define SMEW_ZONE_FOLDER "/usr/share/zoneinfo"
+
+/* The IANA name that TZ or /etc/localtime gives; owned. NULL for none, and for UTC, whose file a
+ * container may have covered with another zone's. */
+char *smew_zone_system_name(void);
+
 /* Whether `name` is one of the IANA names. */
 gboolean smew_zone_exists(const char *name);
 
-/* `name` or, for NULL, the system's zone with its offsets, as "JST (UTC+09:00)". Owned. */
+/* `name` or, for NULL, the system's zone: by its name, or as "JST (UTC+09:00)". Owned. */
 char *smew_zone_describe(const char *name);

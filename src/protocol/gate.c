@@ -14,7 +14,9 @@ SMEW_DEFINE_MESSAGE(SmewGateJob, SMEW_PAYLOAD(SmewGateJob, sql),
 
 SMEW_DEFINE_MESSAGE(SmewGated, SMEW_NEEDED_TEXT(SmewGated, sql),
                     SMEW_CHOICE(SmewGated, statement, statements),
-                    SMEW_DOCUMENTS(SmewGated, tables, named_table));
+                    SMEW_DOCUMENTS(SmewGated, tables, named_table),
+                    SMEW_MEMBER(SmewGated, reads_clock, BOOL),
+                    SMEW_MEMBER(SmewGated, is_random, BOOL));
 SMEW_DEFINE_JOB(gate, SmewGateJob, SmewGated);
 
 SMEW_DEFINE_MESSAGE(SmewAbout, SMEW_NEEDED_TEXT(SmewAbout, duckdb),

@@ -25,6 +25,7 @@ typedef struct {
     char *sql; /* the text to run */
     SmewStatement statement;
     json_object *tables; /* [{database, schema, name}], as it spells them */
+    gboolean reads_clock, is_random;
 } SmewGated;
 SMEW_DECLARE_MESSAGE(SmewGated)
 

@@ -2,21 +2,25 @@
 
 #include "base/text.h"
 #include "os/files.h"
+#include "os/zone.h"
 #include "sandbox/confine.h"
 #include "sql-worker/answer/jobs.h"
 #include "sql-worker/checks/checks.h"
 #include "sql-worker/describe/plan.h"
 #include "sql-worker/describe/profile.h"
 #include "sql-worker/describe/survey.h"
+#include "sql-worker/duckdb/zone.h"
 #include "sql-worker/gate/gate.h"
+#include "sql-worker/gate/params.h"
 #include "sql-worker/mount/jobs.h"
 #include "sql-worker/write/jobs.h"
-#include <time.h>
 
 /* The gate relies on this version's parse tree. */
 #define ENGINE_VERSION "v2.0.0"
 
 enum { PROGRAM_MB = 40, ENGINE_FLOOR_MB = 128 };
+
+static GError *no_system_zone; /* a failure only where no setting names one */
 
 static gboolean gate_job(const SmewGateJob *job, SmewGated *verdict, GError **error)
 {
@@ -33,13 +37,10 @@ static gboolean about_job(G_GNUC_UNUSED const SmewNothing *job, SmewAbout *about
 }
 
 static const SmewHandler handlers[] = {
-    SMEW_HANDLER(gate, gate_job),
-    SMEW_HANDLER(about, about_job),
-    SMEW_HANDLER(checks, smew_checks_job),
-    SMEW_HANDLER(survey, smew_survey_job),
-    SMEW_HANDLER(profile, smew_profile_job),
-    SMEW_HANDLER(plan, smew_plan_job),
-    {0},
+    SMEW_HANDLER(gate, gate_job),          SMEW_HANDLER(params, smew_params_job),
+    SMEW_HANDLER(about, about_job),        SMEW_HANDLER(checks, smew_checks_job),
+    SMEW_HANDLER(survey, smew_survey_job), SMEW_HANDLER(profile, smew_profile_job),
+    SMEW_HANDLER(plan, smew_plan_job),     {0},
 };
 
 static gboolean prepare(GError **error)
@@ -47,11 +48,11 @@ static gboolean prepare(GError **error)
     if (!g_str_equal(duckdb_library_version(), ENGINE_VERSION))
         return smew_fail(error, SMEW_ERROR_QUERY_CRASHED, "smew needs DuckDB %s, and found %s.",
                          ENGINE_VERSION, duckdb_library_version());
-    tzset(); /* a worker cannot open the zone's file */
     if (!smew_db_open(error))
         return FALSE;
     /* The first parse and the first query set things up that every fork then has. */
     g_auto(SmewDb) db = smew_db_connect();
+    smew_zone_follow_system(db, &no_system_zone);
     g_autoptr(json_object) tree = smew_db_parse(db, "SELECT 1", error);
     return tree != NULL;
 }
@@ -69,6 +70,8 @@ static gboolean start(GError **error)
     if (granted->scratch_dir == NULL && granted->readable_count == 0)
         return TRUE; /* it only parses */
     g_auto(SmewDb) db = smew_db_connect();
+    if (no_system_zone != NULL)
+        return smew_fail(error, SMEW_ERROR_INPUT, "%s", no_system_zone->message);
     g_autofree char *spill = smew_sql_text(granted->scratch_dir ? granted->scratch_dir : "");
     return smew_db_run(db, error,
                        "SET threads = %ld; SET memory_limit = '%ldMiB'; SET temp_directory = %s",
@@ -80,8 +83,8 @@ const SmewProgram *smew_worker_program(void)
     static const SmewHandler *const lists[] = {handlers, smew_mount_handlers, smew_answer_handlers,
                                                smew_write_handlers, NULL};
     /* Modules, their libraries and iconv's converters load on first use. */
-    static const char *system_paths[] = {NULL,     "/etc/ld.so.cache", "/lib", "/usr/lib",
-                                         "/lib64", "/usr/lib64",       NULL};
+    static const char *system_paths[] = {NULL,     "/etc/ld.so.cache", "/lib",           "/usr/lib",
+                                         "/lib64", "/usr/lib64",       SMEW_ZONE_FOLDER, NULL};
     static const SmewProgram program = {"smew-worker",
                                         lists,
                                         prepare,

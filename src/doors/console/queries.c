@@ -4,7 +4,7 @@
 #include "doors/console/narrow.h"
 #include "doors/console/records.h"
 #include "host/ask/scope.h"
-#include "host/query/gated.h"
+#include "host/query/query.h"
 
 enum { MAX_FILTER_BYTES = 600 };
 

@@ -18,8 +18,8 @@ static gboolean judge(SmewTables *tables, const char *sql, SmewPolicy policy, si
     return smew_engine_ask(access->engine, SMEW_SQL_PROGRAM, access->settings, &request, error);
 }
 
-static gboolean add_named(SmewTables *tables, const SmewGated *verdict, GPtrArray *wanted, GPtrArray *reads,
-                          int depth, GError **error)
+static gboolean add_named(SmewTables *tables, const SmewGated *verdict, GPtrArray *wanted,
+                          GPtrArray *reads, int depth, GError **error)
 {
     SMEW_JSON_EACH (named, verdict->tables) {
         g_autoptr(GError) why = NULL;
@@ -53,6 +53,7 @@ static gboolean add_view(SmewTables *tables, SmewTable *view, GPtrArray *wanted,
                          "A view is one SELECT, and any PIVOT in it lists its values with IN.");
     g_free(view->view_sql);
     view->view_sql = g_steal_pointer(&verdict.sql);
+    view->reads_clock = verdict.reads_clock;
     view->finds_columns = verdict.statement == SMEW_STATEMENT_PIVOT;
     if (view->reads == NULL)
         view->reads = g_ptr_array_new();

@@ -1,6 +1,6 @@
-/* hints.h: what to add to the engine's words so that the next try is right. */
+/* hints.h: the way from the engine's complaint to the mended query. */
 #pragma once
 #include "host/session/session.h"
 
-/* When `error` is about an unknown column, adds the nearest columns of the session's tables. */
+/* Adds to the message of a query that failed, where smew knows more than the engine. */
 void smew_hints_add(const SmewSession *session, GError **error);

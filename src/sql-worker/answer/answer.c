@@ -2,7 +2,6 @@
 #include "base/notes.h"
 #include "sql-worker/answer/fitted.h"
 #include "sql-worker/answer/jobs.h"
-#include "sql-worker/answer/params.h"
 #include "sql-worker/duckdb/watch.h"
 
 enum { COUNT_FOR_AT_LEAST_US = 50000, MESSAGE_BYTES = 1 << 20 };
@@ -59,7 +58,6 @@ gboolean smew_count_job(const SmewSql *job, SmewCount *reply, GError **error)
 }
 
 const SmewHandler smew_answer_handlers[] = {
-    SMEW_HANDLER(params, smew_params_job),
     SMEW_HANDLER(rows, smew_rows_job),
     SMEW_HANDLER(count, smew_count_job),
     SMEW_HANDLER(stream, smew_stream_job),

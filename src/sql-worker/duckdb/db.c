@@ -1,8 +1,9 @@
 #include "sql-worker/duckdb/db.h"
 
+#include "base/text.h"
 #include "sql-worker/duckdb/rows.h"
 
-enum { MAX_TREE_DEPTH = 4000, MAX_VALUE_DEPTH = 200 };
+enum { MAX_TREE_DEPTH = 4000, MAX_VALUE_DEPTH = 200, CHARACTERS_AROUND = 60 };
 
 static duckdb_database database;
 
@@ -63,6 +64,8 @@ static const struct {
     {SMEW_ERROR_LOCKED, "IO Error: Could not set lock"},
     {SMEW_ERROR_ENGINE_DAMAGED, "Data Corruption Error"},
     {SMEW_ERROR_ENGINE_BROKEN, "INTERNAL Error|FATAL Error"},
+    {SMEW_ERROR_NO_TABLE, "Catalog Error: Table with name"},
+    {SMEW_ERROR_LOCKED_DOWN, "Permission Error"},
 };
 
 /* Only the start of a message is the engine's own: the rest may quote a cell or the query. */
@@ -169,6 +172,35 @@ static char *serialize(SmewDb db, const char *sql, GError **error)
     return tree;
 }
 
+/* Appends the line that holds `at`, and a caret under that. */
+static void point_at(GString *out, const char *sql, const char *at)
+{
+    const char *start = at;
+    glong before = 0, line = 1;
+    for (; start > sql && start[-1] != '\n' && before < CHARACTERS_AROUND; before++)
+        start = g_utf8_prev_char(start);
+    for (const char *byte = sql; byte < at; byte++)
+        line += *byte == '\n';
+    g_autofree char *rest = g_strndup(start, at - start + strcspn(at, "\r\n"));
+    g_autofree char *shown =
+        smew_text_shorten(g_strdelimit(rest, "\t", ' '), at - start + CHARACTERS_AROUND);
+    g_autofree char *label =
+        g_strdup_printf("LINE %ld: %s", line, start > sql && start[-1] != '\n' ? "…" : "");
+    g_string_append_printf(out, "\n%s%s\n%*s^", label, shown,
+                           (int)(g_utf8_strlen(label, -1) + before), "");
+}
+
+static void fail_to_parse(const char *sql, json_object *failure, GError **error)
+{
+    g_autoptr(GString) message = g_string_new(smew_json_text(failure, "error_message"));
+    const char *position = smew_json_text(failure, "position");
+    const char *at = sql + MIN(position ? strtoul(position, NULL, 10) : G_MAXULONG, strlen(sql));
+    point_at(message, sql, at);
+    if (at > sql && g_ascii_isdigit(*at) && at[strspn(at, "0123456789")] == '_')
+        g_string_append(message, "\nA name that starts with a digit takes double quotes.");
+    smew_fail(error, SMEW_ERROR_SYNTAX, "Parser Error: %s", message->str);
+}
+
 json_object *smew_db_parse(SmewDb db, const char *sql, GError **error)
 {
     g_autofree char *text = serialize(db, sql, error);
@@ -178,11 +210,12 @@ json_object *smew_db_parse(SmewDb db, const char *sql, GError **error)
     if (tree == NULL)
         return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED, "The query is nested too deeply.");
     if (smew_json_is(tree, "error_type", "parser"))
-        return smew_fail_null(error, SMEW_ERROR_SYNTAX, "Parser Error: %s",
-                              smew_json_text(tree, "error_message"));
+        return fail_to_parse(sql, tree, error), NULL;
     json_object *statements = smew_json_get(tree, "statements");
     if (smew_json_bool(tree, "error") || smew_json_length(statements) != 1)
-        return smew_fail_null(error, SMEW_ERROR_NOT_A_QUERY,
-                              "Only one query may run: a single SELECT, with WITH if need be.");
+        return smew_fail_null(
+            error, SMEW_ERROR_NOT_A_QUERY,
+            "Only one query may run here: a single SELECT, with WITH if need be. data_script runs "
+            "several, and keeps CREATE TABLE name AS query as a step.");
     return json_object_get(smew_json_get(smew_json_at(statements, 0), "node"));
 }

@@ -137,6 +137,8 @@ gboolean smew_gate_check(SmewDb db, const char *sql, SmewPolicy policy, SmewGate
     if (!classify(&gate, statement, policy == SMEW_POLICY_WHAT_IF, passed, &verdict->statement,
                   error))
         return FALSE;
+    verdict->reads_clock = gate.walk.reads_clock;
+    verdict->is_random = gate.walk.is_random;
     verdict->sql = g_strdup(passed->str);
     return TRUE;
 }

@@ -1,7 +1,7 @@
 /* pivot.h: a PIVOT that finds its own columns has no parse tree. Its stand-in, with a list of
  * values wherever one is missing or is a subquery, has. */
 #pragma once
-#include "sql-worker/gate/words.h"
+#include "base/words.h"
 
 typedef struct {
     char *sql, *marker;

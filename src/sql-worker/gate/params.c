@@ -1,7 +1,7 @@
 /* params.c: the statement is first parsed with a random text in each parameter's place. A value
  * goes there only if the engine read that text as one whole constant, so no value can change the
  * tree. */
-#include "sql-worker/answer/params.h"
+#include "sql-worker/gate/params.h"
 
 #include "base/text.h"
 #include "sql-worker/duckdb/db.h"
