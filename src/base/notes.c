@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { CUT_NOTE_BYTES = 85, SHORTEST_NOTE = 160, WARNINGS_A_CODE = 5 };
+enum { CUT_NOTE_BYTES = 85, SHORTEST_NOTE = 160, WARNINGS_A_CODE = 8 };
 
 static const char *level_of(const char *code)
 {

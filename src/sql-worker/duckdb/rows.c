@@ -13,26 +13,10 @@ struct SmewRows {
     gboolean ended;
 };
 
-/* A PIVOT that finds its own columns is several statements, of which the last gives the rows. */
 static gboolean prepare(SmewRows *rows, SmewDb db, const char *sql, GError **error)
 {
-    duckdb_extracted_statements statements = NULL;
-    size_t count = duckdb_extract_statements(db, sql, &statements);
-    gboolean prepared =
-        count > 0 || smew_db_fail(duckdb_extract_statements_error(statements), error);
-    for (size_t i = 0; prepared && i < count; i++) {
-        duckdb_destroy_prepare(&rows->statement);
-        prepared = duckdb_prepare_extracted_statement(db, statements, i, &rows->statement) ==
-                       DuckDBSuccess ||
-                   smew_db_fail(duckdb_prepare_error(rows->statement), error);
-        if (prepared && i + 1 < count) {
-            prepared = duckdb_execute_prepared(rows->statement, &rows->result) == DuckDBSuccess ||
-                       smew_db_fail(duckdb_result_error(&rows->result), error);
-            duckdb_destroy_result(&rows->result);
-        }
-    }
-    duckdb_destroy_extracted(&statements);
-    return prepared;
+    return duckdb_prepare(db, sql, &rows->statement) == DuckDBSuccess ||
+           smew_db_fail(duckdb_prepare_error(rows->statement), error);
 }
 
 static gboolean start(SmewRows *rows, GError **error)
