@@ -13,8 +13,8 @@ static void send_back(const SmewProvider *provider, json_object *message)
     g_autoptr(json_object) messages = json_object_new_array();
     smew_json_push(messages, json_object_get(message));
     SmewPrompt prompt = {.instructions = "", .messages = messages};
-    g_autoptr(json_object) body = provider->request("model", &prompt);
-    g_assert(smew_json_length(smew_json_get(body, "messages")) > 0);
+    g_autoptr(json_object) body = provider->request("model", &prompt, NULL);
+    g_assert(smew_json_get(body, "messages") != NULL || smew_json_get(body, "input") != NULL);
 }
 
 /* All that a caller learns from the stream, but for the ids that it makes up. */

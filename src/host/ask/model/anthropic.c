@@ -1,8 +1,10 @@
 /* Anthropic's Messages API. */
 #include "host/ask/model/provider.h"
+#include "host/ask/model/refusal.h"
 
-/* The API requires a limit, and a model's thinking counts against it. */
-enum { MAX_TOKENS = 8192 };
+/* The API requires a limit, and a model's thinking counts against it. So the request asks for the
+ * most that any model gives, and for half as much each time that is refused. */
+enum { MOST_TOKENS = 128000, FEWEST_TOKENS = 4000 };
 
 static void add_headers(GStrvBuilder *headers, const SmewSettings *settings, const char *key)
 {
@@ -75,17 +77,31 @@ static json_object *messages_of(const SmewPrompt *prompt)
     return messages;
 }
 
-static json_object *request(const char *model, const SmewPrompt *prompt)
+static void cache_up_to(json_object *block)
+{
+    smew_json_set_text(smew_json_set(block, "cache_control", json_object_new_object()), "type",
+                       "ephemeral");
+}
+
+/* The next step repeats all of this one. */
+static void cache_history(json_object *messages)
+{
+    json_object *last = smew_json_at(messages, smew_json_length(messages) - 1);
+    json_object *content = smew_json_get(last, "content");
+    if (smew_json_is(last, "role", "user") && smew_json_length(content) > 0)
+        cache_up_to(smew_json_at(content, smew_json_length(content) - 1));
+}
+
+static json_object *request(const char *model, const SmewPrompt *prompt, json_object *habits)
 {
     json_object *body = json_object_new_object();
     smew_json_set_text(body, "model", model);
-    smew_json_set_int(body, "max_tokens", MAX_TOKENS);
-    /* The tools and the schema are the same at every step, so they are worth caching. */
+    smew_json_set_int(body, "max_tokens", smew_json_int(habits, "max_tokens", MOST_TOKENS));
+    /* The tools and the schema are the same for every question, so they are worth caching. */
     json_object *system = add_block(smew_json_set(body, "system", json_object_new_array()), "text");
     smew_json_set_text(system, "text", prompt->instructions);
-    smew_json_set_text(smew_json_set(system, "cache_control", json_object_new_object()), "type",
-                       "ephemeral");
-    smew_json_set(body, "messages", messages_of(prompt));
+    cache_up_to(system);
+    cache_history(smew_json_set(body, "messages", messages_of(prompt)));
     smew_json_set_bool(body, "stream", TRUE);
     if (prompt->tools == NULL)
         return body;
@@ -142,15 +158,18 @@ static void read_usage(SmewDraft *draft, json_object *usage)
     draft->output_tokens = smew_json_int(usage, "output_tokens", draft->output_tokens);
 }
 
-static SmewFinish finish_of(const SmewDraft *draft, const char *reason)
+static void read_stop(SmewDraft *draft, json_object *delta)
 {
-    if (g_str_equal(reason, "max_tokens") || g_str_equal(reason, "model_context_window_exceeded"))
-        return SMEW_FINISH_LENGTH;
+    const char *reason = smew_json_text(delta, "stop_reason");
+    if (reason == NULL)
+        return;
+    smew_draft_finish(draft, reason,
+                      smew_json_text(smew_json_get(delta, "stop_details"), "explanation"));
     /* Only "tool_use" vouches for the calls. */
     for (guint i = 0; i < draft->blocks->len && !g_str_equal(reason, "tool_use"); i++)
-        if (((SmewBlock *)draft->blocks->pdata[i])->kind == SMEW_BLOCK_CALL)
-            return SMEW_FINISH_DECLINED;
-    return g_str_equal(reason, "refusal") ? SMEW_FINISH_DECLINED : SMEW_FINISH_WHOLE;
+        if (((SmewBlock *)draft->blocks->pdata[i])->kind == SMEW_BLOCK_CALL &&
+            draft->finish == SMEW_FINISH_WHOLE)
+            draft->finish = SMEW_FINISH_ABORTED;
 }
 
 static void read_event(SmewDraft *draft, json_object *event)
@@ -165,8 +184,7 @@ static void read_event(SmewDraft *draft, json_object *event)
         grow_block(draft, smew_draft_find(draft, index), delta);
     } else if (smew_json_is(event, "type", "message_delta")) {
         read_usage(draft, smew_json_get(event, "usage"));
-        if (smew_json_text(delta, "stop_reason") != NULL)
-            draft->finish = finish_of(draft, smew_json_text(delta, "stop_reason"));
+        read_stop(draft, delta);
     }
 }
 
@@ -191,13 +209,24 @@ static json_object *blocks(const SmewDraft *draft)
     return content;
 }
 
+static gboolean adapt(json_object *habits, json_object *body, json_object *refusal)
+{
+    gint64 half = smew_json_int(body, "max_tokens", 0) / 2;
+    if (half < FEWEST_TOKENS || !smew_refusal_names(refusal, "max_tokens"))
+        return FALSE;
+    smew_json_set_int(habits, "max_tokens", half);
+    return TRUE;
+}
+
 const SmewProvider smew_provider_anthropic = {
     .name = "anthropic",
     .key_variable = "ANTHROPIC_API_KEY",
     .default_url = "https://api.anthropic.com/v1",
     .path = "/messages",
+    .binds_blocks = TRUE,
     .add_headers = add_headers,
     .request = request,
     .read_event = read_event,
     .blocks = blocks,
+    .adapt = adapt,
 };

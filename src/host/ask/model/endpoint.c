@@ -14,11 +14,14 @@ static const SmewProvider *find_provider(const SmewSettings *settings, GError **
             "ANTHROPIC_API_KEY. A local model needs no key: for Ollama, set model_provider=openai "
             "and model_url=http://localhost:11434/v1.",
             settings->config_file);
+    /* OpenAI's own models take tools only there, while most other servers have only chat. */
+    if (g_ascii_strcasecmp(settings->model_provider, "openai") == 0 && settings->model_url == NULL)
+        return &smew_provider_responses;
     for (const SmewProvider *const *provider = smew_providers; *provider; provider++)
         if (g_ascii_strcasecmp((*provider)->name, settings->model_provider) == 0)
             return *provider;
     return smew_fail_null(error, SMEW_ERROR_SERVICE_MISSING,
-                          "model_provider is openai or anthropic, not \"%s\". For Ollama, "
+                          "model_provider is openai, openai-responses or anthropic, not \"%s\". For Ollama, "
                           "llama.cpp and other compatible servers, use openai with a model_url.",
                           settings->model_provider);
 }
@@ -75,7 +78,7 @@ static gboolean read_key(SmewEndpoint *endpoint, gboolean is_needed, GError **er
         return smew_fail(error, SMEW_ERROR_SERVICE_MISSING,
                          "There is no key for %s, so nothing was sent. Set the environment "
                          "variable %s, or point model_url at a local server.",
-                         endpoint->provider->name, variable);
+                         endpoint->place, variable);
     endpoint->key = *key ? g_steal_pointer(&key) : NULL;
     return TRUE;
 }

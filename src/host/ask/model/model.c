@@ -2,17 +2,19 @@
 #include "base/text.h"
 #include "host/ask/model/client.h"
 #include "host/ask/model/endpoint.h"
+#include "host/ask/model/refusal.h"
 
 #include <poll.h>
 
-enum { MAX_RETRIES = 2, FIRST_WAIT_MS = 500, LONGEST_WAIT_MS = 60000, REACH_TIMEOUT_S = 10 };
+enum { MAX_RETRIES = 2, MAX_ADAPTATIONS = 6, FIRST_WAIT_MS = 500, LONGEST_WAIT_MS = 60000, REACH_TIMEOUT_S = 10 };
 
 struct SmewModel {
     const SmewSettings *settings;
     SmewTask *task;
     SmewEndpoint *endpoint;
     SmewClient *client;
-    json_object *objection; /* what made the provider adapt a request, to adapt the later ones */
+    json_object *habits; /* what the provider has learnt from this server's refusals */
+    int adaptations;
     gint64 input_tokens, output_tokens;
 };
 
@@ -25,7 +27,7 @@ typedef struct {
 SmewModel *smew_model_open(const SmewSettings *settings, SmewTask *task, GError **error)
 {
     g_autoptr(SmewModel) model = g_new(SmewModel, 1);
-    *model = (SmewModel){.settings = settings, .task = task};
+    *model = (SmewModel){.settings = settings, .task = task, .habits = json_object_new_object()};
     model->endpoint = smew_endpoint_new(settings, error);
     model->client = model->endpoint ? smew_client_new(error) : NULL;
     return model->client ? g_steal_pointer(&model) : NULL;
@@ -37,7 +39,7 @@ void smew_model_free(SmewModel *model)
         return;
     smew_client_free(model->client);
     smew_endpoint_free(model->endpoint);
-    json_object_put(model->objection);
+    json_object_put(model->habits);
     g_free(model);
 }
 
@@ -55,13 +57,22 @@ static json_object *json_of(const SmewClientResponse *response)
     return smew_json_parse(response->body->str, response->body->len, 32, NULL);
 }
 
+/* A body that is not JSON is a reason too, unless it is a web page. */
+static char *complaint_of(const SmewClientResponse *response)
+{
+    g_autoptr(json_object) body = json_of(response);
+    if (body != NULL)
+        return smew_refusal_reason(body);
+    g_autofree char *text = g_strstrip(g_utf8_make_valid(response->body->str, -1));
+    return *text && *text != '<' ? g_steal_pointer(&text) : NULL;
+}
+
 static void fail_with_status(const SmewModel *model, const SmewClientResponse *response,
                              GError **error)
 {
     const SmewEndpoint *endpoint = model->endpoint;
     long status = response->status;
-    g_autoptr(json_object) body = json_of(response);
-    const char *complaint = smew_stream_complaint(body);
+    g_autofree char *complaint = complaint_of(response);
     /* A refusal of the key may quote a part of it, which censoring would miss. */
     if (status == 401)
         smew_fail(error, SMEW_ERROR_MODEL, "%s %s (HTTP 401). Check %s.", endpoint->place,
@@ -89,9 +100,10 @@ static Next after_refusal(SmewModel *model, json_object *body, const SmewClientR
 {
     const SmewProvider *provider = model->endpoint->provider;
     g_autoptr(json_object) answer = json_of(response);
-    json_object *problem = smew_json_get(answer, "error");
-    if (model->objection == NULL && provider->adapt && provider->adapt(body, problem)) {
-        model->objection = json_object_get(problem);
+    gboolean is_malformed = response->status == 400 || response->status == 422;
+    if (is_malformed && model->adaptations < MAX_ADAPTATIONS &&
+        provider->adapt(model->habits, body, answer)) {
+        model->adaptations++;
         return (Next){.kind = SEND_ADAPTED};
     }
     return (Next){may_pass(response) ? WAIT_AND_RETRY : GIVE_UP, smew_client_retry_after(response)};
@@ -164,19 +176,54 @@ static gboolean back_off(const SmewModel *model, const Next *next, int retry, co
     return pause_for(model, wait_ms, error);
 }
 
+static void add_to_seal(GChecksum *seal, const char *text)
+{
+    g_checksum_update(seal, (const guchar *)(text ? text : ""), text ? (gssize)strlen(text) + 1 : 1);
+}
+
+static char *read_seal(const GChecksum *seal)
+{
+    g_autoptr(GChecksum) copy = g_checksum_copy(seal);
+    return g_strdup(g_checksum_get_string(copy));
+}
+
+/* Drops the `blocks` that were made by another model or, where the provider binds them, after
+ * another prompt. Gives the seal of the next message. */
+static char *check_seals(const SmewModel *model, const SmewPrompt *prompt)
+{
+    const SmewProvider *provider = model->endpoint->provider;
+    g_autoptr(GChecksum) seal = g_checksum_new(G_CHECKSUM_SHA256);
+    add_to_seal(seal, provider->name);
+    add_to_seal(seal, model->settings->model);
+    if (provider->binds_blocks) {
+        add_to_seal(seal, prompt->instructions);
+        add_to_seal(seal, smew_json_print(prompt->tools));
+    }
+    SMEW_JSON_EACH (message, prompt->messages) {
+        g_autofree char *expected = read_seal(seal);
+        if (!smew_json_is(message, "seal", expected))
+            json_object_object_del(message, "blocks");
+        if (provider->binds_blocks)
+            add_to_seal(seal, smew_json_print(message));
+    }
+    return read_seal(seal);
+}
+
 json_object *smew_model_step(SmewModel *model, const SmewPrompt *prompt,
                              const SmewModelListener *listener, GError **error)
 {
     const SmewProvider *provider = model->endpoint->provider;
-    g_autoptr(json_object) body = provider->request(model->settings->model, prompt);
-    if (model->objection != NULL)
-        provider->adapt(body, model->objection);
+    g_autofree char *seal = check_seals(model, prompt);
     for (int retries = 0;;) {
+        g_autoptr(json_object) body =
+            provider->request(model->settings->model, prompt, model->habits);
         g_autoptr(GError) why = NULL;
         Next next;
         json_object *message = attempt(model, body, listener, &next, &why);
-        if (message != NULL)
+        if (message != NULL) {
+            smew_json_set_text(message, "seal", seal);
             return message;
+        }
         if (next.kind != SEND_ADAPTED && !back_off(model, &next, retries++, why, listener, error))
             return NULL;
     }

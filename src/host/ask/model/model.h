@@ -18,7 +18,8 @@ SmewModel *smew_model_open(const SmewSettings *settings, SmewTask *task, GError 
 void smew_model_free(SmewModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewModel, smew_model_free)
 
-/* The model's next message (see SmewPrompt), owned. */
+/* The model's next message (see SmewPrompt), owned. Takes from the prompt's messages the `blocks`
+ * that the provider would refuse. */
 json_object *smew_model_step(SmewModel *model, const SmewPrompt *prompt,
                              const SmewModelListener *listener, GError **error);
 

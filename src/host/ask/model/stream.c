@@ -1,4 +1,6 @@
 #include "host/ask/model/stream.h"
+#include "host/ask/model/aside.h"
+#include "host/ask/model/refusal.h"
 
 enum {
     MAX_STREAM_BYTES = 64 * 1024 * 1024,
@@ -12,6 +14,8 @@ struct SmewStream {
     SmewWordsFunc on_words;
     gpointer data;
     GString *line, *event;
+    GString *words; /* the draft's text, without thinking */
+    SmewAside aside;
     size_t size, words_given;
     gboolean after_return, saw_event, is_hopeless;
     SmewDraft draft;
@@ -37,7 +41,9 @@ SmewStream *smew_stream_new(const SmewProvider *provider, SmewWordsFunc on_words
         .data = data,
         .line = g_string_new(NULL),
         .event = g_string_new(NULL),
-        .draft = {.blocks = g_ptr_array_new_with_free_func(free_block), .text = g_string_new(NULL)},
+        .words = g_string_new(NULL),
+        .draft = {.blocks = g_ptr_array_new_with_free_func(free_block), .text = g_string_new(NULL),
+ .extras = json_object_new_object()},
     };
     return stream;
 }
@@ -49,6 +55,9 @@ void smew_stream_free(SmewStream *stream)
     g_string_free(stream->line, TRUE);
     g_string_free(stream->event, TRUE);
     g_string_free(stream->draft.text, TRUE);
+    g_string_free(stream->words, TRUE);
+    json_object_put(stream->draft.extras);
+    g_free(stream->draft.finish_reason);
     g_ptr_array_unref(stream->draft.blocks);
     g_free(stream);
 }
@@ -59,16 +68,10 @@ static gboolean give_up(SmewStream *stream, const char *message, GError **error)
     return smew_fail(error, SMEW_ERROR_MODEL, "%s", message);
 }
 
-const char *smew_stream_complaint(json_object *body)
-{
-    const char *message = smew_json_text(smew_json_get(body, "error"), "message");
-    return message ? message : smew_json_text(body, "error");
-}
-
 static gboolean fail_with_event(SmewStream *stream, json_object *event, GError **error)
 {
-    json_object *problem = smew_json_get(event, "error");
-    const char *complaint = smew_stream_complaint(event);
+    json_object *problem = smew_refusal_problem(event);
+    g_autofree char *complaint = smew_refusal_reason(event);
     stream->is_hopeless = smew_json_is(problem, "type", "invalid_request_error") ||
                           smew_json_is(problem, "code", "insufficient_quota");
     return smew_fail(error, SMEW_ERROR_MODEL, "The provider failed while it answered: %s",
@@ -76,10 +79,11 @@ static gboolean fail_with_event(SmewStream *stream, json_object *event, GError *
 }
 
 /* Blank text waits for the first word, so that it does not rule out a retry. */
-static void give_words(SmewStream *stream, size_t added_from)
+static void give_words(SmewStream *stream, gboolean is_whole)
 {
-    const GString *text = stream->draft.text;
-    size_t from = added_from;
+    GString *text = stream->words;
+    size_t from = text->len;
+    smew_aside_strip(&stream->aside, stream->draft.text, is_whole, text);
     if (stream->words_given == 0)
         from += strspn(text->str + from, " \t\r\n");
     if (from == text->len)
@@ -100,20 +104,19 @@ static gboolean end_event(SmewStream *stream, GError **error)
     g_autoptr(json_object) event = smew_json_parse(text, -1, MAX_DEPTH, NULL);
     if (event == NULL)
         return smew_fail(error, SMEW_ERROR_MODEL, "The provider sent an event that is not JSON.");
-    if (smew_json_get(event, "error") != NULL)
+    if (smew_refusal_problem(event) != NULL)
         return fail_with_event(stream, event, error);
 
     SmewDraft *draft = &stream->draft;
-    size_t known = draft->text->len;
     stream->provider->read_event(draft, event);
     draft->input_tokens = CLAMP(draft->input_tokens, 0, G_MAXINT32);
     draft->output_tokens = CLAMP(draft->output_tokens, 0, G_MAXINT32);
-    give_words(stream, known);
+    give_words(stream, FALSE);
     return draft->blocks->len <= MAX_BLOCKS ||
            give_up(stream, "The model's answer has more than 256 parts.", error);
 }
 
-/* Only `data` matters: both providers name an event's type inside it. */
+/* Only `data` matters: the providers name an event's type inside it. */
 static gboolean end_line(SmewStream *stream, GError **error)
 {
     if (stream->line->len == 0)
@@ -154,22 +157,31 @@ static gboolean check_whole(SmewStream *stream, GError **error)
                        "narrower, or give the model a larger context.",
                        error);
     case SMEW_FINISH_DECLINED:
-        return give_up(stream, "The model declined to finish its answer.", error);
+    case SMEW_FINISH_ABORTED:
+        stream->is_hopeless = TRUE;
+        return smew_fail(error, SMEW_ERROR_MODEL, "%s (%s).",
+                         stream->draft.finish == SMEW_FINISH_DECLINED
+                             ? "The model declined to finish its answer"
+                             : "The provider ended the answer before it was whole",
+                         stream->draft.finish_reason);
     default:
         return TRUE;
     }
 }
 
-static json_object *calls_of(const SmewDraft *draft)
+static json_object *calls_of(SmewDraft *draft)
 {
     json_object *calls = json_object_new_array();
     for (guint i = 0; i < draft->blocks->len; i++) {
-        const SmewBlock *block = draft->blocks->pdata[i];
+        SmewBlock *block = draft->blocks->pdata[i];
         if (block->kind != SMEW_BLOCK_CALL)
             continue;
         json_object *call = smew_json_push(calls, json_object_new_object());
-        g_autofree char *made_up = g_strdup_printf("c%08x", g_random_int());
-        smew_json_set_text(call, "id", block->id && *block->id ? block->id : made_up);
+        if (block->id == NULL || *block->id == '\0') {
+            g_free(block->id);
+            block->id = g_strdup_printf("c%08x", g_random_int());
+        }
+        smew_json_set_text(call, "id", block->id);
         smew_json_set_text(call, "name", block->name ? block->name : "unnamed");
         smew_json_set_text(call, "arguments", block->body->len ? block->body->str : "{}");
     }
@@ -182,11 +194,11 @@ json_object *smew_stream_finish(SmewStream *stream, GError **error)
     if (!smew_stream_feed(stream, "\n\n", stream->saw_event ? 2 : 0, error) ||
         !check_whole(stream, error))
         return NULL;
+    give_words(stream, TRUE);
     json_object *message = json_object_new_object();
     smew_json_set_text(message, "role", "assistant");
-    smew_json_set_text(message, "text", stream->words_given ? stream->draft.text->str : "");
+    smew_json_set_text(message, "text", stream->words_given ? stream->words->str : "");
     smew_json_set(message, "calls", calls_of(&stream->draft));
-    if (stream->provider->blocks != NULL)
         smew_json_set(message, "blocks", stream->provider->blocks(&stream->draft));
     return message;
 }

@@ -25,6 +25,3 @@ const SmewDraft *smew_stream_draft(const SmewStream *stream);
 
 /* Whether it failed in a way that may pass, with no words given out that a retry would repeat. */
 gboolean smew_stream_may_retry(const SmewStream *stream);
-
-/* The provider's words in an error body or event, borrowed; or NULL. */
-const char *smew_stream_complaint(json_object *body);
