@@ -40,11 +40,11 @@ class Turn {
       this.#progress.before(step('page', `Ran in this page · ${count(rows.length)} sent`, event.query.sql, rows));
       this.#ranHere.push(event.query.sql);
       this.#onSent(rows.length);
-    } else if (event.type === 'artifact') {
-      const { name, description: sql, content } = event.artifact;
+    } else if (event.type === 'artifact' && event.artifact.type === 'table') {
+      const { description: sql, content } = event.artifact;
       // The agent sends the page's own results back too.
       if (this.#ranHere[0] === sql) this.#ranHere.shift();
-      else this.#progress.before(step('server', `Ran in smew, with the local files · ${name}`, sql, content));
+      else this.#progress.before(step('server', `Ran in smew, with the local files · ${count(content.length)}`, sql, content));
     }
   }
 

@@ -4,7 +4,7 @@ import wasmUrl from '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url';
 import { Chat, ClientSql } from 'smew-client-sql';
 import { startChat } from './chat.js';
 import { bars, card, count, find, grid } from './draw.js';
-import { deliveries, stock, visits } from './rows.js';
+import { deliveries, LAST_DAY, stock, visits } from './rows.js';
 
 const tables = new ClientSql({ wasmUrl, workerUrl });
 const period = find<HTMLSelectElement>('#period');
@@ -16,10 +16,12 @@ function showTally(): void {
 
 function showWidgets(): void {
   const inPeriod = ({ day }: { day: string }): boolean => day >= period.value;
+  const params = { first_day: period.value, last_day: LAST_DAY };
   const traffic = {
     uuid: '7c1e40a2-5d0b-4f6e-9a37-2b8c61d4e905',
     name: 'Web visits',
     description: 'Visits to the shop by day, region and channel.',
+    params,
     rows: visits.filter(inPeriod),
   };
   const shelves = {
@@ -32,6 +34,7 @@ function showWidgets(): void {
     uuid: '3ad85f19-c6e4-47b1-b2d9-08e7a4f6c523',
     name: 'Deliveries',
     description: 'One row a parcel. Over 3 days is late.',
+    params,
     rows: deliveries.filter(inPeriod),
     types: { cost: 'DECIMAL(6,2)' } as const,
   };

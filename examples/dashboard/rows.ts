@@ -12,6 +12,8 @@ const products = [
   ...['Trowel', 'Shears', 'Watering can', 'Herb seeds', 'Wildflower mix'],
 ];
 
+export const LAST_DAY = '2025-12-31';
+
 /** Gardeners are busiest in May. */
 const days = Array.from({ length: 365 }, (_, at) => ({
   day: new Date(Date.UTC(2025, 0, 1 + at)).toISOString().slice(0, 10),

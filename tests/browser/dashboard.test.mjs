@@ -104,6 +104,7 @@ test('a question goes to the page, back, and through the local files; only resul
     for (const since of ['2025-01-01', '2025-10-01']) {
       await page.getByLabel('Period').selectOption(since);
       const turn = await ask(`How many were late since ${since}?`);
+      assert.ok(model.requests().at(-1).messages[0].content.includes(`"params":{"first_day":"${since}","last_day":"2025-12-31"}`));
       const late = deliveries.filter(({ day, days }) => day >= since && days > 3);
       const cost = sum(late, (row) => Math.round(row.cost * 100)) / 100;
       lateRows.push([{ late: late.length, cost, text: '<img src=x>' }]);

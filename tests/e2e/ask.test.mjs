@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { finished, mockModel, toolAnswers } from './support/model.mjs';
+import { finished, mockModel, PROVIDERS, toolAnswers } from './support/model.mjs';
 import { scratch } from './support/smew.mjs';
 
 const SHOP = {
@@ -20,7 +20,7 @@ async function asking(t, steps, { provider, files = SHOP, flags = [] } = {}) {
   return { box, model, start, ask: (question) => finished(start(question)) };
 }
 
-for (const provider of ['openai', 'anthropic']) {
+for (const provider of PROVIDERS) {
   describe(provider, { concurrency: 2 }, () => {
     test('a question gets its SQL, its rows and a sentence', async (t) => {
       const { ask, model } = await asking(t, [{ sql: TOTAL }, 'Sales come to 42 € — café included.'], { provider });
@@ -76,7 +76,7 @@ for (const provider of ['openai', 'anthropic']) {
     });
 
     test('words that are cut off stay, and are not said twice', async (t) => {
-      const cut = { text: 'The north sold less than the south did, by a little.', cutAfter: 5, latency: 10 };
+      const cut = { text: 'The north sold less than the south did, by a little.', cutAfter: provider === 'openai-responses' ? 8 : 5, latency: 10 };
       const { ask, model } = await asking(t, [cut], { provider });
       const { status, stdout, stderr } = await ask();
       assert.equal(status, 1);
@@ -128,7 +128,7 @@ describe('the loop', { concurrency: 2 }, () => {
     assert.doesNotMatch(messages[0].content, /wages|smew-test/);
     assert.deepEqual(
       tools.map(({ function: tool }) => [tool.name, Object.keys(tool.parameters.properties)]),
-      [['query', ['sql']]],
+      [['query', ['sql', 'keep_as']], ['search', ['text']]],
     );
     assert.match(toolAnswers(model)[0], /^Error query\/refused/);
   });
@@ -160,6 +160,41 @@ describe('the loop', { concurrency: 2 }, () => {
     assert.match(answers[1], /query takes \{"sql"/);
     assert.equal(answers.filter((text) => text.includes('[42]')).length, 5);
     assert.match(answers[7], /Only 5 calls/);
+  });
+
+  test('search finds the table and the spelling of a value', async (t) => {
+    const { ask, model } = await asking(t, [{ calls: [{ name: 'search', arguments: { text: 'ADA' } }] }, 'So.']);
+    assert.match((await ask()).stderr, /Searching for "ADA"/);
+    assert.match(toolAnswers(model)[0], /"table":"customers","column":"name","value":"Ada"/);
+  });
+
+  test('steps build on each other, pass the gate, and leave nothing in the project', async (t) => {
+    const step = (keep_as, sql) => ({ name: 'query', arguments: { sql, keep_as } });
+    const steps = [
+      { calls: [step('north', 'FROM orders'), step('sums', 'SELECT sum(amount) AS n FROM north; -- all'), step('unused', 'SELECT 1')] },
+      { calls: [step('north', "FROM orders WHERE region = 'north'"), step('north', 'FROM sums'), step('orders', 'SELECT 1'), step('files', "FROM glob('*')")] },
+      { sql: ['FROM files', '-- twice\nWITH RECURSIVE two AS (SELECT 2 AS k) SELECT n * k AS n FROM sums, two'] },
+      'It is 34.',
+    ];
+    const { ask, box, model } = await asking(t, steps);
+    const { stdout } = await ask();
+    const told = toolAnswers(model);
+    assert.match(told[1], /\[42\].*read all of it as sums/s);
+    assert.match(told[4], /not kept.*new name/);
+    assert.match(told[5], /not kept\. A table has that name/);
+    for (const refused of told.slice(6, 8)) assert.match(refused, /^Error query\/refused/);
+    assert.match(told[8], /\[34\]/);
+
+    const [shown] = /-- twice.*sums, two/s.exec(stdout);
+    assert.doesNotMatch(shown, /unused/);
+    assert.deepEqual(box.rows(shown), [[34]], 'the SQL that the reader sees runs alone');
+    assert.deepEqual(box.call('data_sources').sources.map(({ name }) => name), ['customers', 'orders']);
+  });
+
+  test('a figure that is in no result is pointed out', async (t) => {
+    const { status, stderr } = await (await asking(t, [{ sql: TOTAL }, 'It is 42, up from 39.5.'])).ask();
+    assert.equal(status, 0);
+    assert.match(stderr, /words give 39\.5, which no result.*\[figure_unverified\]/);
   });
 
   test("the model's words cannot drive the terminal", async (t) => {

@@ -28,6 +28,13 @@ test('a follow-up sees the earlier rows as they were, each under its own filter'
   await server.close();
 });
 
+test('a step reads the filtered rows', async (t) => {
+  const keep = { name: 'query', arguments: { sql: 'FROM scope', keep_as: 'seen' } };
+  const { post } = await reader(t, { '?': [{ calls: [keep] }, { sql: ['SELECT sum(amount) FROM seen', 'SELECT 1, amount AS seen FROM orders'] }, 'So.'] });
+  const [, { result, filter }, unfiltered] = (await post('ask', { question: 'Total?', scope: only('north') })).filter(({ type }) => type === 'answer');
+  assert.deepEqual([result.rows, filter, unfiltered.filter], [[[17]], "orders where region is 'north'", null]);
+});
+
 test('a long conversation loses its oldest turns whole', async (t) => {
   const { model, post } = await reader(t, { '?': ['Yes.'] });
   let id;
@@ -38,8 +45,8 @@ test('a long conversation loses its oldest turns whole', async (t) => {
   assert.deepEqual(sent, ['two', 'Yes', 'three', 'Yes', 'four']);
 });
 
-test('starters lose their list marks, and are kept for each filter', async (t) => {
-  const starters = ['Here are four:', '', '1. Who buys?', '- **Where?**', 'Where?', '3) When?', '2024 or 2025?', 'A fifth?'];
+test('starters lose their thinking and their list marks, and are kept for each filter', async (t) => {
+  const starters = ['<think>', 'Which are good?', '</think>', 'Here are four:', '', '1. Who buys?', '- **Where?**', 'Where?', '3) When?', '2024 or 2025?', 'A fifth?'];
   const { model, server, post } = await reader(t, {}, { starters });
   for (const scope of [only('north'), only('north'), only('south')]) {
     const texts = (await post('starters', { scope })).filter(({ type }) => type === 'starter').map(({ text }) => text);

@@ -4,6 +4,7 @@ import { describe, test } from 'node:test';
 import { mockModel, toolAnswers } from './support/model.mjs';
 import { events, serve } from './support/servers.mjs';
 import { scratch } from './support/smew.mjs';
+import { artifacts, named, warnings, words } from './support/workspace.mjs';
 
 const FUNCTION = 'execute_client_sql';
 const TABLE = {
@@ -21,10 +22,7 @@ const rows = (list, more) => ({
   items: [{ content: JSON.stringify(list), data_format: { data_type: 'object', parse_as: 'table' } }],
   ...more,
 });
-const named = (stream, name) => stream.filter(({ event }) => event === `copilot${name}`).map(({ data }) => data);
-const words = (stream) => named(stream, 'MessageChunk').map(({ delta }) => delta).join('');
-const lastRows = (stream) => named(stream, 'MessageArtifact').at(-1)?.content;
-const warnings = (stream) => named(stream, 'StatusUpdate').filter(({ eventType }) => eventType === 'WARNING').map(({ message }) => message);
+const lastRows = (stream) => artifacts(stream).at(-1)?.content;
 
 /** The two messages that a page adds for a call. */
 const answered = ({ input_arguments, extra_state }, data) => [
@@ -73,14 +71,12 @@ describe('the agent', { concurrency: 2 }, () => {
     await server.close();
   });
 
-  test('without the option, or without a queryable widget, nothing at all changes', async (t) => {
+  test('without the option, or without a queryable widget, no SQL is offered to the page', async (t) => {
     const { post, model } = await agent(t, ['Hello.']);
     const offering = (metadata) => ({ ...PAGE, widgets: { primary: [widget(metadata)] } });
     const pages = [
-      {},
       { widgets: PAGE.widgets },
       { ...PAGE, workspace_options: { 'client-sql': false } },
-      { ...PAGE, widgets: {} },
       offering({ schema: TABLE }),
       offering({ data_table: { ...TABLE, dialect: 'snowflake' } }),
       offering({ data_table: { ...TABLE, table_name: '' } }),
@@ -90,7 +86,10 @@ describe('the agent', { concurrency: 2 }, () => {
     for (const page of pages) assert.equal(words(await post([human('Hi?')], page)), 'Hello.');
     const sent = model.requests().map(({ messages, tools }) => JSON.stringify([messages, tools]));
     assert.deepEqual(sent, pages.map(() => sent[0]));
-    assert.doesNotMatch(sent[0], /client|widget/i);
+    assert.doesNotMatch(sent[0], /client/i);
+    assert.match(sent[0], /get_widget_data/);
+    await post([human('Hi?')], {});
+    assert.doesNotMatch(JSON.stringify(model.bodies().at(-1)), /client|widget/i);
   });
 
   test('with both, the tool and the section are offered, whatever the question', async (t) => {
@@ -102,7 +101,7 @@ describe('the agent', { concurrency: 2 }, () => {
     }
     const [one, other] = model.requests();
     assert.deepEqual([one.messages[0], one.tools], [other.messages[0], other.tools]);
-    assert.deepEqual(one.tools.map((tool) => tool.function.name), ['query', FUNCTION]);
+    assert.deepEqual(one.tools.map((tool) => tool.function.name), ['query', 'search', FUNCTION]);
     const section = one.messages[0].content.split('\n## Client-Queryable Widgets\n')[1];
     assert.match(section, /filter, an aggregate or a join of widgets, prefer SQL .* to fetching a widget's rows/);
     const outline = { table: TABLE.table_name, title: 'Prices', rows: 9000, columns: { symbol: 'VARCHAR', close: 'DOUBLE, shown as Close ($)' } };
@@ -117,7 +116,7 @@ describe('the agent', { concurrency: 2 }, () => {
     const primary = Array.from({ length: 500 }, (_, n) => widget({ data_table: TABLE }, `w${n}`));
     await post([human('Hi?')], { ...PAGE, widgets: { primary } });
     const { content } = model.requests()[0].messages[0];
-    assert.ok(content.length < 24_000 + 4000);
+    assert.ok(content.length < 24_000 + 5000);
     assert.match(content, /\(\d+ more widgets did not fit here\.\)/);
   });
 
@@ -150,7 +149,7 @@ describe('the agent', { concurrency: 2 }, () => {
       messages.push({ role: 'ai', content: words(second) }, human('Again?'));
       assert.deepEqual(lastRows(await post(messages)), [{ top: 2.5 }]);
       const stranger = await post([human('Again?')]);
-      assert.deepEqual([lastRows(stranger), warnings(stranger).length], [undefined, 1]);
+      assert.deepEqual([lastRows(stranger), warnings(stranger).length], [undefined, 2], 'no such table, and so no source for the figure');
       await server.close();
     });
   }
@@ -194,7 +193,7 @@ describe('the agent', { concurrency: 2 }, () => {
       const messages = after(form);
       messages[1].content = [JSON.parse, JSON.stringify, String][index](messages[1].content);
       const stream = await post(messages);
-      assert.deepEqual(named(stream, 'MessageArtifact').map(({ content }) => content), [list, list]);
+      assert.deepEqual(artifacts(stream).map(({ content }) => content), [list, list]);
       assert.ok(!model.requests().at(-1).messages[2].content);
     }
   });

@@ -1,12 +1,12 @@
-// The bytes on the wire to each provider, which aimock neither checks nor varies.
+// The bytes on the wire to each provider, which aimock does not vary.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { describe, test } from 'node:test';
 import { finished } from './support/model.mjs';
-import { serve } from './support/servers.mjs';
+import { requestFaults, strictServer } from './support/providers.mjs';
+import { typeFaults } from './support/sdk-types.mjs';
+import { events, serve } from './support/servers.mjs';
 import { program, scratch } from './support/smew.mjs';
 import { environmentsUnder } from './support/watch.mjs';
 
@@ -18,19 +18,17 @@ const delta = (fields, finish_reason) => ({ choices: [{ index: 0, delta: fields,
 const piece = (id, text) => delta({ tool_calls: [{ index: 0, id, function: { name: id && 'query', arguments: text } }] });
 const DONE = sse(delta({ content: 'Done.' }, 'stop'));
 
+const block = (index, content_block, ...deltas) => [
+  { type: 'content_block_start', index, content_block },
+  ...deltas.map((one) => ({ type: 'content_block_delta', index, delta: one })),
+];
+const use = (index, id, name, input) => block(index, { type: 'tool_use', id, name, input: {} }, { partial_json: JSON.stringify(input) });
+const stop = (stop_reason, stop_details) => ({ type: 'message_delta', delta: { stop_reason, stop_details } });
+const SAID = sse(...block(0, { type: 'text', text: '' }, { text: 'Done.' }), stop('end_turn'));
+const ended = (type, response) => ({ type: `response.${type}`, response });
+
 /** A server that gives these replies in turn, and then repeats the last. */
-async function stub(t, ...replies) {
-  const requests = [];
-  const server = createServer(async (request, response) => {
-    const body = await text(request);
-    const reply = replies[requests.length] ?? replies.at(-1);
-    requests.push({ url: request.url, headers: request.headers, body: body && JSON.parse(body) });
-    reply(response);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
-}
+const stub = (t, ...replies) => strictServer(t, (response) => (replies.length > 1 ? replies.shift() : replies[0])(response));
 
 const flagsFor = (server, provider, more = []) =>
   [`model_provider=${provider}`, 'model=m', `model_url=${server.url}`, ...more].flatMap((pair) => ['--set', pair]);
@@ -60,17 +58,12 @@ describe('requests', { concurrency: 2 }, () => {
   });
 
   test('Anthropic gets its thinking back unchanged, and all results in one message', async (t) => {
-    const block = (index, content_block, ...deltas) => [
-      { type: 'content_block_start', index, content_block },
-      ...deltas.map((one) => ({ type: 'content_block_delta', index, delta: one })),
-    ];
-    const call = (index, id, sql) => block(index, { type: 'tool_use', id, name: 'query', input: {} }, { partial_json: JSON.stringify({ sql }) });
-    const stop = (stop_reason) => ({ type: 'message_delta', delta: { stop_reason } });
+    const call = (index, id, sql) => use(index, id, 'query', { sql });
     const thinking = block(0, { type: 'thinking', thinking: '' }, { thinking: 'Hm.' }, { signature: 'sig' });
     const server = await stub(
       t,
       sse(...thinking, { type: 'ping' }, ...call(1, 'a', 'FROM a'), ...call(2, 'b', 'FROM b'), stop('tool_use')),
-      sse(...block(0, { type: 'text', text: '' }, { text: 'Done.' }), stop('end_turn')),
+      SAID,
     );
     const { status, stdout } = await ask(t, server, { provider: 'anthropic' });
     assert.equal(status, 0);
@@ -88,6 +81,104 @@ describe('requests', { concurrency: 2 }, () => {
     ]);
     assert.deepEqual(results.content.map((one) => [one.tool_use_id, one.is_error]), [['a', undefined], ['b', true]]);
     assert.equal(more, undefined);
+    assert.deepEqual([body.system[0], ...results.content].map((one) => one.cache_control?.type), ['ephemeral', undefined, 'ephemeral']);
+  });
+
+  test('Anthropic is asked for as many tokens as the model takes', async (t) => {
+    const tooMany = refusal(400, { type: 'invalid_request_error', message: 'max_tokens: 128000 > 64000, which is the maximum' });
+    const server = await stub(t, tooMany, sse(...use(0, 'a', 'query', { sql: 'FROM a' }), stop('tool_use')), SAID);
+    assert.equal((await ask(t, server, { provider: 'anthropic' })).status, 0);
+    assert.deepEqual(server.requests.map(({ body }) => body.max_tokens), [128_000, 64_000, 64_000]);
+  });
+
+  test("Anthropic's thinking goes back only under the prompt that it was made for", async (t) => {
+    const prefixOf = ({ system, tools }, messages) => JSON.stringify([system, tools, messages], (name, value) => (name === 'cache_control' ? undefined : value));
+    const made = [];
+    const model = await strictServer(t, (response, { body }) => {
+      const at = body.messages.findIndex(({ content }) => content[0].type === 'thinking');
+      if (at >= 0 && made[0] !== prefixOf(body, body.messages.slice(0, at))) return refusal(400, { message: 'Bound to a different conversation.' })(response);
+      if (made.push(prefixOf(body, body.messages)) > 1) return SAID(response);
+      const thinking = block(0, { type: 'thinking', thinking: 'Hm.', signature: 'sig' });
+      return sse(...thinking, ...use(1, 'a', 'get_widget_data', { widget_uuids: ['w'] }), stop('tool_use'))(response);
+    });
+    const box = scratch(t, FILES);
+    const server = await serve(box, [box.data, ...flagsFor(model, 'anthropic')]);
+    const post = async (name, ...messages) => {
+      const json = { messages, widgets: { primary: [{ uuid: 'w', origin: 'o', widget_id: 'w', name }] } };
+      return events(await (await server.fetch('/v1/query', { json })).text()).at(-1).data;
+    };
+    const earlier = { role: 'tool', function: 'get_widget_data', input_arguments: { data_sources: [{ id: 'w' }] }, data: [] };
+    const asked = [{ role: 'human', content: 'First?' }, earlier, { role: 'human', content: 'Why?' }];
+    const result = { role: 'tool', ...(await post('Same', ...asked)), data: [{ items: [{ content: '[{"n":1}]' }] }] };
+    for (const name of ['Same', 'Changed']) assert.deepEqual(await post(name, ...asked, result), { delta: 'Done.' });
+    assert.deepEqual(model.requests.map(({ body }) => JSON.stringify(body).includes('"sig"')), [false, true, false]);
+    await server.close();
+  });
+
+  test('the Responses API stores nothing, and gets its items back as they came', async (t) => {
+    const items = [
+      { type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: 'sealed' },
+      { type: 'message', id: 'msg_1', role: 'assistant', status: 'completed', phase: 'commentary', content: [{ type: 'output_text', text: 'Looking.', annotations: [] }] },
+      { type: 'function_call', id: 'fc_1', call_id: 'a', name: 'query', arguments: '{ "sql": "FROM a" }', status: 'completed' },
+    ];
+    const done = items.map((item, at) => ({ type: 'response.output_item.done', item, output_index: at, sequence_number: at }));
+    for (const event of done) assert.deepEqual(typeFaults('responses', 'ResponseStreamEvent', event), []);
+    const words = sse({ type: 'response.output_text.delta', delta: 'Done.' }, ended('completed', { status: 'completed' }));
+    const server = await stub(t, sse(...done, ended('completed', { error: null })), words);
+    assert.match((await ask(t, server, { provider: 'openai-responses' })).stdout, /\nDone\.\n$/);
+    const { url, body } = server.requests[1];
+    assert.deepEqual([url, body.store, body.include], ['/v1/responses', false, ['reasoning.encrypted_content']]);
+    assert.deepEqual(body.input.slice(1, 4), items);
+  });
+
+  const thought = (fields) => sse(delta({ role: 'assistant', ...fields }), delta(fields), piece('a', '{"sql":"FROM a"}'), delta({}, 'tool_calls'));
+
+  test("a call's signature goes back with it, as Gemini requires", async (t) => {
+    const extra_content = { google: { thought_signature: 'sig' } };
+    const signed = delta({ tool_calls: [{ id: 'a', extra_content, function: { name: 'query', arguments: '{"sql":"FROM a"}' } }] }, 'stop');
+    const server = await strictServer(t, (response, { body }) => {
+      const [call] = body.messages[2]?.tool_calls ?? [];
+      if (!call) return sse(signed)(response);
+      if (call.extra_content?.google.thought_signature === 'sig') return DONE(response);
+      return response.writeHead(400).end(JSON.stringify([{ error: { message: 'Function call is missing a thought_signature.' } }]));
+    }, ['extra_content']);
+    assert.equal((await ask(t, server)).status, 0);
+  });
+
+  test('reasoning goes back whole, and empty with a stored turn, as DeepSeek requires', async (t) => {
+    const model = await strictServer(t, (response, { body: { messages } }) => {
+      if (messages.some((one) => one.role === 'assistant' && !('reasoning_content' in one))) {
+        return refusal(400, { message: 'The `reasoning_content` in the thinking mode must be passed back to the API.' })(response);
+      }
+      return (messages.at(-1).role === 'user' ? thought({ reasoning_content: 'Hm.' }) : DONE)(response);
+    }, ['reasoning_content']);
+    const box = scratch(t, FILES);
+    const server = await serve(box, [box.data, ...flagsFor(model, 'openai')]);
+    const post = async (json) => events(await (await server.fetch('/console/api/ask', { json })).text()).map(({ data }) => data);
+    const [{ conversation: id }] = await post({ question: 'One?' });
+    assert.ok((await post({ question: 'Two?', id })).some(({ text }) => text === 'Done.'));
+    const said = model.requests.at(-1).body.messages.filter(({ role }) => role === 'assistant');
+    assert.deepEqual(said.map((one) => one.reasoning_content), ['', '', 'Hm.Hm.']);
+    await server.close();
+  });
+
+  test('a member that a server sends but will not take is left out from then on', async (t) => {
+    const server = await stub(t, thought({ channel: 'analysis' }), DONE);
+    assert.equal((await ask(t, server)).status, 0);
+    assert.deepEqual(server.requests.map(({ body }) => 'channel' in (body.messages[2] ?? {})), [false, true, false]);
+  });
+
+  test('content may be a list, and thinking is no part of the answer', async (t) => {
+    const parts = [{ type: 'thinking', thinking: [{ type: 'text', text: 'Hm.' }] }, { type: 'text', text: ' 1 < 2 <th' }];
+    const pieces = ['<thi', 'nk>Hm, <b>.</th', 'ink>\n\nSo', parts].map((content) => delta({ content }));
+    assert.equal((await ask(t, await stub(t, sse(...pieces, delta({}, 'stop'))))).stdout, 'So 1 < 2 <th\n');
+  });
+
+  test('the mocks refuse what the providers do', () => {
+    const faults = (url, body) => requestFaults({ url, headers: {}, body: { model: 'm', stream: true, ...body } }).join('\n');
+    assert.match(faults('/chat/completions', { messages: [{ role: 'tool', tool_call_id: 'x', content: '', odd: 1 }] }), /odd is not permitted\nx answers no call/);
+    assert.match(faults('/responses', { input: [], tools: [{ type: 'function', name: 'f', parameters: {} }] }), /tools/);
+    assert.match(faults('/messages', { system: [], messages: [{ role: 'user', content: [{ type: 'text', text: ' ' }] }] }), /max_tokens is required.*blank/s);
   });
 
   test('a model that takes tools only without reasoning is asked that way from then on', async (t) => {
@@ -107,6 +198,7 @@ describe('requests', { concurrency: 2 }, () => {
 
 describe('failures', { concurrency: 2 }, () => {
   const now = { 'retry-after-ms': '1' };
+  const body = (json) => (response) => response.writeHead(400).end(JSON.stringify(json));
   const cases = [
     ['a wrong key', refusal(401, { message: `Bad key ${KEY.slice(0, 12)}***` }), 1, /did not accept the key.*OPENAI_API_KEY/],
     ['an error that repeats the key', refusal(403, { message: `No ${KEY} here` }), 1, /HTTP 403: No \[the key\] here/],
@@ -118,6 +210,19 @@ describe('failures', { concurrency: 2 }, () => {
     ['a call that ran out of room', sse(piece('a', '{"sql":"FROM a"}'), delta({}, 'length')), 1, /ran out of room/],
     ['an error after status 200', sse({ error: { type: 'invalid_request_error', message: 'Too long.' } }), 1, /Too long\./],
     ['an empty answer', sse(delta({ content: '\n' }, 'stop')), 1, /empty answer/],
+    ['an empty answer after thinking', sse(delta({ content: '<think>Hm.' }, 'stop')), 1, /empty answer/],
+    ['an aborted answer', sse(piece('a', '{"sql":"FROM a"}'), delta({}, 'abort')), 1, /before it was whole \(abort\)/],
+    ['an unknown end', sse(delta({}, 'insufficient_system_resource'), delta({}, 'stop')), 1, /\(insufficient_system_resource\)/],
+    ['a paused turn', sse(stop('pause_turn')), 1, /\(pause_turn\)/, ['model_provider=anthropic']],
+    ['a refusal', sse(stop('refusal', { explanation: 'Not that.' })), 1, /declined.*Not that/, ['model_provider=anthropic']],
+    ['an incomplete response', sse(ended('incomplete', { incomplete_details: { reason: 'max_messages' } })), 1, /\(max_messages\)/, ['model_provider=openai-responses']],
+    ['a failed response', sse(ended('failed', { error: { code: 'insufficient_quota', message: 'Pay.' } })), 1, /Pay\./, ['model_provider=openai-responses']],
+    ['a flat error event', sse({ type: 'error', code: 'insufficient_quota', message: 'Pay.' }), 1, /Pay\./, ['model_provider=openai-responses']],
+    ['an error in a list', body([{ error: { message: 'Why.' } }]), 1, /HTTP 400: Why\./],
+    ['a flat error', body({ object: 'error', error: 'Bad Request', message: 'Why.' }), 1, /HTTP 400: Why\./],
+    ['a list of details', body({ message: { detail: [{ msg: 'Why.' }] } }), 1, /HTTP 400: Why\./],
+    ['a nested error', body({ error: { message: 'Provider error', metadata: { raw: '{"error":{"message":"Why."}}' } } }), 1, /Provider error: Why\./],
+    ['an error in plain text', (response) => response.writeHead(400).end('Why.\n'), 1, /HTTP 400: Why\./],
     ['silence', () => {}, 1, /sent nothing for 1 s.*model_timeout_s/, ['model_timeout_s=1']],
   ];
   for (const [name, reply, tries, message, set] of cases) {
@@ -129,6 +234,13 @@ describe('failures', { concurrency: 2 }, () => {
       assert.doesNotMatch(stderr, /sk-test/);
     });
   }
+
+  test('silence after a rejected call is a failure, and after rows is not', async (t) => {
+    const after = async (sql) => ask(t, await stub(t, sse(piece('a', JSON.stringify({ sql })), delta({}, 'tool_calls')), sse(delta({}, 'stop'))));
+    const { status, stderr } = await after('FROM b');
+    assert.match(stderr, /model\/failed: .*empty answer after its call failed.*no table "b"/);
+    assert.deepEqual([status, (await after('FROM a')).status], [1, 0]);
+  });
 
   test('a dropped connection is tried again', async (t) => {
     const { status, stdout, stderr } = await ask(t, await stub(t, (response) => response.destroy(), DONE));

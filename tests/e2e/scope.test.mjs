@@ -86,7 +86,7 @@ test('the policy is strict, and scope can be neither redefined nor read when the
     assert.equal(error?.code, 'query/refused', sql);
     assert.match(error.message, / You may read: scope, customers, orders\.$/);
   }
-  assert.match(filtered(box, [], 'FROM scop').error.message, /tables are: .* You may also read: scope\.$/);
+  assert.match(filtered(box, [], 'FROM scop').error.message, /tables are: .* You may read: scope, customers, orders\.$/);
   assert.equal(box.call('query', { sql: 'FROM scope' }).error.code, 'query/refused');
 });
 

@@ -1,4 +1,5 @@
-/* The parts of asking that need no model: its address, and the scoring of its rows. */
+/* The parts of asking that need no model: its address, its figures, and the scoring of its rows. */
+#include "host/ask/figures.h"
 #include "host/ask/model/endpoint.h"
 #include "host/ask/score.h"
 
@@ -49,6 +50,50 @@ static void a_wrong_setting_or_key_is_named(G_GNUC_UNUSED void **state)
     }
 }
 
+static void openai_itself_is_asked_on_the_responses_api(G_GNUC_UNUSED void **state)
+{
+    SmewSettings settings = settings_for("openai", NULL);
+    g_setenv("OPENAI_API_KEY", "key", TRUE);
+    g_autoptr(SmewEndpoint) endpoint = smew_endpoint_new(&settings, NULL);
+    assert_string_equal(endpoint->chat_url, "https://api.openai.com/v1/responses");
+}
+
+static void a_figure_is_found_however_it_is_rounded_or_spelt(G_GNUC_UNUSED void **state)
+{
+    static const char shown[] = "[\"2024-03-31\",1234567.891,0.2349,-140,1.5e-07,\"9,876\"]";
+    static const char *const found[] = {"1,234,567.89",
+                                        "1.234.567,9",
+                                        "1 234 568",
+                                        "1'234'568",
+                                        "12,34,568",
+                                        "about 1,200,000",
+                                        "$1.2M",
+                                        "1,23 Mio.",
+                                        "123万",
+                                        "23%",
+                                        "23,5 %",
+                                        "0.23",
+                                        "a fall of 140",
+                                        "0.00000015",
+                                        "9,876",
+                                        "on 31.03.2024",
+                                        "in 2024, 140 were",
+                                        "Q7",
+                                        "7. So",
+                                        NULL};
+    static const char *const missing[] = {"1,234,569", "1.3 million", "1.2 orders", "24%",
+                                          "23 orders", "100",         "14",         "0.24",
+                                          "31.3",      "增长了77",    NULL};
+    for (int wanted = 0; wanted < 2; wanted++) {
+        for (const char *const *words = wanted ? missing : found; *words; words++) {
+            g_autoptr(json_object) notes = json_object_new_array();
+            smew_figures_check(*words, shown, notes);
+            if (smew_json_length(notes) != (size_t)wanted)
+                fail_msg("%s", *words);
+        }
+    }
+}
+
 static void rows_match_as_the_manual_says(G_GNUC_UNUSED void **state)
 {
     static const struct {
@@ -84,6 +129,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_address_may_have_its_version_or_its_whole_route),
         cmocka_unit_test(a_wrong_setting_or_key_is_named),
+        cmocka_unit_test(openai_itself_is_asked_on_the_responses_api),
+        cmocka_unit_test(a_figure_is_found_however_it_is_rounded_or_spelt),
         cmocka_unit_test(rows_match_as_the_manual_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,7 +26,8 @@ function bindJob(table: Table, text: string | null, title?: string): Json {
     const message = `No chart suits this result, so the picture is a table. ${choice.reason}`;
     notes.push({ code: "chart_table", message });
   }
-  return { code: JSON.stringify(spec), notes };
+  const { mark, x, y, series } = choice ?? {};
+  return { code: JSON.stringify(spec), notes, choice: mark && { mark, x, y, series } };
 }
 
 interface SceneNode {

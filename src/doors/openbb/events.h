@@ -12,6 +12,5 @@ void smew_events_words(SmewExchange *exchange, const char *text);
 /* {sql, notes, result} as warnings and a table; {sql, error} as a warning. */
 void smew_events_answer(SmewExchange *exchange, json_object *answer);
 
-/* The page answers each call with a request, so a response may hold only one, as its last event.
- * Adds a caption to `state`. */
-void smew_events_call(SmewExchange *exchange, json_object *queries, json_object *state);
+/* `chart` is as smew_ask_page() gives it. */
+void smew_events_chart(SmewExchange *exchange, json_object *chart);

@@ -6,12 +6,16 @@
 
 gboolean smew_ask_is_ready(const SmewSettings *settings, GError **error)
 {
+    if (!smew_desk_check_settings(settings, error))
+        return FALSE;
     g_autoptr(SmewEndpoint) endpoint = smew_endpoint_new(settings, error);
     return endpoint != NULL;
 }
 
 char *smew_ask_reach(const SmewSettings *settings, SmewTask *task, GError **error)
 {
+    if (!smew_desk_check_settings(settings, error))
+        return NULL;
     g_autoptr(SmewModel) model = smew_model_open(settings, task, error);
     return model ? smew_model_reach(model, error) : NULL;
 }
@@ -30,7 +34,7 @@ static gboolean answer(SmewCall *call, const SmewQuestion *question, json_object
 
     g_autoptr(json_object) messages = json_object_new_array();
     SMEW_JSON_EACH (earlier, question->history)
-        smew_messages_replay(messages, earlier);
+        smew_messages_replay(messages, earlier, desk->is_blind);
     smew_messages_ask(messages, text);
     SmewLoop loop = {
         .desk = desk, .messages = messages, .listener = question->listener, .data = question->data};
@@ -50,5 +54,6 @@ char *smew_ask_instructions(SmewCall *call, GError **error)
 {
     g_autoptr(SmewDesk) desk = smew_desk_open(call, NULL, error);
     g_autoptr(json_object) notes = json_object_new_array();
-    return desk ? smew_loop_instructions(desk, NULL, notes, error) : NULL;
+    g_autofree char *tables = desk ? smew_desk_describe(desk, notes, error) : NULL;
+    return tables ? smew_loop_instructions(desk, FALSE, tables) : NULL;
 }

@@ -1,4 +1,5 @@
 #include "host/ask/clause.h"
+#include "base/kinds.h"
 #include "base/text.h"
 
 enum { MAX_VALUES = 10000, VALUES_IN_WORDS = 8, VALUE_BYTES_IN_WORDS = 60 };
@@ -8,18 +9,18 @@ enum { MAX_VALUES = 10000, VALUES_IN_WORDS = 8, VALUE_BYTES_IN_WORDS = 60 };
 #define CLOCK "\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[-+]\\d\\d(:?\\d\\d)?)?"
 
 typedef struct {
-    const char *types, *values, *wanted;
+    guint classes; /* of SmewTypeClass */
+    const char *values, *wanted;
     gboolean is_bare, is_dated;
 } Family;
 
 /* A quoted literal takes its column's type, which is exact for a double but would round 1.5 to
  * fit an integer. So whole numbers and decimals are compared with bare digits. */
 static const Family families[] = {
-    {"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL\\(\\d+,\\d+\\)", DIGITS, "a number",
-     .is_bare = TRUE},
-    {"DOUBLE|FLOAT", DIGITS "|nan|-?inf(inity)?", .wanted = "a number"},
-    {"BOOLEAN", "true|false", .wanted = "true or false"},
-    {"DATE|TIMESTAMP[A-Z_ ]*", DAY "([T ]" CLOCK ")?|-?infinity", "a date such as 2024-01-31",
+    {SMEW_IS_INTEGER | SMEW_IS_DECIMAL, DIGITS, "a number", .is_bare = TRUE},
+    {SMEW_IS_REAL, DIGITS "|nan|-?inf(inity)?", .wanted = "a number"},
+    {SMEW_IS_BOOL, "true|false", .wanted = "true or false"},
+    {SMEW_IS_DATED, DAY "([T ]" CLOCK ")?|-?infinity", "a date such as 2024-01-31",
      .is_dated = TRUE},
     {.wanted = "text"},
 };
@@ -48,11 +49,8 @@ static Column column_of(json_object *described)
 {
     const char *name = smew_json_text(described, "name"), *type = smew_json_text(described, "type");
     const Family *family = families;
-    for (; family->values != NULL; family++) {
-        g_autoptr(GRegex) types = whole(family->types);
-        if (type != NULL && g_regex_match(types, type, 0, NULL))
-            break;
-    }
+    while (family->values != NULL && !smew_type_is(type, family->classes))
+        family++;
     return (Column){name, smew_sql_name(name), family,
                     family->values ? whole(family->values) : NULL};
 }

@@ -1,5 +1,7 @@
 #include "host/ask/desk.h"
 #include "base/text.h"
+#include "host/ask/excerpt.h"
+#include "host/ask/outline.h"
 #include "host/ask/scope.h"
 #include "host/query/query.h"
 #include "host/schema/schema.h"
@@ -11,11 +13,30 @@ enum {
     TABLES_NAMED = 40
 };
 
+gboolean smew_desk_is_blind(const SmewSettings *settings)
+{
+    return settings->model_sees != NULL && g_ascii_strcasecmp(settings->model_sees, "rows") != 0;
+}
+
+gboolean smew_desk_check_settings(const SmewSettings *settings, GError **error)
+{
+    return !smew_desk_is_blind(settings) ||
+           g_ascii_strcasecmp(settings->model_sees, "schema") == 0 ||
+           smew_fail(error, SMEW_ERROR_INPUT,
+                     "model_sees is rows or schema, not \"%s\", so nothing was sent.",
+                     settings->model_sees);
+}
+
 SmewDesk *smew_desk_open(SmewCall *call, json_object *scope, GError **error)
 {
+    if (!smew_desk_check_settings(call->access.settings, error))
+        return NULL;
     g_autoptr(SmewDesk) desk = g_new0(SmewDesk, 1);
     g_autofree char *filter = NULL;
     desk->call = call;
+    desk->is_blind = smew_desk_is_blind(call->access.settings);
+    desk->steps = json_object_new_object();
+    desk->view_outline = json_object_new_array();
     desk->views = g_ptr_array_new_with_free_func(g_free);
     desk->tables = smew_catalog_tables(call->catalog, &call->access, error);
     if (desk->tables == NULL || !smew_scope_add(desk->tables, scope, &filter, error))
@@ -35,11 +56,16 @@ void smew_desk_free(SmewDesk *desk)
     g_ptr_array_unref(desk->views);
     g_free(desk->scope_table);
     g_free(desk->filter);
+    json_object_put(desk->steps);
+    json_object_put(desk->outline);
+    json_object_put(desk->view_outline);
     g_free(desk);
 }
 
-SmewTable *smew_desk_add_view(SmewDesk *desk, const char *name, const char *sql)
+SmewTable *smew_desk_add_view(SmewDesk *desk, const char *name, const char *sql,
+                              json_object *columns)
 {
+    smew_outline_add(desk->view_outline, name, columns);
     g_ptr_array_add(desk->views, g_strdup(name));
     smew_tables_add_view(desk->tables, name, sql);
     return smew_tables_find(desk->tables, name, NULL);
@@ -63,10 +89,36 @@ static void reword_cut(json_object *notes)
                                "part of it. Raise that setting, or name fewer files.");
 }
 
+static gboolean make_outline(SmewDesk *desk, json_object *notes, GError **error)
+{
+    if (desk->outline == NULL)
+        desk->outline = smew_outline_new(desk->tables, notes, error);
+    return desk->outline != NULL;
+}
+
+/* The definitions are the operator's own words to the model, not data. */
+static char *blind_ddl(SmewDesk *desk, size_t max_bytes, json_object *notes, GError **error)
+{
+    if (!make_outline(desk, notes, error))
+        return NULL;
+    g_autofree char *valid = g_utf8_make_valid(smew_tables_definitions(desk->tables), -1);
+    g_autofree char *definitions = smew_text_shorten(g_strstrip(valid), max_bytes / 2);
+    g_autofree char *ddl = smew_outline_ddl(desk->outline, max_bytes - strlen(definitions), notes);
+    return g_strconcat(ddl, *definitions ? "\nThe team's definitions:\n" : "", definitions, NULL);
+}
+
+static const char *filter_for_model(const SmewDesk *desk)
+{
+    return desk->filter == NULL ? "none"
+           : desk->is_blind     ? "set, and withheld from you"
+                                : desk->filter;
+}
+
 char *smew_desk_describe(SmewDesk *desk, json_object *notes, GError **error)
 {
-    g_autofree char *ddl =
-        smew_schema_ddl(desk->tables, desk->call->access.settings->reply_bytes, notes, error);
+    gint64 max_bytes = desk->call->access.settings->reply_bytes;
+    g_autofree char *ddl = desk->is_blind ? blind_ddl(desk, max_bytes, notes, error)
+                                          : smew_schema_ddl(desk->tables, max_bytes, notes, error);
     if (ddl == NULL)
         return NULL;
     reword_cut(notes);
@@ -80,7 +132,7 @@ char *smew_desk_describe(SmewDesk *desk, json_object *notes, GError **error)
             "reader is looking at. Read `scope` in place of %s, unless the question asks about "
             "all the data, and narrow a table that refers to it by a join with `scope`. "
             "It cannot be redefined.\nThe reader's filter now: %s.\n",
-            desk->scope_table, desk->scope_table, desk->filter ? desk->filter : "none");
+            desk->scope_table, desk->scope_table, filter_for_model(desk));
     return g_string_free(out, FALSE);
 }
 
@@ -90,21 +142,18 @@ static gboolean reads(const SmewQuery *query, const char *name)
     return g_ptr_array_find((GPtrArray *)smew_session_tables(query->session), table, NULL);
 }
 
-/* The refusal of an unknown table has named the listed ones already. */
 static void add_readable(SmewDesk *desk, GError *refusal)
 {
-    gboolean has_named = strstr(refusal->message, " tables are: ") != NULL;
     const GPtrArray *listed = smew_tables_list(desk->tables);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_ptr_array_extend(names, desk->views, NULL, NULL);
-    for (guint i = 0; i < listed->len && !has_named; i++)
+    for (guint i = 0; i < listed->len; i++)
         g_ptr_array_add(names, ((SmewTable *)listed->pdata[i])->name);
     if (names->len == 0)
         return;
     g_autofree char *list = smew_text_list(names, TABLES_NAMED);
     g_autofree char *cause = refusal->message;
-    refusal->message =
-        g_strdup_printf("%s You may %sread: %s.", cause, has_named ? "also " : "", list);
+    refusal->message = g_strdup_printf("%s You may read: %s.", cause, list);
 }
 
 json_object *smew_desk_query(SmewDesk *desk, const char *sql, GError **error)
@@ -113,7 +162,7 @@ json_object *smew_desk_query(SmewDesk *desk, const char *sql, GError **error)
     g_autoptr(SmewQuery) query =
         smew_query_open(desk->call, desk->tables, sql, SMEW_POLICY_STRICT, NULL, error);
     g_autoptr(json_object) reply = query ? smew_query_answer(query, &limits, error) : NULL;
-    if (error != NULL && g_error_matches(*error, SMEW_ERROR, SMEW_ERROR_QUERY_REFUSED))
+    if (error != NULL && *error != NULL && g_str_equal(smew_error_code(*error), "query/refused"))
         add_readable(desk, *error);
     if (reply == NULL)
         return NULL;
@@ -129,4 +178,45 @@ json_object *smew_desk_query(SmewDesk *desk, const char *sql, GError **error)
     smew_json_set_text(answer, "filter", is_filtered ? desk->filter : NULL);
     smew_json_set(answer, "result", json_object_get(smew_json_get(reply, "result")));
     return answer;
+}
+
+/* An error may quote a cell, a path or the filter. So the query is run again on tables that have
+ * the outline's columns and no rows: if it fails there, that error can hold nothing else. */
+static GError *rehearse(SmewDesk *desk, const char *sql)
+{
+    g_autoptr(json_object) notes = json_object_new_array();
+    g_autoptr(GError) unknown = NULL;
+    if (!make_outline(desk, notes, &unknown))
+        return NULL;
+    g_autoptr(SmewTables) empty = smew_tables_new(&desk->call->access);
+    smew_outline_stand_in(desk->outline, empty);
+    smew_outline_stand_in(desk->view_outline, empty);
+    if (desk->scope_table != NULL) {
+        g_autofree char *table = smew_sql_name(desk->scope_table);
+        g_autofree char *all = g_strconcat("SELECT * FROM ", table, NULL);
+        smew_tables_add_view(empty, "scope", all);
+    }
+    json_object_object_foreach (desk->steps, name, step)
+        smew_tables_add_view(empty, name, json_object_get_string(step));
+    GError *why = NULL;
+    g_autoptr(SmewQuery) query =
+        smew_query_open(desk->call, empty, sql, SMEW_POLICY_STRICT, NULL, &why);
+    if (query != NULL)
+        json_object_put(smew_query_answer(query, &(SmewLimits){.rows = 1}, &why));
+    return why;
+}
+
+char *smew_desk_tell(SmewDesk *desk, json_object *answer)
+{
+    if (!desk->is_blind)
+        return smew_excerpt(answer);
+    json_object *failure = smew_json_get(answer, "error");
+    gboolean may_be_the_sql = smew_json_is(failure, "code", "query/failed") ||
+                              smew_json_is(failure, "code", "query/refused");
+    g_autoptr(GError) why = may_be_the_sql ? rehearse(desk, smew_json_text(answer, "sql")) : NULL;
+    if (why == NULL)
+        return smew_excerpt_blind(answer);
+    g_autoptr(json_object) rehearsed = json_object_new_object();
+    smew_json_set(rehearsed, "error", smew_error_to_json(why));
+    return smew_excerpt(rehearsed);
 }

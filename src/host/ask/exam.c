@@ -1,4 +1,6 @@
-#include "host/ask/exam.h"
+/* Questions with known answers, for `smew eval`. */
+#include "host/ask/ask.h"
+#include "host/ask/score.h"
 #include "host/query/query.h"
 
 enum { MAX_ROWS = 1000 };
@@ -96,4 +98,11 @@ json_object *smew_exam_rows(json_object *turn)
         if (smew_json_get(part, "result") != NULL)
             table = smew_json_get(part, "result");
     return smew_json_bool(table, "truncated") ? NULL : smew_json_get(table, "rows");
+}
+
+gboolean smew_exam_is_right(json_object *question, json_object *turn)
+{
+    json_object *rows = smew_json_get(turn, "error") ? NULL : smew_exam_rows(turn);
+    return rows != NULL && smew_score_matches(smew_json_get(question, "rows"), rows,
+                                              smew_json_bool(question, "ordered"));
 }

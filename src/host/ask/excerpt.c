@@ -113,3 +113,57 @@ char *smew_excerpt(json_object *answer)
     add_closing(out, table, shown, cut);
     return g_string_free(out, FALSE);
 }
+
+static const char *const blind_notes[][2] = {
+    {"join_fanout", "A join repeats rows that are then added up. Aggregate the many side first."},
+    {"join_dropped_rows", "A join leaves out rows that have no match."},
+    {"no_match", "A value in a filter matches no row. It may be spelt otherwise."},
+    {"value_variants", "A value has several spellings, such as in letter case or spaces."},
+    {"not_in_null", "NOT IN meets a NULL, and so keeps no row. Use NOT EXISTS."},
+    {"day_cut_off", "A range ends at the start of its last day, and leaves the rest of it out."},
+    {"text_order", "Text is sorted or compared as if it were numbers or dates."},
+    {"filter_not_applied", "The reader's filter does not narrow these rows: read scope."},
+    {"result_cut", "The page's result may have been cut."},
+    {"table_cut", "The table holds only the first rows of its widget."},
+};
+
+static const char *const blind_errors[][2] = {
+    {"query/timeout", "It took too long."},
+    {"query/memory", "It needed too much memory."},
+    {"source/unreadable", "A table that it names cannot be read."},
+};
+
+static void add_blind_notes(GString *out, json_object *notes)
+{
+    size_t others = 0;
+    SMEW_JSON_EACH (note, notes) {
+        size_t i = 0;
+        while (i < G_N_ELEMENTS(blind_notes) && !smew_json_is(note, "code", blind_notes[i][0]))
+            i++;
+        if (i == G_N_ELEMENTS(blind_notes))
+            others += !smew_json_is(note, "level", "info");
+        else if (strstr(out->str, blind_notes[i][1]) == NULL)
+            g_string_append_printf(out, "Note %s: %s\n", blind_notes[i][0], blind_notes[i][1]);
+    }
+    if (others > 0)
+        g_string_append(out, "The reader was shown a warning that is withheld from you.\n");
+}
+
+char *smew_excerpt_blind(json_object *answer)
+{
+    json_object *failure = smew_json_get(answer, "error");
+    for (size_t i = 0; i < G_N_ELEMENTS(blind_errors); i++)
+        if (smew_json_is(failure, "code", blind_errors[i][0]))
+            return g_strdup_printf("Error %s: %s", blind_errors[i][0], blind_errors[i][1]);
+    if (failure != NULL)
+        return g_strdup("Error query/failed: The reason is withheld, as it may quote a value. If a "
+                        "value does not convert, use TRY_CAST.");
+    GString *out = g_string_new(NULL);
+    add_blind_notes(out, smew_json_get(answer, "notes"));
+    json_object *table = smew_json_get(answer, "result");
+    g_string_append(
+        out, smew_json_length(smew_json_get(table, "rows")) > 0
+                 ? "It gave rows, already in front of the reader. They are withheld from you."
+                 : "It gave no rows.");
+    return g_string_free(out, FALSE);
+}

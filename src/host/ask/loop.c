@@ -1,12 +1,18 @@
 #include "host/ask/loop.h"
 #include "base/text.h"
 #include "host/ask/excerpt.h"
+#include "host/ask/figures.h"
 #include "host/ask/messages.h"
 #include "host/ask/model/model.h"
+#include "host/ask/search.h"
+#include "host/ask/steps.h"
 
 SMEW_EMBEDDED(smew_ask_rules);
+SMEW_EMBEDDED(smew_ask_working_rules);
+SMEW_EMBEDDED(smew_ask_blind_rules);
+SMEW_EMBEDDED(smew_ask_tools);
 
-enum { MAX_STEPS = 8, MAX_CALLS_PER_STEP = 5 };
+enum { MAX_STEPS = 8, MAX_CALLS_PER_STEP = 5, QUOTED_BYTES = 300 };
 
 typedef struct {
     const SmewLoop *loop;
@@ -50,8 +56,17 @@ static void answer_with_error(const Run *run, json_object *call, const GError *e
     smew_messages_answer(run->loop->messages, call, excerpt, TRUE);
 }
 
-static void run_query(const Run *run, json_object *call, const char *sql)
+static char *keep_step(const Run *run, const char *name, const char *sql)
 {
+    g_autoptr(GError) why = NULL;
+    return smew_ask_steps_keep(run->loop->desk, name, sql, &why)
+               ? g_strdup_printf("\nLater queries can read all of it as %s.", name)
+               : g_strdup_printf("\nIt was not kept. %s", why->message);
+}
+
+static void run_query(const Run *run, json_object *call, const char *given, const char *keep_as)
+{
+    g_autofree char *sql = smew_ask_steps_expand(run->loop->desk, given);
     tell(run, "query", "sql", sql);
     g_autoptr(GError) why = NULL;
     json_object *answer = smew_desk_query(run->loop->desk, sql, &why);
@@ -62,8 +77,25 @@ static void run_query(const Run *run, json_object *call, const char *sql)
     smew_json_set_text(smew_json_push(run->parts, answer), "type", "answer");
     if (run->loop->listener != NULL)
         run->loop->listener(answer, run->loop->data);
-    g_autofree char *excerpt = smew_excerpt(answer);
-    smew_messages_answer(run->loop->messages, call, excerpt, why != NULL);
+    g_autofree char *told = smew_desk_tell(run->loop->desk, answer);
+    g_autofree char *kept =
+        why == NULL && keep_as && *keep_as ? keep_step(run, keep_as, given) : NULL;
+    g_autofree char *text = g_strconcat(told, kept, NULL);
+    smew_messages_answer(run->loop->messages, call, text, why != NULL);
+}
+
+static gboolean run_search(const Run *run, json_object *call, const char *text, GError **error)
+{
+    if (text == NULL || *text == '\0')
+        return smew_fail(error, SMEW_ERROR_INPUT, "search takes {\"text\": \"a word or value\"}.");
+    g_autofree char *shown = smew_text_shorten(text, QUOTED_BYTES);
+    g_autofree char *message = g_strdup_printf("Searching for \"%s\"", shown);
+    tell(run, "waiting", "message", message);
+    g_autofree char *hits = smew_ask_search(run->loop->desk, text, error);
+    if (hits != NULL)
+        smew_json_set_bool(smew_messages_answer(run->loop->messages, call, hits, FALSE), "unseen",
+                           TRUE);
+    return hits != NULL;
 }
 
 static gboolean hand_over(Run *run, json_object *call, json_object *arguments, GError **error)
@@ -92,11 +124,13 @@ static gboolean take_call(Run *run, json_object *call, size_t position, GError *
         smew_json_parse(smew_json_text(call, "arguments"), -1, 32, NULL);
     if (arguments == NULL)
         return smew_fail(error, SMEW_ERROR_INPUT, "The arguments are not a JSON object.");
-    if (!smew_json_is(call, "name", smew_tool_query.name))
+    if (smew_json_is(call, "name", "search"))
+        return run_search(run, call, smew_json_text(arguments, "text"), error);
+    if (!smew_json_is(call, "name", "query"))
         return hand_over(run, call, arguments, error);
     if (smew_json_text(arguments, "sql") == NULL)
         return smew_fail(error, SMEW_ERROR_INPUT, "query takes {\"sql\": \"SELECT …\"}.");
-    run_query(run, call, smew_json_text(arguments, "sql"));
+    run_query(run, call, smew_json_text(arguments, "sql"), smew_json_text(arguments, "keep_as"));
     return TRUE;
 }
 
@@ -133,6 +167,26 @@ static json_object *step(Run *run, SmewModel *model, const SmewPrompt *prompt, G
     return message ? smew_json_push(prompt->messages, message) : NULL;
 }
 
+/* A model may end with no word, but only just after calls that gave the reader rows. */
+static gboolean check_ending(json_object *messages, GError **error)
+{
+    size_t last = smew_json_length(messages) - 1;
+    if (*smew_json_text(smew_json_at(messages, last), "text") != '\0')
+        return TRUE;
+    gboolean has_rows = FALSE;
+    for (size_t i = last; i-- > 0 && smew_json_is(smew_json_at(messages, i), "role", "tool");) {
+        json_object *answer = smew_json_at(messages, i);
+        has_rows |= !smew_json_bool(answer, "unseen");
+        if (!smew_json_bool(answer, "failed"))
+            continue;
+        g_autofree char *why = smew_text_shorten(smew_json_text(answer, "text"), QUOTED_BYTES);
+        return smew_fail(error, SMEW_ERROR_MODEL,
+                         "The model gave an empty answer after its call failed. %s",
+                         g_strchomp(why));
+    }
+    return has_rows || smew_fail(error, SMEW_ERROR_MODEL, "The model gave an empty answer.");
+}
+
 static gboolean take_steps(Run *run, SmewModel *model, SmewPrompt *prompt, GError **error)
 {
     while (!run->is_waiting) {
@@ -145,8 +199,7 @@ static gboolean take_steps(Run *run, SmewModel *model, SmewPrompt *prompt, GErro
             return FALSE;
         json_object *calls = smew_json_get(message, "calls");
         if (smew_json_length(calls) == 0)
-            return taken > 0 || smew_json_length(run->parts) > 0 ||
-                   smew_fail(error, SMEW_ERROR_MODEL, "The model gave an empty answer.");
+            return check_ending(prompt->messages, error);
         if (prompt->words_only)
             return smew_fail(error, SMEW_ERROR_MODEL,
                              "The model had no answer after %d steps. Ask something narrower.",
@@ -157,36 +210,44 @@ static gboolean take_steps(Run *run, SmewModel *model, SmewPrompt *prompt, GErro
     return TRUE;
 }
 
-static json_object *describe_tool(const SmewTool *tool)
-{
-    json_object *described = json_object_new_object();
-    smew_json_set_text(described, "name", tool->name);
-    smew_json_set_text(described, "description", tool->help);
-    smew_json_set(described, "parameters", smew_tool_input_schema(tool));
-    return described;
-}
-
 static json_object *tools_of(const SmewLoop *loop)
 {
-    json_object *tools = json_object_new_array();
-    json_object *query = smew_json_push(tools, describe_tool(&smew_tool_query));
-    /* The scope is the reader's to set, not the model's. */
-    json_object_object_del(smew_json_get(smew_json_get(query, "parameters"), "properties"),
-                           "scope");
+    json_object *tools = smew_json_parse(smew_ask_tools, -1, 32, NULL);
     SMEW_JSON_EACH (tool, loop->extra ? loop->extra->tools : NULL)
         smew_json_push(tools, json_object_get(tool));
     return tools;
 }
 
 /* What changes least comes first, as providers cache by prefix. */
-char *smew_loop_instructions(SmewDesk *desk, const char *more, json_object *notes, GError **error)
+char *smew_loop_instructions(const SmewDesk *desk, gboolean has_tools, const char *tables)
 {
-    g_autofree char *tables = smew_desk_describe(desk, notes, error);
+    GString *out = g_string_new(smew_ask_rules);
+    if (has_tools)
+        g_string_append_printf(out, "\n%s", smew_ask_working_rules);
+    if (desk->is_blind)
+        g_string_append_printf(out, "\n%s", smew_ask_blind_rules);
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *today = g_date_time_format(now, "%F");
-    return tables ? g_strdup_printf("%s\n%s%s\nToday is %s.\n", smew_ask_rules, tables,
-                                    more ? more : "", today)
-                  : NULL;
+    g_string_append_printf(out, "\n%s\nToday is %s.\n", tables, today);
+    return g_string_free(out, FALSE);
+}
+
+/* A figure may also come from a question, the schema, or a condition in the model's SQL. Its own
+ * earlier words vouch for nothing. */
+static void check_figures(json_object *turn, const char *tables, json_object *messages)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    g_autoptr(GString) shown = g_string_new(tables);
+    SMEW_JSON_EACH (part, smew_json_get(turn, "parts"))
+        if (smew_json_is(part, "type", "text"))
+            g_string_append_printf(words, "%s\n", smew_json_text(part, "text"));
+    SMEW_JSON_EACH (message, messages) {
+        if (!smew_json_is(message, "role", "assistant"))
+            g_string_append_printf(shown, "\n%s", smew_json_text(message, "text"));
+        SMEW_JSON_EACH (call, smew_json_get(message, "calls"))
+            g_string_append_printf(shown, "\n%s", smew_json_text(call, "arguments"));
+    }
+    smew_figures_check(words->str, shown->str, smew_notes_of(turn));
 }
 
 json_object *smew_loop_new_turn(const char *question)
@@ -206,16 +267,25 @@ gboolean smew_loop_run(const SmewLoop *loop, json_object *turn, GError **error)
     g_autoptr(SmewModel) model = smew_model_open(access->settings, access->task, error);
     if (model == NULL)
         return FALSE;
-    g_autofree char *instructions = smew_loop_instructions(
-        loop->desk, loop->extra ? loop->extra->instructions : NULL, smew_notes_of(turn), error);
-    if (instructions == NULL)
+    /* Notes on the sources as a whole are given once, when the question begins. */
+    g_autoptr(json_object) notes = smew_messages_steps(loop->messages) == 0
+                                       ? json_object_get(smew_notes_of(turn))
+                                       : json_object_new_array();
+    g_autofree char *described = smew_desk_describe(loop->desk, notes, error);
+    if (described == NULL)
         return FALSE;
+    g_autofree char *tables =
+        g_strconcat(described, loop->extra ? loop->extra->instructions : NULL, NULL);
+    g_autofree char *instructions = smew_loop_instructions(loop->desk, TRUE, tables);
+    smew_json_set_text(turn, "model_sees", loop->desk->is_blind ? "schema" : "rows");
 
     g_autoptr(json_object) tools = tools_of(loop);
     g_autoptr(GString) words = g_string_new(NULL);
     Run run = {.loop = loop, .parts = smew_json_get(turn, "parts"), .words = words};
     SmewPrompt prompt = {.instructions = instructions, .messages = loop->messages, .tools = tools};
     gboolean done = take_steps(&run, model, &prompt, error);
+    if (done)
+        check_figures(turn, strstr(instructions, tables), loop->messages);
     smew_json_set_int(turn, "steps", smew_messages_steps(loop->messages));
     smew_json_set(turn, "usage", smew_model_usage(model));
     return done;

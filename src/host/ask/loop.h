@@ -32,5 +32,5 @@ json_object *smew_loop_new_turn(const char *question);
 /* Fills `turn` as smew_ask() describes, but for `error`. */
 gboolean smew_loop_run(const SmewLoop *loop, json_object *turn, GError **error);
 
-/* The instructions, the tables, and then `more`, which may be NULL. Owned. */
-char *smew_loop_instructions(SmewDesk *desk, const char *more, json_object *notes, GError **error);
+/* The rules, with those for search and steps if `has_tools`; then `tables` and the date. Owned. */
+char *smew_loop_instructions(const SmewDesk *desk, gboolean has_tools, const char *tables);

@@ -18,8 +18,9 @@ json_object *smew_messages_answer(json_object *messages, json_object *call, cons
  * of a conversation that has grown long. */
 void smew_messages_ask(json_object *messages, const char *question);
 
-/* Adds a turn of smew_ask(). Its rows are read again; its SQL is not run. */
-void smew_messages_replay(json_object *messages, json_object *turn);
+/* Adds a turn of smew_ask(). Its rows are read again; its SQL is not run. When `is_blind`, no rows
+ * are, and a turn in which the model saw cells gives only its question. */
+void smew_messages_replay(json_object *messages, json_object *turn, gboolean is_blind);
 
 /* How many steps the model has taken on the last question. */
 int smew_messages_steps(json_object *messages);

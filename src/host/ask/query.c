@@ -1,17 +1,33 @@
 /* The tool `query`, for a host with a loop of its own. */
 #include "host/ask/ask.h"
 #include "host/ask/desk.h"
-#include "host/ask/excerpt.h"
+
+/* The host passes a failure on to its model, so it gets the one that the model may read. */
+static void withhold_reason(SmewDesk *desk, const char *sql, GError *error)
+{
+    g_autoptr(json_object) failed = json_object_new_object();
+    smew_json_set_text(failed, "sql", sql);
+    smew_json_set(failed, "error", smew_error_to_json(error));
+    g_free(error->message);
+    error->message = g_strchomp(smew_desk_tell(desk, failed));
+}
 
 static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 {
     g_autoptr(SmewDesk) desk = smew_desk_open(call, smew_json_get(arguments, "scope"), error);
-    json_object *answer =
-        desk ? smew_desk_query(desk, smew_json_text(arguments, "sql"), error) : NULL;
-    if (answer != NULL) {
-        g_autofree char *excerpt = smew_excerpt(answer);
-        smew_json_set_text(answer, "for_model", excerpt);
+    if (desk == NULL)
+        return NULL;
+    const char *sql = smew_json_text(arguments, "sql");
+    GError *why = NULL;
+    json_object *answer = smew_desk_query(desk, sql, &why);
+    if (answer == NULL) {
+        if (desk->is_blind)
+            withhold_reason(desk, sql, why);
+        g_propagate_error(error, why);
+        return NULL;
     }
+    g_autofree char *excerpt = smew_desk_tell(desk, answer);
+    smew_json_set_text(answer, "for_model", excerpt);
     return answer;
 }
 

@@ -3,6 +3,7 @@
 #include "host/chart/chart.h"
 #include "host/query/query.h"
 #include "host/registry/service.h"
+#include "host/tools/chart_words.h"
 
 json_object *smew_data_chart_spec(SmewCall *call, const char *sql, const char *spec,
                                   const char *title, GError **error)
@@ -67,6 +68,8 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
     smew_json_set_text(reply, "ref", smew_json_text(shown, "ref"));
     smew_json_set_text(reply, "path", smew_json_text(shown, "path"));
     smew_json_set_int(reply, "row_count", smew_json_int(chart, "row_count", 0));
+    g_autofree char *drawn = smew_chart_words(smew_json_text(chart, "code"));
+    smew_json_set_text(reply, "drawn", drawn);
     return reply;
 }
 
@@ -86,14 +89,13 @@ static const SmewShape params[] = {
 const SmewTool smew_tool_data_chart = {
     .name = "data_chart",
     .title = "Chart a query",
-    .help =
-        "Run a read-only query and draw its rows as a Vega-Lite chart. The chart is stored, and "
-        "`path` is its SVG.",
+    .help = "Run a read-only query and draw its rows as a Vega-Lite chart. The chart is stored; "
+            "`path` is its SVG, and `drawn` says what it shows.",
     .effect = SMEW_EFFECT_ADDS,
     .draws_chart = TRUE,
     .params = params,
     .output = SMEW_FIELDS({SMEW_FIELD("id", TEXT)}, {SMEW_FIELD("version", INT)},
                           {SMEW_FIELD("ref", TEXT)}, {SMEW_FIELD("path", TEXT)},
-                          {SMEW_FIELD("row_count", INT)}),
+                          {SMEW_FIELD("row_count", INT)}, {SMEW_FIELD("drawn", TEXT)}),
     .run = run,
 };

@@ -1,13 +1,20 @@
-// A scripted model on loopback. aimock speaks both providers' protocols; this decides what it says.
+// A scripted model on loopback. aimock speaks the providers' protocols, behind a server that refuses
+// what they refuse; this decides what it says.
 import { once } from 'node:events';
+import { request as send } from 'node:http';
+import { pipeline } from 'node:stream';
 import { LLMock } from '@copilotkit/aimock';
+import { strictServer } from './providers.mjs';
+
+export const PROVIDERS = ['openai', 'openai-responses', 'anthropic'];
 
 const STARTERS = ['How many rows are there?', 'Which group is largest?', 'What changed over time?', 'What stands out?'];
 
 /** The question being answered, and how many steps the model has taken on it. */
 function position({ messages }) {
   const asked = messages.findLastIndex((message) => message.role === 'user');
-  const step = messages.slice(asked).filter((message) => message.role === 'assistant').length;
+  // The Responses API has an item for each call, and another for the words.
+  const step = messages.slice(asked).filter(({ role }, at, turn) => role === 'assistant' && turn[at - 1].role !== role).length;
   return { question: messages[asked].content, step };
 }
 
@@ -33,6 +40,15 @@ function fixtureOf(matches, attempt, isLast) {
   };
 }
 
+/** Passes a request on to `origin`. Either side that leaves ends the other. */
+const relayTo = (origin) => (response, { url, body }) => {
+  const onward = send(`${origin}${url}`, { method: body ? 'POST' : 'GET', agent: false }, (answer) => {
+    pipeline(answer, response.writeHead(answer.statusCode, answer.headers), () => {});
+  });
+  onward.on('error', () => response.destroy()).end(body && JSON.stringify(body));
+  response.on('close', () => onward.destroy());
+};
+
 /**
  * `script` is {words in a question: [step, …]}; the first key that fits is used. A step is one of:
  *   'text'                                the model's words
@@ -45,8 +61,8 @@ function fixtureOf(matches, attempt, isLast) {
  * connection drops). `starters` is a list of questions, or a step.
  *
  * The mock runs in this process, so run smew with `start()` and `finished()`: `run()` would block it.
- * Gives {url, flags, requests}: `flags` point smew at it, and `requests()` lists the bodies it got
- * for questions, in OpenAI's shape for either provider.
+ * Gives {url, flags, requests, bodies}: `flags` point smew at it, and `requests()` lists the bodies it got
+ * for questions, in OpenAI's shape for any provider. `bodies()` lists every body as it was sent.
  */
 export async function mockModel(t, script = {}, { provider = 'openai', starters = STARTERS } = {}) {
   const mock = new LLMock({ host: '127.0.0.1', port: 0, chunkSize: 8, strict: true, logLevel: 'silent' });
@@ -65,12 +81,13 @@ export async function mockModel(t, script = {}, { provider = 'openai', starters 
       mock.addFixtures(attempts.map((attempt, i) => fixtureOf(matches, attempt, i === attempts.length - 1)));
     }
   }
-  const url = `${await mock.start()}/v1`;
+  const front = await strictServer(t, relayTo(await mock.start()));
+  const url = `${front.url}/v1`;
   // Not awaited: it waits for open connections, which go when a later hook stops smew.
   t.after(() => void mock.stop());
   const settings = { model_provider: provider, model: 'mock', model_url: url };
   const flags = Object.entries(settings).flatMap(([key, value]) => ['--set', `${key}=${value}`]);
-  return { url, flags, requests: () => requests, mock };
+  return { url, flags, requests: () => requests, bodies: () => front.requests.map(({ body }) => body), mock };
 }
 
 /** Waits for a child of `start()`: {status, stdout, stderr}. */

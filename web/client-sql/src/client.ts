@@ -55,7 +55,7 @@ export class ClientSql {
     this.#tables.delete(uuid);
   }
 
-  /** The widgets for a request's `widgets.primary`: names, types and row counts, but no values. */
+  /** The widgets for a request's `widgets.primary`: names, params, types and row counts, but no cells. */
   widgets(): WireWidget[] {
     return [...this.#tables.values()].map((table) => table.describe());
   }

@@ -5,6 +5,7 @@ export type { Widget } from './table.js';
 export type {
   Artifact,
   DataTable,
+  ParamValue,
   Query,
   QueryFailure,
   QueryResult,

@@ -1,12 +1,14 @@
 import { inferType, isColumnType, knownTypes, type ColumnType } from './columns.js';
 import { MAX_TABLE_ROWS, spelled } from './limits.js';
 import { columnName } from './names.js';
-import type { DataTable, WireWidget } from './wire.js';
+import type { DataTable, ParamValue, WireWidget } from './wire.js';
 
 export interface Widget {
   uuid: string;
   name: string;
   description?: string;
+  /** What its rows are narrowed to, such as a period. The model is told, so that it compares like with like. */
+  params?: Readonly<Record<string, ParamValue>>;
   /** One object for each row, keyed by column. */
   rows: readonly object[];
   /** Types by key, for the columns whose values don't show theirs. */
@@ -19,7 +21,13 @@ export interface Column {
   type: ColumnType;
 }
 
-export function checkWidget({ uuid, name, rows, types = {} }: Widget): void {
+function paramType(value: unknown): WireWidget['params'][number]['type'] | undefined {
+  if (typeof value === 'boolean') return 'boolean';
+  if (Number.isFinite(value)) return 'number';
+  return [value].flat().every((one) => typeof one === 'string') ? 'text' : undefined;
+}
+
+export function checkWidget({ uuid, name, rows, types = {}, params = {} }: Widget): void {
   if (typeof uuid !== 'string' || uuid === '' || typeof name !== 'string') {
     throw new TypeError('A widget needs a uuid and a name, both strings.');
   }
@@ -28,6 +36,9 @@ export function checkWidget({ uuid, name, rows, types = {} }: Widget): void {
   if (odd >= 0) throw new TypeError(`rows[${odd}] of "${name}" must be an object, keyed by column.`);
   for (const [key, type] of Object.entries(types)) {
     if (!isColumnType(type)) throw new TypeError(`The type of "${key}" is ${type}; use ${knownTypes}.`);
+  }
+  for (const [key, value] of Object.entries(params)) {
+    if (!paramType(value)) throw new TypeError(`The param "${key}" must be text, a list of texts, a number or a boolean.`);
   }
 }
 
@@ -40,7 +51,7 @@ export class WidgetTable {
 
   constructor(widget: Widget, name: string) {
     this.name = name;
-    this.widget = { ...widget, rows: widget.rows.slice(0, MAX_TABLE_ROWS) };
+    this.widget = { ...widget, params: structuredClone(widget.params ?? {}), rows: widget.rows.slice(0, MAX_TABLE_ROWS) };
     this.#totalRows = widget.rows.length;
   }
 
@@ -69,7 +80,13 @@ export class WidgetTable {
   describe(): WireWidget {
     const { uuid, name, description = '' } = this.widget;
     const metadata = this.columns.length > 0 ? { data_table: this.#dataTable() } : {};
-    return { uuid, origin: 'dashboard', widget_id: uuid, name, description, params: [], metadata };
+    const params = Object.entries(this.widget.params ?? {}).map(([key, value]) => ({
+      name: key,
+      type: paramType(value) ?? 'text',
+      description: '',
+      current_value: value,
+    }));
+    return { uuid, origin: 'dashboard', widget_id: uuid, name, description, params, metadata };
   }
 
   #dataTable(): DataTable {

@@ -10,6 +10,8 @@ export interface DataTable {
   columns: { name: string; type: string; label?: string }[];
 }
 
+export type ParamValue = string | number | boolean | readonly string[];
+
 /** An entry of a request's `widgets.primary`. */
 export interface WireWidget {
   uuid: string;
@@ -17,7 +19,7 @@ export interface WireWidget {
   widget_id: string;
   name: string;
   description: string;
-  params: never[];
+  params: { name: string; type: 'text' | 'number' | 'boolean'; description: string; current_value: ParamValue }[];
   metadata: { data_table?: DataTable };
 }
 

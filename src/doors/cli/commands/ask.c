@@ -75,7 +75,8 @@ const SmewCommand smew_command_ask = {
     .operands = {"QUESTION"},
     .summary = "Have a model write the SQL; print it, the rows and a sentence about them.",
     .details = "Needs the settings model_provider and model. The provider is sent the question, a "
-               "description of the tables, and the first 30 rows of each result.",
+               "description of the tables, and the first 30 rows of each result. With "
+               "model_sees=schema it is sent no cell value.",
     .example = "smew ask 'Which region sold most last year?' sales/",
     .sources = SMEW_SOURCES_HERE,
     .run = run_ask,

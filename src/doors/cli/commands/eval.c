@@ -2,8 +2,6 @@
 #include "doors/cli/command.h"
 #include "doors/cli/print.h"
 #include "host/ask/ask.h"
-#include "host/ask/exam.h"
-#include "host/ask/score.h"
 
 enum { SHOWN_BYTES = 200 };
 
@@ -34,9 +32,7 @@ static void explain(json_object *question, json_object *turn)
 static void mark(Tally *tally, json_object *question, json_object *turn)
 {
     json_object *failure = smew_json_get(turn, "error"), *usage = smew_json_get(turn, "usage");
-    json_object *rows = failure ? NULL : smew_exam_rows(turn);
-    gboolean is_right = rows != NULL && smew_score_matches(smew_json_get(question, "rows"), rows,
-                                                           smew_json_bool(question, "ordered"));
+    gboolean is_right = smew_exam_is_right(question, turn);
     gint64 steps = smew_json_int(turn, "steps", 0);
     gint64 in = smew_json_int(usage, "input_tokens", 0);
     gint64 out = smew_json_int(usage, "output_tokens", 0);

@@ -2,8 +2,9 @@
 
 static gboolean is_standard(const char *name)
 {
-    static const char *const standard[] = {"role",  "content", "refusal", "tool_calls", "function",
-                                           "index", "id",      "type",    "function_call", NULL};
+    static const char *const standard[] = {"role",          "content", "refusal", "tool_calls",
+                                           "function",      "index",   "id",      "type",
+                                           "function_call", NULL};
     return g_strv_contains(standard, name);
 }
 

@@ -20,10 +20,11 @@ static const SmewProvider *find_provider(const SmewSettings *settings, GError **
     for (const SmewProvider *const *provider = smew_providers; *provider; provider++)
         if (g_ascii_strcasecmp((*provider)->name, settings->model_provider) == 0)
             return *provider;
-    return smew_fail_null(error, SMEW_ERROR_SERVICE_MISSING,
-                          "model_provider is openai, openai-responses or anthropic, not \"%s\". For Ollama, "
-                          "llama.cpp and other compatible servers, use openai with a model_url.",
-                          settings->model_provider);
+    return smew_fail_null(
+        error, SMEW_ERROR_SERVICE_MISSING,
+        "model_provider is openai, openai-responses or anthropic, not \"%s\". For Ollama, "
+        "llama.cpp and other compatible servers, use openai with a model_url.",
+        settings->model_provider);
 }
 
 static gboolean is_loopback(const char *host)

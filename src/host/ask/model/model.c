@@ -6,7 +6,13 @@
 
 #include <poll.h>
 
-enum { MAX_RETRIES = 2, MAX_ADAPTATIONS = 6, FIRST_WAIT_MS = 500, LONGEST_WAIT_MS = 60000, REACH_TIMEOUT_S = 10 };
+enum {
+    MAX_RETRIES = 2,
+    MAX_ADAPTATIONS = 6,
+    FIRST_WAIT_MS = 500,
+    LONGEST_WAIT_MS = 60000,
+    REACH_TIMEOUT_S = 10
+};
 
 struct SmewModel {
     const SmewSettings *settings;
@@ -178,7 +184,8 @@ static gboolean back_off(const SmewModel *model, const Next *next, int retry, co
 
 static void add_to_seal(GChecksum *seal, const char *text)
 {
-    g_checksum_update(seal, (const guchar *)(text ? text : ""), text ? (gssize)strlen(text) + 1 : 1);
+    g_checksum_update(seal, (const guchar *)(text ? text : ""),
+                      text ? (gssize)strlen(text) + 1 : 1);
 }
 
 static char *read_seal(const GChecksum *seal)

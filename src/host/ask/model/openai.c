@@ -17,7 +17,7 @@ static json_object *add_message(json_object *messages, const char *role, const c
 }
 
 static void add_calls(json_object *message, json_object *calls, json_object *echoes,
- json_object *refused)
+                      json_object *refused)
 {
     json_object *list = smew_json_set(message, "tool_calls", json_object_new_array());
     SMEW_JSON_EACH (call, calls) {
@@ -52,7 +52,7 @@ static json_object *messages_of(const SmewPrompt *prompt, json_object *habits)
         if (smew_json_is(given, "role", "tool"))
             smew_json_set_text(message, "tool_call_id", smew_json_text(given, "id"));
         else if (smew_json_is(given, "role", "assistant"))
- add_own(message, given, habits);
+            add_own(message, given, habits);
     }
     return messages;
 }
@@ -90,7 +90,7 @@ static void read_call(SmewDraft *draft, json_object *piece)
     if (call == NULL || (id && *id && g_strcmp0(id, call->id) != 0)) {
         call = smew_draft_add(draft, SMEW_BLOCK_CALL, index);
         call->id = g_strdup(id);
- call->start = json_object_new_object();
+        call->start = json_object_new_object();
     }
     smew_echo_gather(call->start, piece);
     json_object *function = smew_json_get(piece, "function");

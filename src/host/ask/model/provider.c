@@ -1,7 +1,7 @@
 #include "host/ask/model/provider.h"
 
-const SmewProvider *const smew_providers[] = {&smew_provider_openai, &smew_provider_responses, &smew_provider_anthropic,
-                                              NULL};
+const SmewProvider *const smew_providers[] = {&smew_provider_openai, &smew_provider_responses,
+                                              &smew_provider_anthropic, NULL};
 
 SmewBlock *smew_draft_add(SmewDraft *draft, SmewBlockKind kind, gint64 index)
 {
@@ -25,10 +25,15 @@ SmewBlock *smew_draft_find(const SmewDraft *draft, gint64 index)
 void smew_draft_finish(SmewDraft *draft, const char *reason, const char *detail)
 {
     /* Proxies pass on the words of the model behind them, so there is one list for all. */
-    static const char *const whole[] = {"stop", "tool_calls", "function_call", "completed", "end_turn",
-                                        "tool_use", "stop_sequence", "eos", "eos_token", NULL};
-    static const char *const length[] = {"length", "model_length", "max_tokens", "max_output_tokens",
-                                         "model_context_window_exceeded", NULL};
+    static const char *const whole[] = {"stop",      "tool_calls", "function_call", "completed",
+                                        "end_turn",  "tool_use",   "stop_sequence", "eos",
+                                        "eos_token", NULL};
+    static const char *const length[] = {"length",
+                                         "model_length",
+                                         "max_tokens",
+                                         "max_output_tokens",
+                                         "model_context_window_exceeded",
+                                         NULL};
     static const char *const declined[] = {"content_filter", "refusal", NULL};
     if (draft->finish > SMEW_FINISH_WHOLE)
         return; /* a closing "stop" does not make up for a failure */

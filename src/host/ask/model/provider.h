@@ -39,8 +39,8 @@ typedef enum {
 
 /* An answer being read. */
 typedef struct {
-    GPtrArray *blocks; /* of SmewBlock */
-    GString *text;     /* all its words */
+    GPtrArray *blocks;   /* of SmewBlock */
+    GString *text;       /* all its words */
     json_object *extras; /* for the provider's own use */
     SmewFinish finish;
     char *finish_reason; /* in the provider's words */
@@ -57,7 +57,8 @@ void smew_draft_finish(SmewDraft *draft, const char *reason, const char *detail)
 
 /* A call's arguments as an owned object; {} if the text is not one. */
 json_object *smew_provider_arguments(const char *text);
-/* Sets `arguments` to the same as text. Some servers refuse a history whose arguments don't parse. */
+/* Sets `arguments` to the same as text. Some servers refuse a history whose arguments don't parse.
+ */
 void smew_provider_set_arguments(json_object *call, const char *text);
 
 void smew_provider_add_bearer(GStrvBuilder *headers, const SmewSettings *settings, const char *key);

@@ -42,8 +42,9 @@ SmewStream *smew_stream_new(const SmewProvider *provider, SmewWordsFunc on_words
         .line = g_string_new(NULL),
         .event = g_string_new(NULL),
         .words = g_string_new(NULL),
-        .draft = {.blocks = g_ptr_array_new_with_free_func(free_block), .text = g_string_new(NULL),
- .extras = json_object_new_object()},
+        .draft = {.blocks = g_ptr_array_new_with_free_func(free_block),
+                  .text = g_string_new(NULL),
+                  .extras = json_object_new_object()},
     };
     return stream;
 }
@@ -199,7 +200,7 @@ json_object *smew_stream_finish(SmewStream *stream, GError **error)
     smew_json_set_text(message, "role", "assistant");
     smew_json_set_text(message, "text", stream->words_given ? stream->words->str : "");
     smew_json_set(message, "calls", calls_of(&stream->draft));
-        smew_json_set(message, "blocks", stream->provider->blocks(&stream->draft));
+    smew_json_set(message, "blocks", stream->provider->blocks(&stream->draft));
     return message;
 }
 

@@ -10,6 +10,6 @@ char *smew_kept_name(const char *sql);
  * or else one that the values show. Borrowed, from `declared` or for ever. */
 const char *smew_kept_type(const char *declared, json_object *rows, size_t index);
 
-/* Adds `answer`, {notes, result: Table}, as the view `name`. The notes then come with every query
- * that reads it. */
+/* Adds `answer`, {sql?, sql_is_blind?, notes, result: Table}, as the view `name`. The notes then
+ * come with every query that reads it. */
 void smew_kept_add(SmewDesk *desk, const char *name, json_object *answer);

@@ -1,9 +1,12 @@
-#include "doors/openbb/result.h"
+#include "host/ask/page/result.h"
 #include "base/notes.h"
-#include "doors/openbb/kept.h"
-#include "doors/openbb/widgets.h"
+#include "host/ask/page/kept.h"
+#include "host/ask/page/widgets.h"
 
 enum { MAX_COLUMNS = 1000, MAX_NOTES = 40, MAX_DEPTH = 64 };
+
+/* A kept table is one view, and the gate reads 4 MiB of that. */
+enum { WIDGET_ROWS = 100000, WIDGET_BYTES = 3500000 };
 
 static gboolean add_rows(json_object *rows, json_object *more)
 {
@@ -23,12 +26,37 @@ static gboolean add_item(json_object *rows, json_object *item)
     return smew_json_get(item, "data_format") == NULL;
 }
 
-/* The row objects, owned. */
-static json_object *rows_of(json_object *entry, GError **error)
+/* A widget may also give one record, or text. */
+static gboolean add_widget_item(json_object *rows, json_object *item)
 {
-    const char *complaint = smew_json_text(entry, "content");
-    json_object *items = smew_json_get(entry, "items");
-    if (smew_json_text(entry, "error_type") != NULL)
+    const char *text = smew_json_text(item, "content");
+    json_object *format = smew_json_get(item, "data_format");
+    if (text == NULL)
+        return FALSE;
+    gboolean is_prose =
+        smew_json_is(format, "parse_as", "text") || smew_json_is(format, "parse_as", "html");
+    g_autoptr(json_object) content = is_prose ? NULL : smew_json_parse(text, -1, MAX_DEPTH, NULL);
+    if (content == NULL)
+        smew_json_set_text(smew_json_push(rows, json_object_new_object()), "text", text);
+    else if (!add_rows(rows, content) && !add_rows(rows, smew_json_get(content, "rowData")))
+        smew_json_push(rows, json_object_get(content));
+    return TRUE;
+}
+
+/* The row objects, owned. */
+static json_object *rows_of(json_object *entry, gboolean (*add)(json_object *, json_object *),
+                            GError **error)
+{
+    json_object *items = smew_json_get(entry, "items"), *failure = entry;
+    SMEW_JSON_EACH (item, add == add_widget_item ? items : NULL) {
+        if (smew_json_text(item, "url") != NULL)
+            return smew_fail_null(error, SMEW_ERROR_QUERY_FAILED,
+                                  "The widget is a file at an address, and smew downloads none.");
+        if (smew_json_text(item, "error_type") != NULL)
+            failure = item;
+    }
+    const char *complaint = smew_json_text(failure, "content");
+    if (smew_json_text(failure, "error_type") != NULL)
         return smew_fail_null(error, SMEW_ERROR_QUERY_FAILED, "%s",
                               complaint ? complaint : "The page gave no reason.");
     if (!json_object_is_type(items, json_type_array))
@@ -36,7 +64,7 @@ static json_object *rows_of(json_object *entry, GError **error)
     g_autoptr(json_object) rows = json_object_new_array();
     gboolean are_rows = TRUE;
     SMEW_JSON_EACH (item, items)
-        are_rows = are_rows && add_item(rows, item);
+        are_rows = are_rows && add(rows, item);
     SMEW_JSON_EACH (row, rows)
         are_rows &= json_object_is_type(row, json_type_object);
     return are_rows ? g_steal_pointer(&rows)
@@ -71,9 +99,8 @@ static gboolean is_clamped(json_object *value)
 }
 
 static gboolean fill_table(json_object *table, json_object *entry, json_object *objects,
-                           GError **error)
+                           size_t height, GError **error)
 {
-    size_t height = MIN(smew_json_length(objects), SMEW_CLIENT_MAX_ROWS);
     g_autoptr(json_object) columns = columns_of(entry, objects, height);
     if (json_object_object_length(columns) > MAX_COLUMNS)
         return smew_fail(error, SMEW_ERROR_QUERY_FAILED,
@@ -131,15 +158,73 @@ json_object *smew_client_result_read(json_object *query, json_object *entry)
     json_object *answer = json_object_new_object();
     smew_json_set_text(answer, "sql", smew_json_text(query, "sql"));
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_object) rows = rows_of(entry, &error);
+    g_autoptr(json_object) rows = rows_of(entry, add_item, &error);
     g_autoptr(json_object) table = json_object_new_object();
-    if (rows == NULL || !fill_table(table, entry, rows, &error)) {
+    size_t height = MIN(smew_json_length(rows), SMEW_CLIENT_MAX_ROWS);
+    if (rows == NULL || !fill_table(table, entry, rows, height, &error)) {
         smew_json_set(answer, "error", smew_error_to_json(error));
         return answer;
     }
     copy_notes(smew_notes_of(answer), entry);
     smew_json_set_bool(table, "truncated",
                        note_cut(smew_notes_of(answer), query, entry, smew_json_length(rows)));
+    smew_json_set(answer, "result", g_steal_pointer(&table));
+    return answer;
+}
+
+/* Its share of a kept table's SQL, in which a quote is doubled. */
+static size_t bytes_of(json_object *value)
+{
+    size_t bytes = strlen(",");
+    for (const char *at = smew_json_print(value); *at; at++)
+        bytes += *at == '\'' ? 2 : 1;
+    return bytes;
+}
+
+static size_t rows_that_fit(json_object *rows)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    size_t bytes = 0, cells = 0;
+    SMEW_JSON_EACH (row, rows) {
+        json_object_object_foreach (row, name, value) {
+            g_hash_table_add(names, name);
+            bytes += bytes_of(value);
+            cells++;
+        }
+        size_t gaps = (row_index + 1) * g_hash_table_size(names) - cells;
+        if (row_index == WIDGET_ROWS || bytes + gaps * strlen("null,") > WIDGET_BYTES)
+            return row_index;
+    }
+    return smew_json_length(rows);
+}
+
+/* A grid that loads its rows page by page says how many there are in all. */
+static gint64 stated_count(json_object *entry)
+{
+    const char *text = smew_json_text(smew_json_at(smew_json_get(entry, "items"), 0), "content");
+    g_autoptr(json_object) content =
+        text && *text == '{' ? smew_json_parse(text, -1, MAX_DEPTH, NULL) : NULL;
+    return smew_json_get(content, "rowData") ? smew_json_int(content, "rowCount", 0) : 0;
+}
+
+json_object *smew_widget_result_read(json_object *entry)
+{
+    json_object *answer = json_object_new_object();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_object) rows = rows_of(entry, add_widget_item, &error);
+    g_autoptr(json_object) table = json_object_new_object();
+    size_t height = rows_that_fit(rows);
+    if (rows == NULL || !fill_table(table, entry, rows, height, &error)) {
+        smew_json_set(answer, "error", smew_error_to_json(error));
+        return answer;
+    }
+    gint64 total = MAX((gint64)smew_json_length(rows), stated_count(entry));
+    if (total > (gint64)height)
+        smew_notes_add(
+            smew_notes_of(answer), "table_cut",
+            "Only the first %zu of the widget's %ld rows were read, so counts and totals "
+            "from them leave the rest out.",
+            height, total);
     smew_json_set(answer, "result", g_steal_pointer(&table));
     return answer;
 }

@@ -1,4 +1,4 @@
-#include "doors/openbb/kept.h"
+#include "host/ask/page/kept.h"
 #include "base/notes.h"
 #include "base/text.h"
 
@@ -96,13 +96,27 @@ static void add_column(GString *sql, json_object *table, size_t index)
                            index ? ", " : "SELECT ", literal, smew_json_text(column, "type"), name);
 }
 
+/* A page's SQL can name columns after cells, as a PIVOT does. Those that the SQL itself spells
+ * came from the model. */
+static json_object *safe_columns(json_object *answer)
+{
+    const char *sql = smew_json_text(answer, "sql");
+    json_object *columns = json_object_new_array();
+    SMEW_JSON_EACH (column, smew_json_get(smew_json_get(answer, "result"), "schema"))
+        if (sql == NULL || (smew_json_bool(answer, "sql_is_blind") &&
+                            strstr(sql, smew_json_text(column, "name")) != NULL))
+            smew_json_push(columns, json_object_get(column));
+    return columns;
+}
+
 void smew_kept_add(SmewDesk *desk, const char *name, json_object *answer)
 {
     json_object *table = smew_json_get(answer, "result");
     g_autoptr(GString) sql = g_string_new(NULL);
     for (size_t i = 0; i < smew_json_length(smew_json_get(table, "schema")); i++)
         add_column(sql, table, i);
-    SmewTable *view = smew_desk_add_view(desk, name, sql->str);
+    g_autoptr(json_object) columns = safe_columns(answer);
+    SmewTable *view = smew_desk_add_view(desk, name, sql->str, columns);
     SMEW_JSON_EACH (note, smew_notes_of(answer))
         smew_notes_add(view->notes, smew_json_text(note, "code"), "%s: %s", name,
                        smew_json_text(note, "message"));
