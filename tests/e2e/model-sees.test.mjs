@@ -11,6 +11,8 @@ const FILES = {
   'staff.csv': 'Report secret-title\n\nid,team,pay,since\n1,secret-a,7341,2031-07-03\n2,Secret-A,7341,2031-07-04\n3,secret-b,7341,2031-07-05\n\nNote: secret-footnote\n',
   'visits/site=secret-north/part.csv': 'staff_id,n\n1,7341\n',
   'visits/site=secret-south/part.csv': 'staff_id,n\n2,7341\n',
+  '_smew/views/by_team.sql': 'PIVOT staff ON team USING sum(pay)',
+  '_smew/views/by_team_again.sql': 'FROM by_team',
   '_smew/views/chosen.sql': "SELECT id, team::ENUM('secret-a', 'secret-b') AS team FROM staff WHERE team = 'secret-b'",
 };
 const scope = { table: 'staff', clauses: [{ kind: 'pick', column: 'team', values: ['secret-b'] }] };

@@ -11,9 +11,9 @@ import { expressions } from "./shortcuts";
 
 type Request =
   | { job: "bind"; table: Table; spec: string | null; title: string | null }
-  | { job: "draw"; code: string; dark: boolean };
+  | { job: "draw"; code: string; dark: boolean; width?: number };
 
-const width = 720;
+const usualWidth = 720;
 /** Past this many rows, a label on every mark is no help to a screen reader. */
 const describedRows = 300;
 
@@ -38,7 +38,7 @@ interface SceneNode {
 const hasMarks = ({ role, items = [] }: SceneNode): boolean =>
   role === "mark" ? items.length > 0 : !/^(axis|legend|title)/.test(role ?? "") && items.some(hasMarks);
 
-async function drawJob(code: string, dark: boolean): Promise<{ svg: string; notes: Note[] }> {
+async function drawJob(code: string, dark: boolean, width: number): Promise<{ svg: string; notes: Note[] }> {
   let rows = 0;
   const adapt = (spec: Json) => {
     rows = asList(asObject(spec.data).values).length;
@@ -58,7 +58,7 @@ async function drawJob(code: string, dark: boolean): Promise<{ svg: string; note
 
 async function run(request: Request): Promise<object> {
   if (request.job === "bind") return bindJob(request.table, request.spec, request.title ?? undefined);
-  return drawJob(request.code, request.dark);
+  return drawJob(request.code, request.dark, request.width || usualWidth);
 }
 
 Object.assign(globalThis, {

@@ -226,7 +226,8 @@ char *smew_loop_instructions(const SmewDesk *desk, gboolean has_tools, const cha
         g_string_append_printf(out, "\n%s", smew_ask_working_rules);
     if (desk->is_blind)
         g_string_append_printf(out, "\n%s", smew_ask_blind_rules);
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autoptr(GTimeZone) zone = g_time_zone_new_identifier(desk->call->access.settings->timezone);
+    g_autoptr(GDateTime) now = zone ? g_date_time_new_now(zone) : g_date_time_new_now_local();
     g_autofree char *today = g_date_time_format(now, "%F");
     g_string_append_printf(out, "\n%s\nToday is %s.\n", tables, today);
     return g_string_free(out, FALSE);

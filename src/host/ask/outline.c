@@ -35,11 +35,33 @@ static void add_references(json_object *table, const SmewSurvey *survey)
     }
 }
 
+/* A PIVOT with no list names its columns after cells, and so may whatever reads it. */
+static gboolean has_cells_as_names(const SmewTable *table, GHashTable *seen)
+{
+    if (table->finds_columns)
+        return TRUE;
+    for (guint i = 0; table->reads != NULL && i < table->reads->len; i++)
+        if (g_hash_table_add(seen, table->reads->pdata[i]) &&
+            has_cells_as_names(table->reads->pdata[i], seen))
+            return TRUE;
+    return FALSE;
+}
+
+static void leave_out_pivots(GPtrArray *surveys)
+{
+    for (guint i = surveys->len; i-- > 0;) {
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        if (has_cells_as_names(((const SmewSurvey *)surveys->pdata[i])->table, seen))
+            g_ptr_array_remove_index(surveys, i);
+    }
+}
+
 json_object *smew_outline_new(SmewTables *tables, json_object *notes, GError **error)
 {
     g_autoptr(GPtrArray) surveys = smew_survey_tables(tables, smew_tables_list(tables), error);
     if (surveys == NULL)
         return NULL;
+    leave_out_pivots(surveys);
     smew_keys_find(surveys, notes);
     smew_survey_set_notes(tables, surveys, notes);
     json_object *outline = json_object_new_array();

@@ -1,5 +1,5 @@
 #include "host/ask/steps.h"
-#include "host/query/gated.h"
+#include "host/gate/gated.h"
 
 /* Each step is also a view of the desk's, so that the gate finds which ones a query reads, and
  * lists them in the order that they need. Gives the text that passed, or NULL. */

@@ -77,11 +77,10 @@ static const SmewShape params[] = {
     {.name = "sql",
      .type = SMEW_FIELD_TEXT,
      .required = TRUE,
-     .help = "One query that gives a row for each mark. Aggregate and order here."},
+     .help = "A row for each mark. Aggregate and order here."},
     {.name = "vega_lite_spec",
      .type = SMEW_FIELD_OBJECT_OR_TEXT,
-     .help = "`mark` and `encoding`, with the result's columns as fields; no data, sizes or "
-             "colours. Leave it out to have a chart chosen."},
+     .help = "`mark` and `encoding` only, with columns as fields. Omit to have one chosen."},
     {.name = "title", .type = SMEW_FIELD_TEXT, .help = "Shown above the chart."},
     {0},
 };
@@ -89,8 +88,7 @@ static const SmewShape params[] = {
 const SmewTool smew_tool_data_chart = {
     .name = "data_chart",
     .title = "Chart a query",
-    .help = "Run a read-only query and draw its rows as a Vega-Lite chart. The chart is stored; "
-            "`path` is its SVG, and `drawn` says what it shows.",
+    .help = "Draw a query's rows as a Vega-Lite chart. `path` is its SVG; `drawn` describes it.",
     .effect = SMEW_EFFECT_ADDS,
     .draws_chart = TRUE,
     .params = params,
