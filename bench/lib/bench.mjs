@@ -1,8 +1,9 @@
 // What a suite is given: peers, data, ways to run and time smew, and the table of results.
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { execFile, execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { McpClient } from './mcp.mjs';
 
 const project = resolve(dirname(fileURLToPath(import.meta.url)), '../..');
@@ -85,6 +86,14 @@ export class Bench {
     return client.initialize();
   }
 
+  /** Waits until no snapshot is being built in this suite's homes, since a builder slows what follows. */
+  async buildersDone() {
+    const locks = readdirSync(this.scratch)
+      .flatMap((home) => [0, 1].map((turn) => join(this.scratch, home, `cache/snapshots/builder-${turn}.lock`)))
+      .filter((lock) => existsSync(lock));
+    for (const lock of locks) await promisify(execFile)('flock', [lock, 'true']);
+  }
+
   /** The median milliseconds of each piece of work. They take turns, so noise falls on all alike. */
   async time(runs, ...works) {
     const times = works.map(() => []);
@@ -105,7 +114,7 @@ export class Bench {
   report(measure, { smew, peer, peerName, unit = 'ms', faster, within }) {
     const ratio = faster === undefined ? smew / peer : peer / smew;
     const holds = faster === undefined ? !(ratio > within) : ratio >= faster;
-    const target = faster ? `at least ${faster}` : within ? `at most ${within}` : '';
+    const target = faster ? `at least ${faster}` : within !== undefined ? `at most ${within}` : '';
     this.missed ||= !holds;
     const cells = [
       measure,
