@@ -2,11 +2,16 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <link.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void smew_fd_close(SmewFd fd)
@@ -31,6 +36,44 @@ gboolean smew_fd_write(int fd, const void *data, size_t length)
         done += MAX(wrote, 0);
     }
     return TRUE;
+}
+
+gint64 smew_fd_limit(void)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    return (gint64)MIN(limit.rlim_cur, G_MAXINT);
+}
+
+gboolean smew_fd_copy(int from, int to, gint64 length)
+{
+    for (off_t done = 0; done < length;)
+        if (sendfile(to, from, &done, length - done) <= 0)
+            return FALSE;
+    return TRUE;
+}
+
+int smew_fd_sealed_copy(int fd, gint64 length)
+{
+    g_auto(SmewFd) copy = memfd_create("copy", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    struct stat status;
+    if (copy < 0 || fstat(fd, &status) != 0 || !smew_fd_copy(fd, copy, length) ||
+        futimens(copy, (struct timespec[]){status.st_atim, status.st_mtim}) != 0 ||
+        fcntl(copy, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL) != 0)
+        return -1;
+    return lseek(copy, 0, SEEK_SET) == 0 ? g_steal_fd(&copy) : -1;
+}
+
+int smew_named_open(const SmewNamedFile *file, int flags)
+{
+    int fd = open(file->path, flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    if (fd < 0 || (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
+                   status.st_dev == file->device && status.st_ino == file->inode))
+        return fd;
+    close(fd);
+    errno = ESTALE;
+    return -1;
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,

@@ -10,6 +10,28 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(SmewFd, smew_fd_close, -1)
 /* A path that reopens exactly the file behind `fd`, and holds no pattern character. */
 char *smew_fd_path(int fd);
 
+/* Matches such a path, also as the engine respells it. Its one group is the descriptor. */
+#define SMEW_FD_PATH_PATTERN "/proc/(?:self|[0-9]+)/fd/([0-9]+)"
+
+/* How many descriptors this process may hold. */
+gint64 smew_fd_limit(void);
+
+/* Appends the first `length` bytes of `from` to `to`. */
+gboolean smew_fd_copy(int from, int to, gint64 length);
+
+/* A nameless file in memory that nobody can change, with the first `length` bytes and the time of
+ * change of `fd`. -1 on failure. */
+int smew_fd_sealed_copy(int fd, gint64 length);
+
+/* A file that is known by its true path, to spare a descriptor. */
+typedef struct {
+    const char *path;
+    guint64 device, inode;
+} SmewNamedFile;
+
+/* Opens that very file, or gives -1: another that has taken its path fails with ESTALE. */
+int smew_named_open(const SmewNamedFile *file, int flags);
+
 /* Writes all of `data`. FALSE leaves the cause in errno. */
 gboolean smew_fd_write(int fd, const void *data, size_t length);
 

@@ -5,6 +5,7 @@
  *
  * The template sees nothing of the user's. A worker is confined before it runs its first job. */
 #pragma once
+#include "os/files.h"
 #include "protocol/message.h"
 
 typedef gboolean (*SmewHandlerFunc)(const void *asked, void *reply, GError **error);
@@ -27,6 +28,9 @@ typedef struct {
     size_t readable_count, writable_count;
     const char *scratch_dir; /* private, writable, removed with the worker; NULL if not asked for */
     gint64 memory_mb, threads;
+    const SmewNamedFile *named; /* readable too */
+    size_t named_count;
+    const char *timezone; /* NULL for the system's */
 } SmewGranted;
 
 typedef struct {
@@ -49,6 +53,9 @@ int smew_program_main(const SmewProgram *program);
 /* Borrowed. Outside a worker, as in a unit test: no files, 1024 MB, two threads, the system's
  * temporary folder. */
 const SmewGranted *smew_granted(void);
+
+/* The descriptor that came with the running job, borrowed; -1 if none did. */
+int smew_job_descriptor(void);
 
 /* Sends bytes to the host ahead of the reply; blocks while the host is behind. */
 void smew_job_send(const void *data, size_t length);

@@ -56,6 +56,14 @@ static gboolean allow_path(int ruleset, const Handled *handled, const char *path
     return fd < 0 || allow(ruleset, handled, fd, writable);
 }
 
+/* The rule is bound to the file that the host admitted. Another that has taken its path gets none.
+ */
+static gboolean allow_named(int ruleset, const Handled *handled, const SmewNamedFile *file)
+{
+    g_auto(SmewFd) fd = smew_named_open(file, O_PATH);
+    return fd < 0 || allow(ruleset, handled, fd, FALSE);
+}
+
 gboolean smew_landlock_apply(const SmewGranted *granted, const char *const *system_paths,
                              GError **error)
 {
@@ -67,6 +75,8 @@ gboolean smew_landlock_apply(const SmewGranted *granted, const char *const *syst
     gboolean holds = ruleset >= 0;
     for (size_t i = 0; holds && i < granted->readable_count; i++)
         holds = allow(ruleset, &handled, granted->readable[i], FALSE);
+    for (size_t i = 0; holds && i < granted->named_count; i++)
+        holds = allow_named(ruleset, &handled, &granted->named[i]);
     for (size_t i = 0; holds && i < granted->writable_count; i++)
         holds = allow(ruleset, &handled, granted->writable[i], TRUE);
     for (; holds && system_paths && *system_paths; system_paths++)

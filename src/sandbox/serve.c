@@ -11,12 +11,18 @@ enum { PROGRESS_EVERY_US = 200000, REST_AFTER_MS = 30 };
 static SmewGranted granted = {.memory_mb = 1024, .threads = 2};
 static SmewWire host = {.socket = -1};
 static GMutex sending;
+static const GArray *job_fds;
 
 const SmewGranted *smew_granted(void)
 {
     if (host.socket < 0)
         granted.scratch_dir = g_get_tmp_dir();
     return &granted;
+}
+
+int smew_job_descriptor(void)
+{
+    return job_fds ? g_array_index(job_fds, int, 0) : -1;
 }
 
 /* Moves `value`. */
@@ -85,13 +91,31 @@ static json_object *pack_failure(const GError *error)
     return smew_message_pack(&SmewFailure_layout, &failure, NULL);
 }
 
+/* A line for each: its device, its inode and its path. They last as long as the worker. */
+static void take_named(const char *lines)
+{
+    GArray *named = g_array_new(FALSE, FALSE, sizeof(SmewNamedFile));
+    for (const char *end; (end = strchr(lines, '\n')) != NULL; lines = end + 1) {
+        char *rest = NULL;
+        SmewNamedFile file = {.device = g_ascii_strtoull(lines, &rest, 10)};
+        file.inode = g_ascii_strtoull(rest, &rest, 10);
+        file.path = g_strndup(rest + 1, end - rest - 1);
+        g_array_append_val(named, file);
+    }
+    granted.named_count = named->len;
+    granted.named = (SmewNamedFile *)g_array_free(named, FALSE);
+}
+
 static void take_grants(const SmewPacket *grants)
 {
+    if (grants->payload != NULL)
+        take_named(g_bytes_get_data(grants->payload, NULL));
     granted.readable_count = smew_json_int(grants->json, "readable", 0);
     granted.writable_count = smew_json_int(grants->json, "writable", 0);
     granted.writable = (const int *)grants->fds->data + grants->fds->len - granted.writable_count;
     granted.readable = granted.writable - granted.readable_count;
     granted.scratch_dir = smew_json_text(grants->json, "scratch_dir");
+    granted.timezone = smew_json_text(grants->json, "timezone");
     granted.memory_mb = smew_json_int(grants->json, "memory_mb", granted.memory_mb);
     granted.threads = smew_json_int(grants->json, "threads", granted.threads);
 }
@@ -109,8 +133,9 @@ void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants
     for (;;) {
         g_auto(SmewPacket) message = {0};
         g_autoptr(GError) error = NULL;
-        if (!smew_wire_receive(&host, 0, &message))
+        if (!smew_wire_receive(&host, 1, &message))
             _exit(0);
+        job_fds = message.fds;
         json_object *reply = broken ? NULL : run_job(program, &message, &error);
         if (error != NULL && program->reword != NULL)
             program->reword(error);

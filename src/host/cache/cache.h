@@ -19,5 +19,26 @@ SmewCacheSize smew_cache_measure(const char *cache_dir);
 /* Removes what was used longest ago, until at most `max_bytes` are left. 0 clears it. */
 void smew_cache_evict(const char *cache_dir, gint64 max_bytes);
 
-/* Removes the snapshots whose names start with `prefix`, but for the one named `kept` (or NULL). */
-void smew_cache_forget(const char *cache_dir, const char *prefix, const char *kept);
+/* Snapshots are named PLACE-READING-VERSION.duckdb. PLACE is this, for the true path of the file or
+ * folder; with NULL, for a step, which may come from any. Owned. */
+char *smew_cache_place(const char *path);
+
+/* The path of a snapshot or its lock. Owned. */
+char *smew_cache_snapshot_path(const char *cache_dir, const char *name, const char *extension);
+
+/* Removes the other versions of the snapshot `name`. */
+void smew_cache_supersede(const char *cache_dir, const char *name);
+
+/* The lock of this name, held until its descriptor is closed; -1 if another holds it. */
+int smew_cache_lock(const char *cache_dir, const char *name);
+
+/* The same for one of the few turns to build snapshots. */
+int smew_cache_take_turn(const char *cache_dir);
+
+/* Counts the times that any process had the cache forget something. Work that began in an earlier
+ * era must leave nothing in it. */
+gint64 smew_cache_era(const char *cache_dir);
+
+/* Begins an era, and waits for the builders to stop. Then removes every snapshot of `path`, of what
+ * is under it, of a series above it and of a step. */
+void smew_cache_purge(const char *cache_dir, const char *path);

@@ -1,6 +1,7 @@
 #include "host/cache/memo.h"
 
 #include "host/cache/cache.h"
+#include "os/files.h"
 
 enum { MEMORY_BYTES = 8 << 20, ENTRY_BYTES = 128, MAX_DEPTH = 300 };
 
@@ -55,4 +56,13 @@ void smew_memo_put(const SmewSettings *settings, const char *key, json_object *v
     g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
     if (g_str_has_prefix(digest, "00")) /* one time in 256 */
         smew_cache_evict(settings->cache_dir, settings->cache_mb << 20);
+}
+
+void smew_memo_forget(const SmewSettings *settings)
+{
+    g_autofree char *folder = g_build_filename(settings->cache_dir, SMEW_CACHE_MEMOS, NULL);
+    smew_files_remove(folder);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_clear_pointer(&texts, g_hash_table_unref);
+    held_bytes = 0;
 }

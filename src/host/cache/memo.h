@@ -9,3 +9,6 @@ json_object *smew_memo_get(const SmewSettings *settings, const char *key);
 
 /* Keeps a copy of `value`, an object or array. */
 void smew_memo_put(const SmewSettings *settings, const char *key, json_object *value);
+
+/* Removes them all, since any may hold a value of a table that is to be forgotten. */
+void smew_memo_forget(const SmewSettings *settings);

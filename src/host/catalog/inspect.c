@@ -43,37 +43,40 @@ static json_object *ask(const SmewAccess *access, SmewWorker *worker, const Pend
     return reply.found;
 }
 
-/* Empties `batch` and `readable`. A file that ends the worker costs the others nothing. */
-static void run_batch(const SmewAccess *access, GArray *batch, GArray *readable,
-                      json_object *outcomes)
+/* Empties `batch`. A file that ends the worker costs the others nothing. */
+static void run_batch(const SmewAccess *access, GArray *batch, json_object *outcomes)
 {
     g_autoptr(SmewWorker) worker = NULL;
+    g_autoptr(SmewLoan) loan = smew_loan_new();
+    for (guint i = 0; i < batch->len; i++) {
+        Pending *pending = &g_array_index(batch, Pending, i);
+        pending->job.reading = smew_opened_lend(pending->opened, loan);
+    }
     for (guint i = 0; i < batch->len; i++) {
         const Pending *pending = &g_array_index(batch, Pending, i);
         g_autoptr(GError) error = NULL;
         if (worker != NULL && !smew_worker_is_alive(worker))
             g_clear_pointer(&worker, smew_worker_free);
         if (smew_task_check(access->task, &error) && worker == NULL)
-            worker = smew_access_spawn(access, readable, NULL, access->settings->threads, &error);
+            worker = smew_access_lend(access, loan, access->settings->threads, &error);
         json_object *found = error == NULL ? ask(access, worker, pending, &error) : NULL;
         json_object_array_put_idx(outcomes, pending->index, found ? found : as_outcome(error));
     }
     g_array_set_size(batch, 0);
-    g_array_set_size(readable, 0);
 }
 
-json_object *smew_inspect(const SmewAccess *access, const GPtrArray *tables, gboolean columns)
+static json_object *inspect_all(const SmewAccess *access, const GPtrArray *tables,
+                                SmewInspectJob job)
 {
     json_object *outcomes = json_object_new_array();
     g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(Pending));
-    g_autoptr(GArray) readable = g_array_new(FALSE, FALSE, sizeof(int));
     g_array_set_clear_func(batch, clear_pending);
     for (guint i = 0; i < tables->len; i++) {
         g_autoptr(GError) error = NULL;
         Pending pending = {smew_opened_new(access->fence, tables->pdata[i], &error), .index = i};
-        if (pending.opened != NULL && pending.opened->version != NULL)
-            pending.memo_key =
-                g_strconcat(columns ? "columns " : "inspect ", pending.opened->version, NULL);
+        if (pending.opened != NULL && pending.opened->version != NULL &&
+            job.depth != SMEW_INSPECT_CELLS)
+            pending.memo_key = g_strdup_printf("inspect %d %s", job.depth, pending.opened->version);
         json_object *known = error              ? as_outcome(error)
                              : pending.memo_key ? smew_memo_get(access->settings, pending.memo_key)
                                                 : NULL;
@@ -82,10 +85,50 @@ json_object *smew_inspect(const SmewAccess *access, const GPtrArray *tables, gbo
             clear_pending(&pending);
             continue;
         }
-        pending.job = (SmewInspectJob){smew_opened_reading(pending.opened, readable), columns};
+        pending.job = job;
         if (g_array_append_val(batch, pending)->len == FILES_A_WORKER)
-            run_batch(access, batch, readable, outcomes);
+            run_batch(access, batch, outcomes);
     }
-    run_batch(access, batch, readable, outcomes);
+    run_batch(access, batch, outcomes);
     return outcomes;
+}
+
+json_object *smew_inspect(const SmewAccess *access, const GPtrArray *tables, gboolean columns)
+{
+    return inspect_all(
+        access, tables,
+        (SmewInspectJob){.depth = columns ? SMEW_INSPECT_COLUMNS : SMEW_INSPECT_OUTLINE});
+}
+
+json_object *smew_inspect_overlap(const SmewAccess *access, const GPtrArray *pairs)
+{
+    return inspect_all(access, pairs, (SmewInspectJob){.depth = SMEW_INSPECT_OVERLAP});
+}
+
+static json_object *inspect_one(const SmewAccess *access, const SmewTable *table,
+                                SmewInspectJob job, GError **error)
+{
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    g_ptr_array_add(tables, (gpointer)table);
+    g_autoptr(json_object) outcomes = inspect_all(access, tables, job);
+    json_object *found = smew_json_at(outcomes, 0);
+    if (smew_json_get(found, "error") != NULL)
+        return smew_error_from_json(smew_json_get(found, "error"), error), NULL;
+    return json_object_get(found);
+}
+
+json_object *smew_inspect_table(const SmewAccess *access, const SmewTable *table, GError **error)
+{
+    return inspect_one(access, table, (SmewInspectJob){.depth = SMEW_INSPECT_OUTLINE}, error);
+}
+
+json_object *smew_inspect_cells(const SmewAccess *access, const SmewTable *table, gint64 offset,
+                                gint64 limit, GError **error)
+{
+    g_autoptr(SmewTable) first = smew_table_copy(table);
+    if (first->files->len == 0)
+        return smew_fail_null(error, SMEW_ERROR_INPUT, "%s has no file to look at.", table->name);
+    g_ptr_array_set_size(first->files, 1);
+    const SmewInspectJob job = {.depth = SMEW_INSPECT_CELLS, .offset = offset, .limit = limit};
+    return inspect_one(access, first, job, error);
 }

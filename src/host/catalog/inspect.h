@@ -8,3 +8,14 @@
  * Owned.
  */
 json_object *smew_inspect(const SmewAccess *access, const GPtrArray *tables, gboolean columns);
+
+/* The same for one table, whose {error} is a failure. */
+json_object *smew_inspect_table(const SmewAccess *access, const SmewTable *table, GError **error);
+
+/* For each of `pairs` (a merged SmewTable of two files, the older first), in order: how far they
+ * repeat each other, as in sql-worker/read/versions.h; or {error}. Owned. */
+json_object *smew_inspect_overlap(const SmewAccess *access, const GPtrArray *pairs);
+
+/* The cells of the table's first file as they were saved, as in sql-worker/read/peek.h. Owned. */
+json_object *smew_inspect_cells(const SmewAccess *access, const SmewTable *table, gint64 offset,
+                                gint64 limit, GError **error);

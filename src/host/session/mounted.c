@@ -1,219 +1,268 @@
+/* mounted.c: puts a call's tables into a worker, and sees that they are of one moment. */
 #include "host/session/mounted.h"
 
-#include "host/cache/cache.h"
+#include "base/notes.h"
 #include "host/cache/memo.h"
+#include "host/session/holdings.h"
 #include "host/session/snapshot.h"
-#include "os/files.h"
 
-enum { TRIES = 3 };
+enum { TRIES = 5 };
 
-#define SNAPSHOT(index) g_array_index(session->snapshots, int, index)
+typedef struct {
+    SmewMounted *one;
+    SmewMountJob job;
+} Pending;
 
-static gboolean open_files(SmewSession *session, GError **error)
+static void clear_pending(gpointer data)
 {
-    const SmewSettings *settings = session->access.settings;
-    g_autoptr(GString) names = g_string_new(NULL), versions = g_string_new(NULL);
-    gboolean settled = TRUE;
-    g_string_printf(names, "%ld %ld", settings->memory_mb, settings->threads);
-    for (guint i = 0; i < session->wanted->len; i++) {
-        const SmewTable *table = session->wanted->pdata[i];
-        SmewOpened *opened = smew_opened_new(session->access.fence, table, error);
-        if (opened == NULL)
-            return FALSE;
-        g_ptr_array_add(session->opened, opened);
-        g_array_append_vals(session->snapshots, &(int){smew_snapshot_open(settings, opened)}, 1);
-        g_autofree char *target = smew_table_sql(table);
-        g_autofree char *view = smew_cache_digest(table->view_sql ? table->view_sql : "");
-        g_string_append_printf(names, "\n%s %s", target, table->path ? table->path : "");
-        g_string_append_printf(versions, "%s %s %s\n", target, view,
-                               opened->version ? opened->version : "");
-        settled &= opened->version != NULL;
-    }
-    session->signature = g_strdup(names->str);
-    session->version = settled ? smew_cache_digest(versions->str) : NULL;
-    return TRUE;
+    SmewMountJob_clear(&((Pending *)data)->job);
 }
 
-/* Takes the worker's facts, if it holds what a new one would. */
-static gboolean take_facts(SmewSession *session, GError **error)
+static gint64 lend_snapshot(int fd, SmewLoan *loan)
 {
-    g_autoptr(GString) version = g_string_new(session->version);
-    for (guint i = 0; i < session->snapshots->len; i++)
-        g_string_append_c(version, SNAPSHOT(i) >= 0 ? 's' : 'f');
-    g_auto(SmewFacts) facts = {0};
-    const SmewRequest request = {.job = smew_job_facts(&(SmewFactsJob){version->str}, &facts),
-                                 .deadline = smew_engine_deadline(session->access.settings),
-                                 .task = session->access.task};
-    if (!smew_worker_ask(session->worker, &request, error))
-        return FALSE;
-    if (!g_str_equal(facts.version, version->str) ||
-        smew_json_length(facts.tables) != session->wanted->len)
-        return smew_fail(error, SMEW_ERROR_QUERY_CRASHED, "The worker holds other tables.");
-    session->facts = g_steal_pointer(&facts.tables);
-    return TRUE;
+    struct stat status;
+    return fd >= 0 && fstat(fd, &status) == 0 ? smew_loan_add(loan, fd, &status) : -1;
 }
 
-static gboolean take_resting(SmewSession *session)
+static SmewMountJob job_for(const SmewSession *session, const SmewMounted *one, SmewLoan *loan)
 {
-    while (session->version != NULL && !session->options.single_use &&
-           (session->worker = smew_engine_take(session->access.engine, session->signature))) {
-        if (take_facts(session, NULL))
-            return TRUE;
-        g_clear_pointer(&session->worker, smew_worker_free);
-    }
-    return FALSE;
-}
-
-static SmewMountJob mount_job(const SmewSession *session, guint index, GArray *readable)
-{
-    const SmewOpened *opened = session->opened->pdata[index];
-    SmewMountJob job = {.index = index,
-                        .target = smew_table_sql(opened->table),
-                        .database = g_strdup(opened->table->database),
-                        .schema = g_strdup(opened->table->schema),
-                        .copy = session->options.copies,
-                        .view_sql = g_strdup(opened->table->view_sql),
-                        .snapshot = -1};
-    if (SNAPSHOT(index) >= 0) {
-        job.snapshot = readable->len;
-        g_array_append_val(readable, SNAPSHOT(index));
-    } else {
-        job.reading = smew_opened_reading(opened, readable);
-        if (opened->version != NULL)
-            job.reading.facts = smew_memo_get(session->access.settings, opened->version);
+    SmewMountJob job = {.target = g_strdup(one->target),
+                        .database = g_strdup(one->table->database),
+                        .schema = g_strdup(one->table->schema),
+                        .copy = one->opened || one->snapshot >= 0 ? session->options.copies
+                                                                  : smew_mounted_is_computed(one),
+                        .view_sql = g_strdup(one->table->view_sql),
+                        .snapshot = lend_snapshot(one->snapshot, loan),
+                        .earlier = lend_snapshot(one->earlier, loan)};
+    if (one->snapshot < 0 && one->opened != NULL) {
+        job.reading = smew_opened_lend(one->opened, loan);
+        if (one->version != NULL)
+            job.reading.facts = smew_memo_get(session->access.settings, one->version);
     }
     return job;
 }
 
-static gboolean run_mount(SmewSession *session, const SmewMountJob *job, GError **error)
+static gboolean runs_sql(const SmewMounted *one)
 {
-    const SmewOpened *opened = session->opened->pdata[job->index];
-    g_autofree char *activity = g_strconcat("Reading ", opened->table->title, NULL);
-    const SmewRequest request = {.job = smew_job_mount(job, NULL),
-                                 .deadline =
-                                     session->options.no_time_limit
-                                         ? 0
-                                         : smew_opened_deadline(opened, session->access.settings),
-                                 .activity = activity,
-                                 .task = session->access.task};
-    gboolean done = smew_worker_ask(session->worker, &request, error);
-    if (!done && job->view_sql != NULL)
-        g_prefix_error(error, "In the view %s: ", opened->table->name);
-    return done;
+    return one->opened == NULL && one->snapshot < 0;
+}
+
+/* A job for each table that the worker lacks: those from files, and then those that are SQL. */
+static GArray *list_pending(const SmewSession *session, SmewLoan *loan)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Pending));
+    g_array_set_clear_func(all, clear_pending);
+    for (int sql = 0; sql <= 1; sql++) {
+        SMEW_EACH_MOUNTED (one, session)
+            if (one->facts == NULL && runs_sql(one) == sql)
+                g_array_append_vals(all, &(Pending){one, job_for(session, one, loan)}, 1);
+        if (all->len > 0)
+            g_array_index(all, Pending, all->len - 1).job.is_last = TRUE;
+    }
+    return all;
+}
+
+static gboolean run_mount(SmewSession *session, const Pending *pending, GError **error)
+{
+    SmewMounted *one = pending->one;
+    const SmewSettings *settings = session->access.settings;
+    g_autofree char *activity =
+        g_strconcat(runs_sql(one) ? "Computing " : "Reading ", one->table->title, NULL);
+    SmewFacts reply = {0};
+    SmewRequest request = {.job = smew_job_mount(&pending->job, &reply),
+                           .activity = activity,
+                           .task = session->access.task};
+    if (!session->options.no_time_limit)
+        request.deadline = one->opened ? smew_opened_deadline(one->opened, settings)
+                                       : smew_engine_deadline(settings);
+    if (!smew_worker_ask(session->worker, &request, error)) {
+        if (runs_sql(one))
+            g_prefix_error(error, "In the %s %s: ", one->table->kind, one->table->name);
+        return FALSE;
+    }
+    one->facts = reply.facts;
+    if (one->opened != NULL)
+        smew_notes_merge(smew_notes_of(one->facts), one->opened->notes);
+    one->is_new = TRUE;
+    one->from_snapshot = one->snapshot >= 0;
+    return TRUE;
 }
 
 static gboolean lock(SmewSession *session, GError **error)
 {
-    const SmewRequest request = {.job =
-                                     smew_job_lock(&(SmewLockJob){session->options.copies}, NULL),
+    const SmewLockJob job = {session->options.copies,
+                             !session->options.single_use && session->version != NULL};
+    const SmewRequest request = {.job = smew_job_lock(&job, NULL),
                                  .deadline = smew_engine_deadline(session->access.settings),
                                  .task = session->access.task};
     return smew_worker_ask(session->worker, &request, error);
 }
 
-/* A reader's plan spares it the scan when it next meets this version. */
-static void keep_plans(const SmewSession *session, const GArray *jobs)
+static gboolean fail_changed(const SmewMounted *one, GError **error)
 {
-    for (guint i = 0; i < jobs->len; i++) {
-        const SmewOpened *opened = session->opened->pdata[i];
-        json_object *facts = smew_json_at(session->facts, i);
-        if (opened->version && smew_json_get(facts, "plan") &&
-            !g_array_index(jobs, SmewMountJob, i).reading.facts)
-            smew_memo_put(session->access.settings, opened->version, facts);
+    return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
+                     "%s changed while it was being read. Ask again.", one->table->path);
+}
+
+/* A reader that stops where the file ended is not troubled by more rows. */
+static gboolean is_overtaken(const SmewMounted *one)
+{
+    SmewChange change = smew_opened_change(one->opened);
+    return change == SMEW_CHANGED ||
+           (change == SMEW_GROWN && !smew_json_bool(one->facts, "is_bounded"));
+}
+
+static gboolean was_read_now(const SmewMounted *one)
+{
+    return one->opened != NULL && one->is_new && !one->from_snapshot;
+}
+
+/* A database's reader sees one commit for all that it loads in a call. That need not be the commit
+ * of a table that was there already. */
+static gboolean has_older_sibling(const SmewSession *session, const SmewMounted *one)
+{
+    SMEW_EACH_MOUNTED (other, session)
+        if (other->opened && g_strcmp0(other->table->path, one->table->path) == 0 &&
+            !was_read_now(other))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean uses_computed_snapshot(const SmewSession *session)
+{
+    SMEW_EACH_MOUNTED (one, session)
+        if (one->opened == NULL && smew_mounted_is_computed(one) &&
+            (one->from_snapshot || !one->is_new))
+            return TRUE;
+    return FALSE;
+}
+
+/* What was read belongs to no version, and neither does anything computed from it. */
+static void forget_version(SmewSession *session, SmewMounted *changed)
+{
+    g_clear_pointer(&session->version, g_free);
+    SMEW_EACH_MOUNTED (one, session)
+        if (one == changed || one->opened == NULL)
+            g_clear_pointer(&one->version, g_free);
+}
+
+static gboolean check_loaded(SmewSession *session, GError **error)
+{
+    SMEW_EACH_MOUNTED (one, session) {
+        gboolean overtaken = was_read_now(one) && is_overtaken(one);
+        if (overtaken && (!smew_json_bool(one->facts, "consistent") ||
+                          has_older_sibling(session, one) || uses_computed_snapshot(session)))
+            return fail_changed(one, error);
+        if (overtaken || smew_json_bool(one->facts, "is_cut"))
+            forget_version(session, one);
+    }
+    return TRUE;
+}
+
+gboolean smew_session_check_files(const SmewSession *session, GError **error)
+{
+    SMEW_EACH_MOUNTED (one, session)
+        if (one->opened && smew_json_bool(one->facts, "reads_files") && is_overtaken(one))
+            return fail_changed(one, error);
+    return TRUE;
+}
+
+/* A reader's plan spares it the scan when it next meets this version. */
+static void keep_plans(const SmewSession *session, const GArray *all)
+{
+    for (guint i = 0; i < all->len; i++) {
+        const Pending *pending = &g_array_index(all, Pending, i);
+        const SmewMounted *one = pending->one;
+        if (one->version && smew_json_get(one->facts, "plan") && !pending->job.reading.facts)
+            smew_memo_put(session->access.settings, one->version, one->facts);
     }
 }
 
-static gboolean load(SmewSession *session, GError **error)
+/* `failed` gets the table that could not be mounted, if it was one. */
+static gboolean load(SmewSession *session, const SmewMounted **failed, GError **error)
 {
-    g_autoptr(GArray) readable = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(GArray) jobs =
-        g_array_sized_new(FALSE, TRUE, sizeof(SmewMountJob), session->opened->len);
-    g_array_set_clear_func(jobs, SmewMountJob_clear);
-    for (guint i = 0; i < session->opened->len; i++)
-        g_array_append_vals(jobs, (SmewMountJob[]){mount_job(session, i, readable)}, 1);
-    gint64 threads = session->options.one_thread ? 1 : session->access.settings->threads;
-    session->worker =
-        smew_access_spawn(&session->access, readable, session->options.writable, threads, error);
-    if (session->worker == NULL)
+    gboolean is_locked = session->worker != NULL;
+    SmewLoan *loan = is_locked ? smew_holdings_loan(session) : smew_loan_new();
+    g_autoptr(GArray) all = list_pending(session, loan);
+    if (is_locked ? !smew_holdings_lend(session, error)
+                  : !smew_holdings_start(session, loan, error))
         return FALSE;
-    /* A view is someone's SQL, so even its binding waits for the lock. */
-    for (int views = 0; views <= 1; views++) {
-        for (guint i = 0; i < jobs->len; i++) {
-            const SmewMountJob *job = &g_array_index(jobs, SmewMountJob, i);
-            if ((job->view_sql != NULL) == views && !run_mount(session, job, error))
-                return FALSE;
-        }
-        if (!views && !lock(session, error))
+    for (guint i = 0; i <= all->len; i++) {
+        const Pending *pending = i < all->len ? &g_array_index(all, Pending, i) : NULL;
+        /* A view is someone's SQL, so even its binding waits for the lock. */
+        if (!is_locked && (pending == NULL || runs_sql(pending->one)) &&
+            !(is_locked = lock(session, error)))
             return FALSE;
+        if (pending != NULL && !run_mount(session, pending, error))
+            return *failed = pending->one, FALSE;
     }
-    if (!take_facts(session, error) || !smew_session_check_files(session, FALSE, error))
+    if (!check_loaded(session, error))
         return FALSE;
-    keep_plans(session, jobs);
+    keep_plans(session, all);
     return TRUE;
+}
+
+static const SmewMounted *find_changed(const SmewSession *session)
+{
+    SMEW_EACH_MOUNTED (one, session)
+        if (one->opened != NULL && one->snapshot < 0 && is_overtaken(one))
+            return one;
+    return NULL;
+}
+
+static gboolean is_final(const GError *failure)
+{
+    return failure->code == SMEW_ERROR_QUERY_TIMEOUT || failure->code == SMEW_ERROR_CANCELLED;
+}
+
+static gboolean blames_snapshot(const SmewMounted *failed, const GError *failure)
+{
+    return failure->code == SMEW_ERROR_ENGINE_DAMAGED ||
+           (failed && (failed->snapshot >= 0 || failed->earlier >= 0) &&
+            failure->code != SMEW_ERROR_QUERY_MEMORY);
 }
 
 gboolean smew_session_mount(SmewSession *session, GError **error)
 {
     for (int try = 1;; try++) {
-        g_autoptr(GError) failure = NULL, change = NULL;
-        if (!open_files(session, error))
+        g_autoptr(GError) failure = NULL;
+        const SmewMounted *failed = NULL;
+        if (!smew_session_find_versions(session, error))
             return FALSE;
-        if (take_resting(session) || load(session, &failure))
+        gboolean adopted = try == 1 && session->version != NULL && !session->options.single_use &&
+                           smew_holdings_adopt(session);
+        if (load(session, &failed, &failure))
             return TRUE;
-        gboolean changed = !smew_session_check_files(session, FALSE, &change);
-        gboolean damaged = (failure->code == SMEW_ERROR_QUERY_CRASHED ||
-                            (failure->code == SMEW_ERROR_QUERY_FAILED &&
-                             !g_str_has_prefix(failure->message, "In the view")) ||
-                            failure->code == SMEW_ERROR_INPUT) &&
-                           smew_session_discard_snapshots(session);
-        smew_session_unmount(session);
-        if (try == TRIES || !(changed || damaged)) {
-            g_propagate_error(error,
-                              changed ? g_steal_pointer(&change) : g_steal_pointer(&failure));
-            return FALSE;
+        const SmewMounted *changed = is_final(failure) ? NULL : find_changed(session);
+        gboolean may_mend =
+            !is_final(failure) &&
+            (changed != NULL || (adopted && (failed == NULL || !runs_sql(failed))) ||
+             (blames_snapshot(failed, failure) && smew_session_discard_snapshots(session)));
+        session->reads_live |= changed != NULL;
+        if (try == TRIES || !may_mend) {
+            if (changed != NULL)
+                return fail_changed(changed, error);
+            return g_propagate_error(error, g_steal_pointer(&failure)), FALSE;
         }
+        smew_session_unmount(session);
     }
 }
 
 void smew_session_unmount(SmewSession *session)
 {
     g_clear_pointer(&session->worker, smew_worker_free);
-    for (guint i = 0; i < session->snapshots->len; i++)
-        smew_fd_close(SNAPSHOT(i));
-    g_array_set_size(session->snapshots, 0);
-    g_ptr_array_set_size(session->opened, 0);
-    g_clear_pointer(&session->signature, g_free);
+    g_ptr_array_set_size(session->mounted, 0);
     g_clear_pointer(&session->version, g_free);
-    g_clear_pointer(&session->facts, json_object_put);
-}
-
-gboolean smew_session_check_files(const SmewSession *session, gboolean read_now, GError **error)
-{
-    for (guint i = 0; i < session->opened->len; i++) {
-        const SmewOpened *opened = session->opened->pdata[i];
-        if (smew_json_bool(smew_json_at(session->facts, i), "consistent"))
-            continue;
-        gboolean is_view = smew_json_bool(smew_json_at(session->facts, i), "in_place") ||
-                           g_str_equal(opened->table->kind, "sqlite") || /* DuckDB named .db */
-                           g_str_equal(opened->table->kind, "parquet") ||
-                           g_str_equal(opened->table->kind, "duckdb");
-        if (SNAPSHOT(i) >= 0 || (read_now && (!is_view || session->options.copies)))
-            continue;
-        g_autofree char *stamp = smew_opened_stamp((int *)opened->fds->data, opened->fds->len);
-        if (!g_str_equal(stamp, opened->stamp))
-            return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
-                             "%s changed while it was being read. Ask again.", opened->table->path);
-    }
-    return TRUE;
 }
 
 gboolean smew_session_discard_snapshots(SmewSession *session)
 {
     gboolean any = FALSE;
-    for (guint i = 0; i < session->snapshots->len; i++) {
-        if (SNAPSHOT(i) >= 0)
-            smew_snapshot_discard(session->access.settings, session->opened->pdata[i]);
-        any |= SNAPSHOT(i) >= 0;
+    SMEW_EACH_MOUNTED (one, session) {
+        if (one->snapshot < 0 && one->earlier < 0 && !one->from_snapshot)
+            continue;
+        smew_snapshot_remove(session->access.settings, one);
+        any = TRUE;
     }
     return any;
 }

@@ -1,31 +1,61 @@
-/* mounted.h: what a session is made of, shared by session.c and mounted.c, which loads its worker.
- */
+/* mounted.h: what a session is made of, shared by the files of this folder. */
 #pragma once
 #include "host/catalog/opened.h"
 #include "host/session/session.h"
 
+/* One table of the call. */
+typedef struct {
+    const SmewTable *table;
+    SmewTable *live;         /* a Delta table as its log has it now, or NULL */
+    SmewOpened *opened;      /* NULL for a view or step */
+    char *target;            /* its name as SQL */
+    char *lineage, *version; /* as in SmewOpened */
+    gboolean reads_clock;    /* itself, or through another view */
+    int snapshot;            /* of this version, or -1 */
+    int earlier;             /* with none, that of another version; or -1 */
+    json_object *facts;      /* once it is in the worker */
+    gboolean is_new;         /* this call put it there */
+    gboolean from_snapshot;
+} SmewMounted;
+
 struct SmewSession {
     SmewAccess access;
     SmewSessionOptions options;
+    SmewTables *tables;
     GPtrArray *wanted;
-    GPtrArray *opened;  /* of SmewOpened, one for each of `wanted` */
-    GArray *snapshots;  /* of int, likewise: a descriptor, or -1 */
-    char *signature;    /* which tables a worker holds */
-    char *version;      /* and which versions of them; NULL when that is not known */
-    SmewWorker *worker; /* NULL once it is not to be used again */
-    json_object *facts, *notes;
+    GPtrArray *mounted; /* of SmewMounted, one for each of `wanted`; ends with NULL */
+    char *version;      /* of them all; NULL when that is not known */
+    SmewWorker *worker;
+    gboolean reads_live; /* no snapshot or resting worker may stand in for a database */
+    gboolean is_spoiled; /* the last job failed for a change in a file, or a damaged snapshot */
+    gint64 era;          /* of the cache, when it began */
+    json_object *notes;
     gint64 deadline;
 };
 
-/* Opens the files, and takes a resting worker that holds them or else loads a new one. */
+#define SMEW_EACH_MOUNTED(one, session)                                                            \
+    for (SmewMounted * (one), **one##_at = (SmewMounted **)(session)->mounted->pdata;              \
+         one##_at != NULL && ((one) = *one##_at) != NULL; one##_at++)
+
+void smew_mounted_free(SmewMounted *mounted);
+
+/* Whether it is a query whose rows are computed as it is mounted. */
+static inline gboolean smew_mounted_is_computed(const SmewMounted *mounted)
+{
+    return mounted->table->origin == SMEW_ORIGIN_STEP || mounted->table->finds_columns;
+}
+
+/* Fills `mounted` and `version`: opens the files, and the snapshots that there are. */
+gboolean smew_session_find_versions(SmewSession *session, GError **error);
+
+/* Does that, and then takes a resting worker or a new one, and loads what it lacks. */
 gboolean smew_session_mount(SmewSession *session, GError **error);
 
 /* Closes the files, and ends the worker if it is still there. */
 void smew_session_unmount(SmewSession *session);
 
-/* Fails if a file has changed since it was opened. `read_now` counts only the files that each query
- * reads again. */
-gboolean smew_session_check_files(const SmewSession *session, gboolean read_now, GError **error);
+/* Fails if a file that each query reads again has changed since it was opened. */
+gboolean smew_session_check_files(const SmewSession *session, GError **error);
 
 /* Removes the snapshots in use, and gives whether there were any. */
 gboolean smew_session_discard_snapshots(SmewSession *session);

@@ -1,5 +1,7 @@
 #include "base/notes.h"
-#include "host/session/mounted.h"
+#include "host/cache/cache.h"
+#include "host/cache/memo.h"
+#include "host/session/holdings.h"
 #include "host/session/snapshot.h"
 #include "protocol/documents.h"
 #include "protocol/wire.h"
@@ -13,39 +15,60 @@ SmewSession *smew_session_open(SmewTables *tables, const GPtrArray *wanted,
     *session = (SmewSession){
         .access = *smew_tables_access(tables),
         .options = options ? *options : (SmewSessionOptions){0},
+        .tables = tables,
         .wanted = g_ptr_array_copy((GPtrArray *)wanted, NULL, NULL),
-        .opened = g_ptr_array_new_with_free_func((GDestroyNotify)smew_opened_free),
-        .snapshots = g_array_new(FALSE, FALSE, sizeof(int)),
+        .mounted = g_ptr_array_new_null_terminated(0, (GDestroyNotify)smew_mounted_free, TRUE),
+        .era = smew_cache_era(smew_tables_access(tables)->settings->cache_dir),
         .notes = json_object_new_array(),
     };
     g_ptr_array_set_free_func(session->wanted, NULL);
-    session->options.single_use |=
-        session->options.copies || session->options.one_thread || session->options.writable != NULL;
-    if (!smew_session_mount(session, error))
+    session->options.single_use |= session->options.copies || session->options.one_thread;
+    if (!smew_session_mount(session, error)) {
+        smew_session_unmount(session);
         return NULL;
-    for (guint i = 0; i < wanted->len; i++) {
-        smew_notes_merge(session->notes, ((SmewTable *)wanted->pdata[i])->notes);
-        smew_notes_merge(session->notes, smew_json_get(smew_json_at(session->facts, i), "notes"));
+    }
+    SMEW_EACH_MOUNTED (one, session) {
+        smew_notes_merge(session->notes, one->table->notes);
+        smew_notes_merge(session->notes, smew_json_get(one->facts, "notes"));
     }
     if (!session->options.no_time_limit)
         session->deadline = smew_engine_deadline(session->access.settings);
     return g_steal_pointer(&session);
 }
 
+/* Whether a table was disconnected while the call ran. It may be one of the call's own. */
+static gboolean is_outdated(const SmewSession *session)
+{
+    return smew_cache_era(session->access.settings->cache_dir) != session->era;
+}
+
+static void leave_for_later_calls(SmewSession *session)
+{
+    if (!session->options.copies && !session->is_spoiled && smew_worker_is_alive(session->worker))
+        smew_snapshot_save_steps(session);
+    if (is_outdated(session))
+        return;
+    smew_snapshot_request(session);
+    if (session->version != NULL && !session->options.single_use &&
+        smew_worker_is_alive(session->worker))
+        smew_holdings_keep(session);
+}
+
 void smew_session_free(SmewSession *session)
 {
     if (session == NULL)
         return;
-    if (session->facts != NULL)
-        smew_snapshot_request(session->access.settings, session->opened, session->facts);
-    if (session->worker != NULL && session->version != NULL && !session->options.single_use &&
-        smew_worker_is_alive(session->worker))
-        smew_engine_keep(session->access.engine, session->signature,
-                         g_steal_pointer(&session->worker));
+    if (session->worker != NULL && !is_outdated(session))
+        leave_for_later_calls(session);
+    if (is_outdated(session)) {
+        smew_memo_forget(session->access.settings);
+        SMEW_EACH_MOUNTED (one, session)
+            if (one->opened == NULL)
+                smew_snapshot_remove(session->access.settings, one);
+    }
     smew_session_unmount(session);
     g_ptr_array_unref(session->wanted);
-    g_ptr_array_unref(session->opened);
-    g_array_unref(session->snapshots);
+    g_ptr_array_unref(session->mounted);
     json_object_put(session->notes);
     g_free(session);
 }
@@ -53,9 +76,7 @@ void smew_session_free(SmewSession *session)
 /* An ordinary mistake in a query leaves the engine as it was. */
 static gboolean is_harmless(const GError *error)
 {
-    return error->code == SMEW_ERROR_QUERY_FAILED &&
-           !g_str_has_prefix(error->message, "INTERNAL") &&
-           !g_str_has_prefix(error->message, "FATAL") && !g_str_has_prefix(error->message, "IO");
+    return error->code == SMEW_ERROR_QUERY_FAILED || error->code == SMEW_ERROR_NO_TABLE;
 }
 
 gboolean smew_session_ask(SmewSession *session, const SmewRequest *request, GError **error)
@@ -68,17 +89,18 @@ gboolean smew_session_ask(SmewSession *session, const SmewRequest *request, GErr
         bounded.deadline = session->deadline;
     g_autoptr(GError) failure = NULL;
     gboolean done = smew_worker_ask(session->worker, &bounded, &failure);
-    if (failure != NULL && !is_harmless(failure))
-        session->options.single_use = TRUE;
-    if (!smew_session_check_files(session, TRUE, error))
-        return FALSE;
-    if (failure != NULL && g_str_has_prefix(failure->message, "IO Error") &&
-        strstr(failure->message, "Corrupt database") && smew_session_discard_snapshots(session))
-        return smew_fail(error, SMEW_ERROR_STATE,
-                         "A cached copy was damaged, and has been removed. Ask again.");
-    if (failure != NULL)
+    session->options.single_use |= !done && !is_harmless(failure);
+    session->is_spoiled = !smew_session_check_files(session, error);
+    if (!session->is_spoiled && g_error_matches(failure, SMEW_ERROR, SMEW_ERROR_ENGINE_DAMAGED) &&
+        smew_session_discard_snapshots(session))
+        session->is_spoiled = !smew_fail(
+            error, SMEW_ERROR_STATE, "A cached copy was damaged, and has been removed. Ask again.");
+    session->options.single_use |= session->is_spoiled;
+    if (session->is_spoiled && done && request->job.reply != NULL)
+        smew_message_clear(request->job.kind->gives, request->job.reply);
+    if (!session->is_spoiled && !done)
         g_propagate_error(error, g_steal_pointer(&failure));
-    return done;
+    return done && !session->is_spoiled;
 }
 
 static gboolean collect(const void *bytes, size_t length, gpointer text, GError **error)
@@ -89,16 +111,20 @@ static gboolean collect(const void *bytes, size_t length, gpointer text, GError 
                      "The result is too large to hold. Add a LIMIT, or export it.");
 }
 
+/* Nothing has left the host yet, so an answer that a change spoiled can be had again. */
 static gboolean ask_rows(SmewSession *session, const SmewRequest *request, GError **error)
 {
     GError *failure = NULL;
     if (smew_session_ask(session, request, &failure))
         return TRUE;
-    if (failure->code != SMEW_ERROR_STATE || session->options.copies)
+    if (!session->is_spoiled || session->options.copies)
         return g_propagate_error(error, failure), FALSE;
     g_error_free(failure);
-    smew_session_unmount(session); /* to read the files themselves */
-    return smew_session_mount(session, error) && smew_session_ask(session, request, error);
+    g_string_truncate(request->sink_data, 0);
+    smew_session_unmount(session);
+    if (!smew_session_mount(session, error))
+        return smew_session_unmount(session), FALSE;
+    return smew_session_ask(session, request, error);
 }
 
 json_object *smew_session_first_rows(SmewSession *session, const char *sql,
@@ -153,9 +179,10 @@ const GPtrArray *smew_session_tables(const SmewSession *session)
 
 json_object *smew_session_facts(const SmewSession *session, const SmewTable *table)
 {
-    guint index = 0;
-    return g_ptr_array_find(session->wanted, table, &index) ? smew_json_at(session->facts, index)
-                                                            : NULL;
+    SMEW_EACH_MOUNTED (one, session)
+        if (one->table == table)
+            return one->facts;
+    return NULL;
 }
 
 json_object *smew_session_notes(const SmewSession *session)
@@ -171,11 +198,4 @@ const char *smew_session_version(const SmewSession *session)
 const char *smew_session_scratch(const SmewSession *session)
 {
     return session->worker ? smew_worker_scratch(session->worker) : NULL;
-}
-
-char *smew_table_version(SmewTables *tables, const SmewTable *table)
-{
-    g_autoptr(SmewOpened) opened =
-        table->view_sql ? NULL : smew_opened_new(smew_tables_access(tables)->fence, table, NULL);
-    return opened ? g_strdup(opened->version) : NULL;
 }

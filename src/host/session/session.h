@@ -7,10 +7,10 @@
 typedef struct SmewSession SmewSession;
 
 typedef struct {
-    gboolean copies;        /* writable copies, in a worker that can then open no file at all */
-    gboolean single_use;    /* the worker is not kept afterwards; implied by the others */
-    const GArray *writable; /* of int: files or folders that SQL may write to; or NULL */
-    gboolean one_thread;    /* slower, and needs the least memory */
+    gboolean copies;     /* writable copies, in a worker that can then open no file at all */
+    gboolean single_use; /* the worker is not kept afterwards; implied by the others */
+    const GArray *writable;
+    gboolean one_thread; /* slower, and needs the least memory */
     gboolean no_time_limit;
 } SmewSessionOptions;
 
@@ -20,7 +20,7 @@ typedef struct {
 SmewSession *smew_session_open(SmewTables *tables, const GPtrArray *wanted,
                                const SmewSessionOptions *options, GError **error);
 
-/* Keeps the worker warm for the same tables, unless a job failed. */
+/* Keeps the worker warm for later calls, unless a job failed. */
 void smew_session_free(SmewSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewSession, smew_session_free)
 

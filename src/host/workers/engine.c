@@ -60,19 +60,37 @@ SmewPool *smew_engine_pool(SmewEngine *engine, const char *program)
     return g_hash_table_lookup(engine->pools, program);
 }
 
-SmewWorker *smew_engine_take(SmewEngine *engine, const char *signature)
+static SmewWorker *wake(SmewEngine *engine, GList *link)
+{
+    Resting *resting = link->data;
+    SmewWorker *worker = g_steal_pointer(&resting->worker);
+    resting_free(resting);
+    g_queue_delete_link(&engine->resting, link);
+    return worker;
+}
+
+SmewWorker *smew_engine_take(SmewEngine *engine, const char *signature, SmewCostFunc cost_of,
+                             gpointer data)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
-    for (GList *link = engine->resting.tail; link != NULL; link = link->prev) {
-        Resting *resting = link->data;
-        if (g_str_equal(resting->signature, signature) && smew_worker_is_alive(resting->worker)) {
-            SmewWorker *worker = g_steal_pointer(&resting->worker);
-            resting_free(resting);
-            g_queue_delete_link(&engine->resting, link);
-            return worker;
+    GList *best = NULL;
+    gint64 least = G_MAXINT64;
+    for (GList *link = engine->resting.tail, *older; link != NULL; link = older) {
+        const Resting *resting = link->data;
+        older = link->prev;
+        if (!g_str_equal(resting->signature, signature))
+            continue;
+        gint64 cost = !smew_worker_is_alive(resting->worker) ? SMEW_WORKER_STALE
+                      : cost_of                              ? cost_of(resting->worker, data)
+                                                             : 0;
+        if (cost == SMEW_WORKER_STALE) {
+            smew_worker_free(wake(engine, link));
+        } else if (cost != SMEW_WORKER_UNFIT && cost < least) {
+            best = link;
+            least = cost;
         }
     }
-    return NULL;
+    return best ? wake(engine, best) : NULL;
 }
 
 static gpointer sweep(gpointer data)
@@ -107,6 +125,9 @@ void smew_engine_keep(SmewEngine *engine, const char *signature, SmewWorker *wor
 void smew_engine_retire(SmewEngine *engine)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
+    /* A template that is stopped waits for all its workers at once. */
+    for (GList *link = engine->resting.head; link != NULL && !engine->closing; link = link->next)
+        smew_worker_end(((Resting *)link->data)->worker);
     g_queue_clear_full(&engine->resting, resting_free);
 }
 
@@ -114,12 +135,13 @@ gboolean smew_engine_ask(SmewEngine *engine, const char *program, const SmewSett
                          const SmewRequest *request, GError **error)
 {
     g_autofree char *signature = g_strdup_printf("%s %ld", program, settings->memory_mb);
-    g_autoptr(SmewWorker) worker = smew_engine_take(engine, signature);
+    g_autoptr(SmewWorker) worker = smew_engine_take(engine, signature, NULL, NULL);
     g_autoptr(GError) failure = NULL;
     gboolean done = worker && smew_worker_ask(worker, request, &failure);
     /* A resting worker may have been dying already, so only a new one's crash is the job's. */
     if (worker == NULL || g_error_matches(failure, SMEW_ERROR, SMEW_ERROR_QUERY_CRASHED)) {
-        const SmewGrants grants = {.memory_mb = settings->memory_mb, .threads = 1};
+        const SmewGrants grants = {
+            .memory_mb = settings->memory_mb, .threads = 1, .timezone = settings->timezone};
         g_clear_error(&failure);
         smew_worker_free(worker);
         worker = smew_pool_spawn(smew_engine_pool(engine, program), &grants, &failure);

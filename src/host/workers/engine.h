@@ -13,13 +13,19 @@ void smew_engine_free(SmewEngine *engine);
 /* The pool of a worker program, made on first use. Borrowed. */
 SmewPool *smew_engine_pool(SmewEngine *engine, const char *program);
 
-/* Moves out a resting worker that was kept under `signature`; NULL if there is none. */
-SmewWorker *smew_engine_take(SmewEngine *engine, const char *signature);
+/* What it would cost to use a resting worker, from 0; or one of these. It runs under a lock. */
+enum { SMEW_WORKER_UNFIT = -1, SMEW_WORKER_STALE = -2 /* of no use to any later call either */ };
+typedef gint64 (*SmewCostFunc)(SmewWorker *worker, gpointer data);
+
+/* Moves out the cheapest resting worker that was kept under `signature`; NULL if none fits.
+ * `cost_of` may be NULL. */
+SmewWorker *smew_engine_take(SmewEngine *engine, const char *signature, SmewCostFunc cost_of,
+                             gpointer data);
 
 /* Moves `worker` in. It is ended when it has rested a while, or to make room. */
 void smew_engine_keep(SmewEngine *engine, const char *signature, SmewWorker *worker);
 
-/* Ends every resting worker. */
+/* Ends every resting worker, and waits until their private folders are gone. */
 void smew_engine_retire(SmewEngine *engine);
 
 /* Runs a job that needs no file, in a resting worker of `program` or else a new one. */

@@ -64,14 +64,16 @@ static char *make_scratch(const char *parent)
     return g_dir_make_tmp("smew-XXXXXX", NULL); /* the home is read-only or full */
 }
 
-static gboolean ask_template(SmewPool *pool, json_object *grants, const GArray *fds, GError **error)
+static gboolean ask_template(SmewPool *pool, json_object *grants, const char *named,
+                             const GArray *fds, GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
     /* The second try replaces a template that was killed. */
     for (int try = 0; try < 2; try++) {
         if (!start_template(pool, error))
             return FALSE;
-        if (smew_wire_send(&(SmewWire){.socket = pool->template}, grants, NULL, 0, fds))
+        if (smew_wire_send(&(SmewWire){.socket = pool->template}, grants, named, strlen(named),
+                           fds))
             return TRUE;
         stop_template(pool);
     }
@@ -106,9 +108,10 @@ SmewWorker *smew_pool_spawn(SmewPool *pool, const SmewGrants *grants, GError **e
     smew_json_set_int(json, "readable", append_fds(fds, grants->readable));
     smew_json_set_int(json, "writable", append_fds(fds, grants->writable));
     smew_json_set_text(json, "scratch_dir", scratch_dir);
+    smew_json_set_text(json, "timezone", grants->timezone);
     smew_json_set_int(json, "memory_mb", grants->memory_mb);
     smew_json_set_int(json, "threads", grants->threads);
-    if (paired && ask_template(pool, json, fds, error))
+    if (paired && ask_template(pool, json, grants->named ? grants->named : "", fds, error))
         return g_steal_pointer(&worker);
     if (scratch_dir != NULL)
         rmdir(scratch_dir);

@@ -13,6 +13,8 @@ typedef struct {
     const GArray *writable; /* of int: files, or folders with all under them; may be NULL */
     const char *scratch_in; /* where to make its private folder; NULL for none */
     gint64 memory_mb, threads;
+    const char *named;    /* more readable files, a line each: "DEVICE INODE PATH"; may be NULL */
+    const char *timezone; /* NULL for the system's */
 } SmewGrants;
 
 /* Takes bytes that a job streams. FALSE, with `error`, stops the job. */
@@ -25,6 +27,7 @@ typedef struct {
     SmewTask *task;       /* may be NULL */
     SmewSinkFunc sink;    /* needed if the job streams */
     gpointer sink_data;
+    const GArray *fds; /* of int: at most one, to send with the job; may be NULL */
 } SmewRequest;
 
 /* `program` is a file in lib/smew. */
@@ -47,6 +50,13 @@ gboolean smew_worker_is_alive(SmewWorker *worker);
 /* Its private folder, borrowed; NULL if it has none. */
 const char *smew_worker_scratch(SmewWorker *worker);
 
-/* Kills it, and removes its private folder. */
+/* What the host knows of the tables in it. `holdings` is moved in, and freed with the worker. */
+void smew_worker_set_holdings(SmewWorker *worker, gpointer holdings, GDestroyNotify free_holdings);
+gpointer smew_worker_holdings(SmewWorker *worker);
+
+/* Kills it, and waits until its private folder is gone. */
+void smew_worker_end(SmewWorker *worker);
+
+/* Has it killed and its private folder removed, without waiting. */
 void smew_worker_free(SmewWorker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewWorker, smew_worker_free)

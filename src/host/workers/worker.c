@@ -16,6 +16,8 @@ struct SmewWorker {
     int lifeline;
     char *scratch_dir;
     gint64 memory_mb;
+    gpointer holdings;
+    GDestroyNotify free_holdings;
 };
 
 typedef struct {
@@ -28,7 +30,7 @@ typedef struct {
 SmewWorker *smew_worker_new(int socket, int lifeline, char *scratch_dir, gint64 memory_mb)
 {
     SmewWorker *worker = g_new(SmewWorker, 1);
-    *worker = (SmewWorker){socket, lifeline, scratch_dir, memory_mb};
+    *worker = (SmewWorker){socket, lifeline, scratch_dir, memory_mb, NULL, NULL};
     return worker;
 }
 
@@ -38,8 +40,21 @@ void smew_worker_free(SmewWorker *worker)
         return;
     smew_fd_close(worker->lifeline);
     smew_fd_close(worker->socket);
+    if (worker->holdings != NULL)
+        worker->free_holdings(worker->holdings);
     g_free(worker->scratch_dir);
     g_free(worker);
+}
+
+void smew_worker_set_holdings(SmewWorker *worker, gpointer holdings, GDestroyNotify free_holdings)
+{
+    worker->holdings = holdings;
+    worker->free_holdings = free_holdings;
+}
+
+gpointer smew_worker_holdings(SmewWorker *worker)
+{
+    return worker->holdings;
 }
 
 gboolean smew_worker_is_alive(SmewWorker *worker)
@@ -63,6 +78,11 @@ static int end(SmewWorker *worker)
         status = 0;
     smew_fd_close(g_steal_fd(&worker->socket));
     return status;
+}
+
+void smew_worker_end(SmewWorker *worker)
+{
+    end(worker);
 }
 
 static gboolean may_go_on(Exchange *exchange)
@@ -139,13 +159,13 @@ static void explain_end(SmewWorker *worker, const SmewRequest *request, GError *
             WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "no reason given");
 }
 
-static gboolean send_job(const SmewWire *wire, const SmewJob *job)
+static gboolean send_job(const SmewWire *wire, const SmewJob *job, const GArray *fds)
 {
     const char *payload = NULL;
     g_autoptr(json_object) json = json_object_new_object();
     smew_json_set_text(json, "job", job->kind->name);
     smew_json_set(json, "asked", smew_message_pack(job->kind->asks, job->asked, &payload));
-    return smew_wire_send(wire, json, payload, payload ? strlen(payload) : 0, NULL);
+    return smew_wire_send(wire, json, payload, payload ? strlen(payload) : 0, fds);
 }
 
 /* A worker that breaks the protocol may have been taken over, so it gets no further job. */
@@ -191,7 +211,7 @@ gboolean smew_worker_ask(SmewWorker *worker, const SmewRequest *request, GError 
     Exchange exchange = {request, g_get_monotonic_time() + TICK_US, -1, NULL};
     const SmewWire wire = {worker->socket, wait_for, &exchange};
     g_auto(SmewPacket) last = {0};
-    if (!may_go_on(&exchange) || !send_job(&wire, &request->job) ||
+    if (!may_go_on(&exchange) || !send_job(&wire, &request->job, request->fds) ||
         !receive_outcome(&wire, &exchange, &last)) {
         if (exchange.stop == NULL)
             explain_end(worker, request, &exchange.stop);

@@ -5,9 +5,10 @@
 #include "sql-worker/read/reader.h"
 
 gboolean smew_inspect_job(const SmewInspectJob *job, SmewInspection *reply, GError **error);
-gboolean smew_mount_job(const SmewMountJob *job, SmewNothing *reply, GError **error);
-gboolean smew_facts_job(const SmewFactsJob *job, SmewFacts *reply, GError **error);
-gboolean smew_snapshot_job(const SmewReading *job, SmewNothing *reply, GError **error);
+gboolean smew_mount_job(const SmewMountJob *job, SmewFacts *reply, GError **error);
+gboolean smew_lend_job(const SmewNothing *job, SmewNothing *reply, GError **error);
+gboolean smew_snapshot_job(const SmewSnapshotJob *job, SmewFacts *reply, GError **error);
+gboolean smew_save_job(const SmewSql *job, SmewNothing *reply, GError **error);
 gboolean smew_lock_job(const SmewLockJob *job, SmewNothing *reply, GError **error);
 
 extern const SmewHandler smew_mount_handlers[];

@@ -1,18 +1,32 @@
 /* lock.c: the engine's own lockdown, the layer between the gate and the sandbox. */
-#include "os/files.h"
+#include "base/text.h"
 #include "sandbox/confine.h"
+#include "sql-worker/mount/input.h"
 #include "sql-worker/mount/jobs.h"
-#include <sys/stat.h>
 #include <unistd.h>
 
-static void list_paths(const int *fds, size_t count, GString *files, GString *folders)
+static void add_descriptor(GString *lines, int fd, const char *suffix)
 {
-    for (size_t i = 0; i < count; i++) {
-        struct stat status;
-        g_autofree char *path = smew_fd_path(fds[i]);
-        gboolean is_folder = fstat(fds[i], &status) == 0 && S_ISDIR(status.st_mode);
-        g_string_append_printf(is_folder ? folders : files, "'%s',", path);
+    g_autofree char *path = smew_fd_path(fd);
+    g_string_append_printf(lines, "%s%s\n", path, suffix);
+}
+
+/* A line for each. One text parses far sooner than a list of thousands. */
+static GString *list_paths(gboolean may_borrow)
+{
+    const SmewGranted *granted = smew_granted();
+    GString *lines = g_string_new(NULL);
+    for (size_t i = 0; i < granted->readable_count; i++)
+        add_descriptor(lines, granted->readable[i], "");
+    for (size_t i = 0; i < granted->named_count; i++)
+        g_string_append_c(g_string_append(lines, granted->named[i].path), '\n');
+    const GArray *spares = may_borrow ? smew_mount_keep_spares() : NULL;
+    for (guint i = 0; spares != NULL && i < spares->len; i++) {
+        add_descriptor(lines, g_array_index(spares, int, i), "");
+        /* The engine looks for a log beside a snapshot. No file can have this path. */
+        add_descriptor(lines, g_array_index(spares, int, i), ".wal");
     }
+    return g_string_truncate(lines, lines->len - (lines->len > 0));
 }
 
 /* Landlock binds only the calling thread, so the engine's others end first. */
@@ -27,20 +41,13 @@ static gboolean give_up_files(SmewDb db, GError **error)
 
 gboolean smew_lock_job(const SmewLockJob *job, G_GNUC_UNUSED SmewNothing *reply, GError **error)
 {
-    const SmewGranted *granted = smew_granted();
     g_auto(SmewDb) db = smew_db_connect();
-    g_autoptr(GString) files = g_string_new(NULL), folders = g_string_new(NULL);
-    smew_readers_rest();
-    if (!job->copies) {
-        list_paths(granted->readable, granted->readable_count, files, folders);
-        list_paths(granted->writable, granted->writable_count, files, folders);
-    } else if (!give_up_files(db, error)) {
+    if (job->copies && !give_up_files(db, error))
         return FALSE;
-    }
-    if (!smew_db_run(db, error,
-                     "SET allowed_paths = [%s]; SET allowed_directories = [%s]; "
-                     "SET enable_external_access = false; SET lock_configuration = true",
-                     files->str, folders->str))
-        return FALSE;
-    return TRUE;
+    g_autoptr(GString) lines = job->copies ? g_string_new(NULL) : list_paths(job->may_borrow);
+    g_autofree char *text = smew_sql_text(lines->str);
+    return (lines->len == 0 ||
+            smew_db_run(db, error, "SET allowed_paths = string_split(%s, '\n')", text)) &&
+           smew_db_run(db, error,
+                       "SET enable_external_access = false; SET lock_configuration = true");
 }

@@ -19,6 +19,7 @@ static gboolean load(SmewLoad *load, GError **error)
     g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < load->input->file_count; i++)
         g_ptr_array_add(queries, scan(&load->input->files[i]));
+    smew_json_set_bool(load->facts, "reads_files", TRUE);
     return smew_engine_read_create(load, queries, load->copy, error);
 }
 
