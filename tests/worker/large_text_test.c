@@ -52,7 +52,7 @@ static void the_engine_reads_what_the_grid_would(G_GNUC_UNUSED void **state)
         "0, spaced ,0.1,2025-01-01T00:00:00.123456",
         "\"0\",\"a,\"\"b\"\"\",\"1e-3\",\"\"",
         "0,#\\N,-.5,2025-01-01 00:00:00.123456789",
-        "007,NULL,ten,2025-02-30",
+        "007,NULL,ten or so,2025-02-30",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(GString) text = large_text(i % 2 ? "\n" : "\r\n", rows[i], "");
@@ -70,7 +70,9 @@ static void the_engine_reads_what_the_grid_would(G_GNUC_UNUSED void **state)
 static void one_odd_row_is_seen(G_GNUC_UNUSED void **state)
 {
     static const char *const cases[][3] = {
-        {"0,x,2.5,", "SELECT amount FROM t WHERE id = 0", "DOUBLE = 2.5"},
+        {"0,x,2.5,", "SELECT amount FROM t WHERE id = 0", "DECIMAL(24,6) = 2.5"},
+        {"0,x,(D),", "SELECT amount, amount_flag FROM t WHERE id = 0", "VARCHAR = NULL|(D)"},
+        {"0,\"=\"\"007\"\"\",5,", "SELECT name FROM t WHERE id = 0", "VARCHAR = 007"},
         {"0,x,NA,", "SELECT amount FROM t WHERE id = 0", "BIGINT = NULL"},
         {"0,x,\"1,234,567\",", "SELECT amount FROM t WHERE id = 0", "BIGINT = 1234567"},
         {"0,\"x\n1,y\",5,", "SELECT name FROM t WHERE id = 0", "VARCHAR = x\n1,y"},

@@ -8,8 +8,8 @@ enum { SEEDS = 400, SEEDS_PER_LARGE_TABLE = 80, LARGE_BYTES = 2300000, MAX_COLUM
 
 typedef enum { WORDS, CODE, WHOLE, AMOUNT, PERCENT, DATE, TIMESTAMP, TRUTH, KINDS } Kind;
 
-static const char *const type_names[] = {"VARCHAR", "VARCHAR", "BIGINT",    "DOUBLE",
-                                         "DOUBLE",  "DATE",    "TIMESTAMP", "BOOLEAN"};
+static const char *const type_names[] = {"VARCHAR",       "VARCHAR", "BIGINT",    "DECIMAL(24,6)",
+                                         "DECIMAL(24,6)", "DATE",    "TIMESTAMP", "BOOLEAN"};
 
 typedef struct {
     Kind kind;
@@ -220,6 +220,9 @@ static void save(Writer *writer, Reading *reading)
     const char *encoding = untidy(writer, 2) ? pick(writer, "UTF-16LE~UTF-16BE~CP1252") : "UTF-8";
     if (strcmp(encoding, "UTF-8") == 0 ? below(writer, 3) == 0 : *encoding == 'U')
         g_string_prepend_unichar(writer->text, 0xFEFF);
+    /* Random letters are no language, so their encoding cannot be guessed. */
+    if (strcmp(encoding, "CP1252") == 0)
+        smew_json_set_text(reading->input.options, "encoding", encoding);
     gsize length = 0;
     g_autofree char *bytes =
         g_convert(writer->text->str, -1, encoding, "UTF-8", NULL, &length, NULL);

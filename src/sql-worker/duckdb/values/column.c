@@ -1,6 +1,7 @@
 #include "sql-worker/duckdb/values/column.h"
 
 #include "base/text.h"
+#include "sql-worker/duckdb/amounts.h"
 
 /* Newer than the header. */
 enum { TYPE_GEOMETRY = 40 };
@@ -87,6 +88,8 @@ static char *describe(SmewColumn *column, duckdb_logical_type type)
     switch ((int)column->type) {
     case DUCKDB_TYPE_DECIMAL:
         column->scale = duckdb_decimal_scale(type);
+        column->is_amount =
+            smew_amount_has_spare_zeros((SmewDecimal){duckdb_decimal_width(type), column->scale});
         column->stored_as = duckdb_decimal_internal_type(type);
         return g_strdup_printf("DECIMAL(%d,%d)", duckdb_decimal_width(type), column->scale);
     case DUCKDB_TYPE_ENUM:

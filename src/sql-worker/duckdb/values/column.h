@@ -8,6 +8,7 @@ struct SmewColumn {
     duckdb_type type;
     duckdb_type stored_as; /* the integer type behind a decimal or an enum */
     int scale;
+    gboolean is_amount; /* a decimal with zeros to spare */
     size_t array_size;
     GPtrArray *labels;   /* of an enum */
     GPtrArray *children; /* of SmewColumn: a list's item, or the members of a struct or union */

@@ -41,14 +41,39 @@ static void spell_fixed(GString *out, gboolean negative, unsigned __int128 unsca
         g_string_insert_c(out, out->len - scale, '.');
 }
 
+/* Whether the number at `text`, with these digits, comes back from a double. */
+static gboolean survives_double(const char *text, unsigned __int128 digits)
+{
+    const guint64 sixteen_digits = 1000000000000000ULL;
+    while (digits >= sixteen_digits && digits % 10 == 0)
+        digits /= 10;
+    if (digits < sixteen_digits || digits >= 10 * sixteen_digits)
+        return digits < sixteen_digits;
+    char printed[32];
+    g_snprintf(printed, sizeof printed, "%.15e", fabs(strtod(text, NULL)));
+    printed[1] = printed[0];
+    return g_ascii_strtoull(printed + 1, NULL, 10) == digits;
+}
+
 SmewValueKind smew_spell_decimal(GString *out, gboolean negative, unsigned __int128 unscaled,
                                  int scale)
 {
+    size_t start = out->len;
     spell_fixed(out, negative, unscaled, scale);
-    for (; scale > 0 && unscaled >= 1000000000000000ULL && unscaled % 10 == 0; scale--)
-        unscaled /= 10;
-    gboolean kept = scale == 0 ? unscaled <= LARGEST_EXACT_INTEGER : unscaled < 1000000000000000ULL;
+    gboolean kept = scale == 0 ? unscaled <= LARGEST_EXACT_INTEGER
+                               : survives_double(out->str + start, unscaled);
     return kept ? SMEW_VALUE_NUMBER : SMEW_VALUE_EXACT;
+}
+
+SmewValueKind smew_spell_amount(GString *out, gboolean negative, unsigned __int128 unscaled,
+                                int scale)
+{
+    SmewValueKind kind = smew_spell_decimal(out, negative, unscaled, scale);
+    size_t length = out->len;
+    for (; scale > 1 && out->str[length - 1] == '0'; scale--)
+        length--;
+    g_string_truncate(out, length);
+    return kind;
 }
 
 /* Most values in files are short decimals, and printf is ten times slower than this. */

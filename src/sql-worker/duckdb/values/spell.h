@@ -8,6 +8,10 @@ void smew_spell_digits(GString *out, guint64 value, int min_digits);
 SmewValueKind smew_spell_decimal(GString *out, gboolean negative, unsigned __int128 unscaled,
                                  int scale);
 
+/* The same, without the zeros that follow the first decimal. */
+SmewValueKind smew_spell_amount(GString *out, gboolean negative, unsigned __int128 unscaled,
+                                int scale);
+
 /* The fewest digits that read back as the same double, or float. */
 SmewValueKind smew_spell_real(GString *out, double value, gboolean is_float);
 

@@ -40,7 +40,8 @@ static SmewValueKind append_integer(const SmewColumn *column, size_t row, GStrin
 {
     unsigned __int128 bits = integer_at(column, row);
     gboolean negative = (__int128)bits < 0 && column->type != DUCKDB_TYPE_UHUGEINT;
-    return smew_spell_decimal(out, negative, negative ? -bits : bits, column->scale);
+    return (column->is_amount ? smew_spell_amount : smew_spell_decimal)(
+        out, negative, negative ? -bits : bits, column->scale);
 }
 
 static const char *bytes_at(const SmewColumn *column, size_t row, size_t *length)

@@ -24,6 +24,7 @@ static void widen(Counter *counter, size_t width)
         SmewTally tally = {.wanted = key ? key->sense : SMEW_SENSE_BLANK};
         tally.wordy = key ? key->sense == SMEW_SENSE_WORDS
                           : smew_section_field(counter->section, column)->wordy;
+        tally.figureless = tally.wordy && smew_section_field(counter->section, column)->figureless;
         g_array_append_val(tallies, tally);
     }
 }
@@ -39,6 +40,22 @@ static inline gboolean is_short_whole(const SmewCell *cell)
     guint64 digits = (GUINT64_FROM_LE(bytes) ^ 0x3030303030303030) << (64 - 8 * length);
     gboolean zero_first = (cell->text[negative] == '0') & (length > 1);
     return ((((digits + 0x7676767676767676) | digits) & 0x8080808080808080) | zero_first) == 0;
+}
+
+/* Of such a cell. */
+static inline gboolean is_large(const SmewCell *cell)
+{
+    guint negative = cell->text[0] == '-', length = cell->length - negative;
+    return length > 2 || (length == 2 && cell->text[negative] >= '0' + SMEW_TALLY_LARGE / 10);
+}
+
+/* Among words, whether it is wrapped or may be a number: most of the column might be. */
+static inline gboolean needs_reading(const SmewCell *cell)
+{
+    enum { LONGEST_NUMBER = 12 };
+    return cell->length > 0 && G_UNLIKELY((guchar)cell->text[0] <= '=') &&
+           (cell->text[0] == '=' ||
+            (cell->length <= LONGEST_NUMBER && smew_is_digit(cell->text[cell->length - 1])));
 }
 
 /* Whether eight bytes have `pattern`'s marks, with a digit wherever it has a 0. */
@@ -97,7 +114,7 @@ static inline void count_cells(Counter *counter)
             continue;
         }
         if (cell->kind == SMEW_CELL_TEXT) {
-            if (tally->wordy && tally->word.row != 0) {
+            if (tally->wordy && tally->word.row != 0 && !needs_reading(cell)) {
                 tally->counts[SMEW_SENSE_WORDS]++;
                 if (smew_label_may_be_total(cell->text, cell->length) && !counter->census.suspect)
                     counter->census.suspect |=
@@ -105,7 +122,11 @@ static inline void count_cells(Counter *counter)
                 continue;
             }
             /* Once one has been tallied in full, another adds only to the count. */
-            if (tally->saw & SMEW_SAW_BARE_WHOLE && is_short_whole(cell)) {
+            if (tally->saw & SMEW_SAW_BARE_WHOLE && !(tally->saw & SMEW_SAW_PERCENT) &&
+                is_short_whole(cell)) {
+                if (!(tally->saw & SMEW_SAW_LARGE))
+                    tally->saw |= (is_large(cell) ? SMEW_SAW_LARGE : 0) |
+                                  (cell->text[0] != '0' ? SMEW_SAW_NO_PERCENT : 0);
                 tally->counts[SMEW_SENSE_NUMBER]++;
                 continue;
             }

@@ -63,6 +63,7 @@ static void match_section(Matcher *matcher, guint index)
         SmewGridColumn *column = find_column(matcher, name);
         column = column ? column : add_column(matcher, name, FALSE);
         column->sources[index].column = i;
+        column->sources[index].unwraps = section->blocks->is_text;
         smew_tally_merge(&column->tally, tally);
     }
 }

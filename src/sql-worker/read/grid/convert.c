@@ -12,10 +12,8 @@ static gboolean put_null(SmewSlot *slot, idx_t index)
     return TRUE;
 }
 
-static gboolean put_text(SmewSlot *slot, idx_t index, const SmewCell *cell)
+static gboolean put_span(SmewSlot *slot, idx_t index, SmewSpan text)
 {
-    SmewSpare spare;
-    SmewSpan text = smew_cell_print(cell, &spare);
     size_t length = text.end - text.at;
     duckdb_string_t *string = (duckdb_string_t *)slot->data + index;
     if (length > sizeof string->value.inlined.inlined) {
@@ -27,10 +25,54 @@ static gboolean put_text(SmewSlot *slot, idx_t index, const SmewCell *cell)
     return TRUE;
 }
 
+static gboolean put_text(SmewSlot *slot, idx_t index, const SmewCell *cell, gboolean unwraps)
+{
+    SmewSpare spare;
+    SmewSpan text = smew_cell_print(cell, &spare);
+    if (G_UNLIKELY(unwraps && smew_cell_is_wrapped(cell)))
+        text = (SmewSpan){text.at + 2, text.end - 1};
+    return text.at == text.end && cell->length > 0 ? put_null(slot, index)
+                                                   : put_span(slot, index, text);
+}
+
+/* The flag or the currency that the owner's value leaves out. */
+static gboolean put_part(SmewSlot *slot, idx_t index, const SmewCell *cell)
+{
+    const SmewGridColumn *owner = slot->column->owner;
+    SmewValue value;
+    smew_value_read(cell, owner->tally.wanted, &value);
+    gboolean spelled = value.tagged || (value.sense == SMEW_SENSE_NUMBER && !value.is_real);
+    SmewSpare spare;
+    SmewSpan text = {0};
+    if (slot->column->part == SMEW_PART_CURRENCY) {
+        SmewUnit unit =
+            spelled && value.number.currency ? value.number.currency : smew_cell_unit(cell);
+        text = smew_unit_print(unit == SMEW_UNIT_PERCENT ? 0 : unit, spare.bytes);
+    } else if (value.tagged) {
+        text = (SmewSpan){value.number.tag.text, value.number.tag.text + value.number.tag.length};
+    } else if (value.sense == SMEW_SENSE_WORDS || value.sense == SMEW_SENSE_MISSING) {
+        text = smew_span_trim(smew_cell_print(cell, &spare));
+    }
+    return text.at == text.end ? put_null(slot, index) : put_span(slot, index, text);
+}
+
+static void apply_tag(SmewTagMeaning meaning, SmewNumber *number)
+{
+    if (meaning == SMEW_TAGS_SIZES)
+        number->exponent += number->tag.power;
+    if (meaning == SMEW_TAGS_CREDITS ||
+        (meaning == SMEW_TAGS_DEBITS &&
+         number->tag.kind & (SMEW_TAG_DEBIT | SMEW_TAG_DEBIT_LETTER)))
+        number->negative = !number->negative;
+    number->tag = (SmewTag){0};
+}
+
 static gboolean scale_number(const SmewCell *cell, SmewValue *value, guint mark, int scale,
                              __int128 *scaled)
 {
-    if (value->is_real) {
+    SmewUnit unit = smew_cell_unit(cell);
+    if (value->is_real &&
+        !smew_number_of_real(value->real, unit != 0 && unit != SMEW_UNIT_PERCENT, &value->number)) {
         SmewSpare spare;
         SmewSpan text = smew_cell_print(cell, &spare);
         if (!smew_number_read(text.at, text.end - text.at, &value->number))
@@ -58,7 +100,7 @@ static gboolean put_number(SmewSlot *slot, idx_t index, const SmewCell *cell, Sm
         ((gint64 *)slot->data)[index] = (gint64)scaled;
         return scaled == (gint64)scaled;
     case SMEW_TYPE_DECIMAL:
-        if (!scale_number(cell, value, mark, slot->column->tally.scale, &scaled))
+        if (!scale_number(cell, value, mark, slot->column->decimal.scale, &scaled))
             return FALSE;
         ((duckdb_hugeint *)slot->data)[index] =
             (duckdb_hugeint){(uint64_t)scaled, (int64_t)(scaled >> 64)};
@@ -70,7 +112,11 @@ static gboolean put_number(SmewSlot *slot, idx_t index, const SmewCell *cell, Sm
 
 static gboolean put_date(SmewSlot *slot, idx_t index, const SmewMoment *moment, guint order)
 {
+    enum { DAYS_A_CENTURY = 36525 }; /* that holds 29 February 2000 */
     gint32 days = smew_moment_days(moment, order);
+    if (moment->short_year && moment->year_digits >= slot->column->first_year &&
+        moment->year_digits < SMEW_FIRST_SHORT_YEAR)
+        days -= DAYS_A_CENTURY;
     gint64 micros = 0, *out = (gint64 *)slot->data + index;
     if (__builtin_add_overflow((__int128)days * SMEW_DAY_MICROS, moment->micros, &micros))
         return FALSE;
@@ -89,6 +135,21 @@ static gboolean put_date(SmewSlot *slot, idx_t index, const SmewMoment *moment, 
     }
 }
 
+static gboolean put_clock(SmewSlot *slot, idx_t index, const SmewMoment *moment)
+{
+    const SmewGridColumn *column = slot->column;
+    gint64 micros = moment->micros / (column->in_minutes && moment->short_clock ? 60 : 1);
+    int offset = moment->offset * 60;
+    if (column->type == SMEW_TYPE_INTERVAL)
+        ((duckdb_interval *)slot->data)[index] = (duckdb_interval){.micros = micros};
+    else if (column->zoned)
+        ((duckdb_time_tz *)slot->data)[index] =
+            duckdb_create_time_tz(micros + (gint64)offset * G_USEC_PER_SEC, offset);
+    else if (column->type == SMEW_TYPE_TIME)
+        ((gint64 *)slot->data)[index] = micros;
+    return column->type == SMEW_TYPE_INTERVAL || column->type == SMEW_TYPE_TIME;
+}
+
 gboolean smew_convert(SmewSlot *slot, idx_t index, const SmewCell *cell,
                       const SmewColumnSource *source)
 {
@@ -96,14 +157,21 @@ gboolean smew_convert(SmewSlot *slot, idx_t index, const SmewCell *cell,
     if (cell->kind == SMEW_CELL_EMPTY)
         return put_null(slot, index);
     if (type == SMEW_TYPE_TEXT || type == SMEW_TYPE_BLOB)
-        return put_text(slot, index, cell);
+        return slot->column->owner ? put_part(slot, index, cell)
+                                   : put_text(slot, index, cell, source->unwraps);
     if (type == SMEW_TYPE_INTEGER && cell->kind == SMEW_CELL_INTEGER) {
         ((gint64 *)slot->data)[index] = cell->whole;
         return TRUE;
     }
     SmewValue value;
     smew_value_read(cell, slot->column->tally.wanted, &value);
+    if (value.tagged && slot->column->tags != SMEW_TAGS_NONE) {
+        apply_tag(slot->column->tags, &value.number);
+        value.sense = SMEW_SENSE_NUMBER;
+    }
     switch (value.sense) {
+    case SMEW_SENSE_WORDS:
+        return slot->column->tally.markers > 0 && put_null(slot, index);
     case SMEW_SENSE_BLANK:
     case SMEW_SENSE_MISSING:
         return put_null(slot, index);
@@ -116,12 +184,7 @@ gboolean smew_convert(SmewSlot *slot, idx_t index, const SmewCell *cell,
         return type == SMEW_TYPE_BOOL;
     case SMEW_SENSE_TIME:
     case SMEW_SENSE_DURATION:
-        if (type == SMEW_TYPE_INTERVAL)
-            ((duckdb_interval *)slot->data)[index] =
-                (duckdb_interval){.micros = value.moment.micros};
-        else if (type == SMEW_TYPE_TIME)
-            ((gint64 *)slot->data)[index] = value.moment.micros;
-        return type == SMEW_TYPE_INTERVAL || type == SMEW_TYPE_TIME;
+        return put_clock(slot, index, &value.moment);
     default:
         return FALSE;
     }

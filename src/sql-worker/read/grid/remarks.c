@@ -4,11 +4,11 @@
 #include "base/notes.h"
 #include "base/text.h"
 
-enum { LISTED_COLUMNS = 12, FILES_PER_KIND = 3 };
+enum { LISTED_COLUMNS = 6, FILES_PER_KIND = 3 };
 
 typedef struct {
     const char *code, *format;
-    GPtrArray *items;
+    GPtrArray *items, *columns;
 } Remark;
 
 struct SmewRemarks {
@@ -22,7 +22,8 @@ SmewRemarks *smew_remarks_new(const SmewGridTable *table)
                      sizeof(SmewRemarks));
 }
 
-void smew_remarks_add(SmewRemarks *remarks, const char *code, const char *format, const char *item)
+void smew_remarks_add_detail(SmewRemarks *remarks, const char *code, const char *format,
+                             const char *column, const char *detail)
 {
     guint index = 0;
     while (index < remarks->list->len &&
@@ -30,10 +31,22 @@ void smew_remarks_add(SmewRemarks *remarks, const char *code, const char *format
         index++;
     if (index == remarks->list->len)
         g_array_append_vals(remarks->list,
-                            &(Remark){code, format, g_ptr_array_new_with_free_func(g_free)}, 1);
-    GPtrArray *items = g_array_index(remarks->list, Remark, index).items;
-    if (items->len == 0 || strcmp(items->pdata[items->len - 1], item) != 0)
-        g_ptr_array_add(items, g_strdup(item));
+                            &(Remark){code, format, g_ptr_array_new_with_free_func(g_free),
+                                      g_ptr_array_new_with_free_func(g_free)},
+                            1);
+    const Remark *remark = &g_array_index(remarks->list, Remark, index);
+    GPtrArray *columns = remark->columns;
+    if (columns->len > 0 && strcmp(columns->pdata[columns->len - 1], column) == 0)
+        return;
+    g_ptr_array_add(columns, g_strdup(column));
+    g_ptr_array_add(remark->items,
+                    detail ? g_strdup_printf("%s (%s)", column, detail) : g_strdup(column));
+}
+
+void smew_remarks_add(SmewRemarks *remarks, const char *code, const char *format,
+                      const char *column)
+{
+    smew_remarks_add_detail(remarks, code, format, column, NULL);
 }
 
 void smew_remarks_end(SmewRemarks *remarks)
@@ -42,8 +55,11 @@ void smew_remarks_end(SmewRemarks *remarks)
         const Remark *remark = &g_array_index(remarks->list, Remark, i);
         g_autofree char *items = smew_text_list(remark->items, LISTED_COLUMNS);
         g_autofree char *message = g_strdup_printf(remark->format, items);
-        smew_notes_add(remarks->table->notes, remark->code, "%s: %s", remarks->table->load->name,
-                       message);
+        json_object *note = smew_notes_add(remarks->table->notes, remark->code, "%s: %s",
+                                           remarks->table->load->name, message);
+        for (guint j = 0; j < remark->columns->len; j++)
+            smew_note_about(note, remark->columns->pdata[j]);
+        g_ptr_array_unref(remark->columns);
         g_ptr_array_unref(remark->items);
     }
     g_array_unref(remarks->list);

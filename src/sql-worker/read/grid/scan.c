@@ -30,9 +30,10 @@ typedef struct {
 
 static duckdb_logical_type logical_type(const SmewGridColumn *column)
 {
-    return column->type == SMEW_TYPE_DECIMAL
-               ? duckdb_create_decimal_type(SMEW_NUMBER_MAX_DIGITS, column->tally.scale)
-               : duckdb_create_logical_type(smew_engine_types[column->type].id);
+    if (column->type == SMEW_TYPE_DECIMAL)
+        return duckdb_create_decimal_type(column->decimal.width, column->decimal.scale);
+    return duckdb_create_logical_type(column->zoned ? DUCKDB_TYPE_TIME_TZ
+                                                    : smew_engine_types[column->type].id);
 }
 
 static void bind(duckdb_bind_info info)

@@ -1,8 +1,8 @@
 /* A column gets the narrowest type that loses nothing of any value. */
 #include "sql-worker/read/grid/table.h"
 
-#include "base/naming.h"
-#include "base/text.h"
+/* Of two digits: how far a run of years may reach back, and the gap that ends it. */
+enum { EARLIEST_YEAR = 31, LATEST_LIKELY_YEAR = 40, FIRST_UNLIKELY_YEAR = 55, MAX_YEAR_GAP = 12 };
 
 const SmewEngineType smew_engine_types[] = {
     [SMEW_TYPE_TEXT] = {"VARCHAR", DUCKDB_TYPE_VARCHAR},
@@ -22,11 +22,22 @@ const SmewEngineType smew_engine_types[] = {
 char *smew_grid_column_type(const SmewGridColumn *column)
 {
     if (column->type == SMEW_TYPE_DECIMAL)
-        return g_strdup_printf("DECIMAL(%d, %d)", SMEW_NUMBER_MAX_DIGITS, column->tally.scale);
-    return g_strdup(smew_engine_types[column->type].name);
+        return g_strdup_printf("DECIMAL(%d, %d)", column->decimal.width, column->decimal.scale);
+    return g_strdup(column->zoned ? "TIMETZ" : smew_engine_types[column->type].name);
 }
 
-static gboolean has_fractions(const SmewGridTable *table, const SmewGridColumn *column)
+SmewCellKind smew_grid_table_declared(const SmewGridTable *table, const SmewGridColumn *column)
+{
+    gssize index = -1;
+    for (guint i = 0; i < table->sections->len && index < 0; i++)
+        index = column->sources[i].column;
+    return index >= 0 && index < table->declared->len
+               ? g_array_index(table->declared, SmewCellKind, index)
+               : SMEW_CELL_EMPTY;
+}
+
+/* Whether 1.234 or 1,234 was read as a fraction. */
+static gboolean has_open_fractions(const SmewGridTable *table, const SmewGridColumn *column)
 {
     for (guint i = 0; i < table->sections->len; i++) {
         const SmewTally *tally =
@@ -36,25 +47,38 @@ static gboolean has_fractions(const SmewGridTable *table, const SmewGridColumn *
         if (tally != NULL && tally->saw & open)
             return TRUE;
     }
-    return (column->tally.saw & SMEW_SAW_FRACTION) != 0;
+    return FALSE;
 }
 
-static gboolean fits_decimal(const SmewTally *tally)
+static gboolean is_whole(const SmewGridTable *table, const SmewGridColumn *column)
 {
-    return tally->whole_digits + tally->scale <= SMEW_NUMBER_MAX_DIGITS;
+    const SmewTally *tally = &column->tally;
+    gboolean fits = tally->whole_digits <= SMEW_NUMBER_MAX_WHOLE_DIGITS;
+    if (has_open_fractions(table, column) || tally->spelled & SMEW_SPELLED_FLOATING)
+        return FALSE;
+    if (column->tags == SMEW_TAGS_SIZES)
+        return fits && !(tally->spelled & SMEW_SPELLED_PART);
+    if (!(tally->saw & SMEW_SAW_FRACTION))
+        return fits || tally->wanted == SMEW_SENSE_BLANK;
+    /* A program that held ids as doubles saves 1001.0. Amounts are 1001.00. */
+    return fits && !(tally->spelled & (SMEW_SPELLED_PART | SMEW_SPELLED_PADDED)) &&
+           tally->currency == 0 && tally->powers == 0 && !(tally->saw & SMEW_SAW_PERCENT) &&
+           smew_grid_table_declared(table, column) != SMEW_CELL_TEXT;
 }
 
 static SmewType number_type(const SmewGridTable *table, const SmewGridColumn *column)
 {
     const SmewTally *tally = &column->tally;
-    /* A sheet holds whole numbers as doubles, but a database means it. */
+    /* A sheet holds every number as a double, but a database means it. */
     gboolean real = table->layout == SMEW_GRID_RECORDS && tally->saw & SMEW_SAW_REAL;
-    if (!real && !has_fractions(table, column) &&
-        (tally->whole_digits <= SMEW_NUMBER_MAX_WHOLE_DIGITS || tally->wanted == SMEW_SENSE_BLANK))
+    if (!real && is_whole(table, column))
         return SMEW_TYPE_INTEGER;
-    if (!(tally->saw & SMEW_SAW_LONG_DIGITS))
-        return SMEW_TYPE_DOUBLE;
-    return fits_decimal(tally) ? SMEW_TYPE_DECIMAL : SMEW_TYPE_TEXT;
+    gboolean fits = column->decimal.width > 0;
+    if (tally->saw & SMEW_SAW_LONG_DIGITS)
+        return fits ? SMEW_TYPE_DECIMAL : SMEW_TYPE_TEXT;
+    gboolean is_amount = !real && !(tally->spelled & SMEW_SPELLED_FLOATING) &&
+                         (tally->scale <= SMEW_AMOUNT_MAX_DECIMALS || tally->currency != 0);
+    return is_amount && fits ? SMEW_TYPE_DECIMAL : SMEW_TYPE_DOUBLE;
 }
 
 static SmewType date_type(guint saw)
@@ -74,10 +98,14 @@ static SmewType declared_type(const SmewGridTable *table, const SmewGridColumn *
         [SMEW_CELL_DATE] = SMEW_TYPE_DATE,     [SMEW_CELL_TIMESTAMP] = SMEW_TYPE_TIMESTAMP,
         [SMEW_CELL_TIME] = SMEW_TYPE_TIME,     [SMEW_CELL_DURATION] = SMEW_TYPE_INTERVAL,
     };
-    gssize index = column->sources[0].column;
-    return index >= 0 && index < table->declared->len
-               ? types[g_array_index(table->declared, SmewCellKind, index)]
-               : SMEW_TYPE_TEXT;
+    return types[smew_grid_table_declared(table, column)];
+}
+
+static SmewType clock_type(const SmewTally *tally)
+{
+    if (tally->saw & SMEW_SAW_ZONE)
+        return tally->saw & SMEW_SAW_NO_ZONE ? SMEW_TYPE_TEXT : SMEW_TYPE_TIME;
+    return tally->counts[SMEW_SENSE_DURATION] > 0 ? SMEW_TYPE_INTERVAL : SMEW_TYPE_TIME;
 }
 
 static SmewType type_by_values(const SmewGridTable *table, const SmewGridColumn *column)
@@ -88,12 +116,12 @@ static SmewType type_by_values(const SmewGridTable *table, const SmewGridColumn 
         return SMEW_TYPE_BLOB;
     if (values == 0 || column->conflicts)
         return filled == 0 ? declared_type(table, column) : SMEW_TYPE_TEXT;
-    if (counts[SMEW_SENSE_NUMBER] == values && column->tally.saw & SMEW_SAW_AMOUNT)
+    if (column->sense == SMEW_SENSE_NUMBER && column->tally.saw & SMEW_SAW_AMOUNT)
         return number_type(table, column);
-    if (counts[SMEW_SENSE_DATE] == values)
+    if (column->sense == SMEW_SENSE_DATE)
         return date_type(column->tally.saw);
     if (counts[SMEW_SENSE_TIME] + counts[SMEW_SENSE_DURATION] == values)
-        return counts[SMEW_SENSE_DURATION] > 0 ? SMEW_TYPE_INTERVAL : SMEW_TYPE_TIME;
+        return clock_type(&column->tally);
     return counts[SMEW_SENSE_BOOL] == values ? SMEW_TYPE_BOOL : SMEW_TYPE_TEXT;
 }
 
@@ -103,14 +131,20 @@ static char *objection(const SmewGridColumn *column)
     const SmewTally *tally = &column->tally;
     if (column->type == SMEW_TYPE_TEXT)
         return NULL;
-    if (tally->word.row != 0)
-        return g_strdup_printf("row %" G_GINT64_FORMAT " holds \"%s\"", tally->word.row,
-                               tally->word.text);
+    const SmewExample *odd = tally->word.row != 0     ? &tally->word
+                             : tally->marker.row != 0 ? &tally->marker
+                                                      : &tally->tag;
+    if (column->sense == SMEW_SENSE_BLANK && odd->row != 0)
+        return g_strdup_printf("row %" G_GINT64_FORMAT " holds \"%s\"", odd->row, odd->text);
+    if (column->refusal != NULL)
+        return g_strdup("its currencies would be lost");
+    if (column->type == SMEW_TYPE_TIME && clock_type(tally) == SMEW_TYPE_TEXT)
+        return g_strdup("only some of its times name a zone");
     if (column->conflicts)
         return g_strdup("its values are not all spelled that one way");
     if (column->type == SMEW_TYPE_DATE && tally->saw & SMEW_SAW_TIME_OF_DAY)
         return g_strdup("it holds times of day, which would be lost");
-    if (column->type == SMEW_TYPE_DECIMAL && !fits_decimal(tally))
+    if (column->type == SMEW_TYPE_DECIMAL && column->decimal.width == 0)
         return g_strdup("its values need more than 38 digits");
     return NULL;
 }
@@ -128,108 +162,50 @@ static gboolean obey_key(const SmewGridTable *table, SmewGridColumn *column, GEr
                                     column->name, (int)strcspn(key->names, "|"), key->names, why);
 }
 
-static void remark_on_text(SmewRemarks *remarks, const SmewGridColumn *column)
+/* Years that run on below the usual first one, as 71, 66 and 58 do, are of its century. So are
+ * years that would all lie far ahead. */
+static int first_short_year(const SmewTally *tally)
+{
+    int year = SMEW_FIRST_SHORT_YEAR, earliest = 0;
+    while (year < 100 && !smew_tally_has_short_year(tally, year))
+        year++;
+    if (year == 100) {
+        while (year >= FIRST_UNLIKELY_YEAR && !smew_tally_has_short_year(tally, year))
+            year--;
+        while (earliest <= LATEST_LIKELY_YEAR && !smew_tally_has_short_year(tally, earliest))
+            earliest++;
+        if (year < FIRST_UNLIKELY_YEAR || earliest <= LATEST_LIKELY_YEAR)
+            return SMEW_FIRST_SHORT_YEAR;
+    }
+    for (int before = year - 1; before >= MAX(EARLIEST_YEAR, year - MAX_YEAR_GAP); before--)
+        year = smew_tally_has_short_year(tally, before) ? before : year;
+    return MIN(year, SMEW_FIRST_SHORT_YEAR);
+}
+
+static gboolean choose_type(const SmewGridTable *table, SmewGridColumn *column, GError **error)
 {
     const SmewTally *tally = &column->tally;
-    const gint64 *counts = tally->counts;
-    gint64 values = smew_tally_filled(tally) - counts[SMEW_SENSE_MISSING];
-    gint64 most =
-        MAX(tally->saw & SMEW_SAW_AMOUNT ? counts[SMEW_SENSE_NUMBER] : 0, counts[SMEW_SENSE_DATE]);
-    const SmewExample *odd = tally->word.row != 0 ? &tally->word : &tally->code;
-    if (column->conflicts) {
-        smew_remarks_add(remarks, "mixed_values",
-                         "kept %s as text, since no one decimal mark or order of day and month "
-                         "fits all the values.",
-                         column->name);
-    } else if (most > 0 && most == values) {
-        smew_remarks_add(remarks, "mixed_values",
-                         "kept %s as text, since no other type holds all the digits.",
-                         column->name);
-    } else if (!(tally->wordy && tally->word.row != 0) && most > 0 &&
-               (odd == &tally->code && odd->row != 0 ? most >= values * 0.9 : most * 2 >= values)) {
-        g_autofree char *item = odd->row == 0
-                                    ? g_strdup(column->name)
-                                    : g_strdup_printf("%s (\"%s\" in row %" G_GINT64_FORMAT ")",
-                                                      column->name, odd->text, odd->row);
-        smew_remarks_add(
-            remarks, "mixed_values",
-            "kept %s as text, since not every value is a number or a date. Text sorts by its "
-            "letters; TRY_CAST gives the values that convert.",
-            item);
-    }
-}
-
-static void remark_on_missing(SmewRemarks *remarks, const SmewGridColumn *column)
-{
-    g_autoptr(GPtrArray) words = smew_tally_missing_words(&column->tally);
-    if (column->tally.missing_words & 1)
-        g_ptr_array_add(words, g_strdup("error cells"));
-    g_autofree char *list = smew_text_list(words, 4);
-    g_autofree char *item = g_strdup_printf("%s (%" G_GINT64_FORMAT ": %s)", column->name,
-                                            column->tally.counts[SMEW_SENSE_MISSING], list);
-    smew_remarks_add(remarks, "missing_values", "read the marks for missing values as NULL in %s.",
-                     item);
-}
-
-static void remark_on_values(SmewRemarks *remarks, const SmewGridColumn *column)
-{
-    static const struct {
-        guint saw;
-        const char *code, *format;
-    } cases[] = {
-        {SMEW_SAW_PERCENT, "percent", "read the percentages in %s as fractions: 12%% is 0.12."},
-        {SMEW_SAW_PERCENT | SMEW_SAW_NO_PERCENT, "mixed_units",
-         "only some values of %s have a percent sign. The others were read as they stand."},
-        {SMEW_SAW_CURRENCIES, "mixed_units",
-         "the amounts in %s are in more than one currency, and a sum would mix them. To see the "
-         "signs, set type.COLUMN=text."},
-        {SMEW_SAW_SHORT_YEAR, "short_years", "read the two-digit years in %s as 1969 to 2068."},
-        {SMEW_SAW_ZONE | SMEW_SAW_NO_ZONE, "time_zone",
-         "only some times in %s name a time zone. The others were read as UTC."},
-        {SMEW_SAW_ZONE | SMEW_SAW_NANOS, "time_zone", "the times in %s were converted to UTC."},
-    };
-    if (column->tally.counts[SMEW_SENSE_MISSING] > 0)
-        remark_on_missing(remarks, column);
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        if ((column->tally.saw & cases[i].saw) == cases[i].saw)
-            smew_remarks_add(remarks, cases[i].code, cases[i].format, column->name);
-}
-
-static gboolean may_be_dates(const SmewGridTable *table, const SmewGridColumn *column)
-{
-    gssize index = column->sources[0].column;
-    if (column->key != NULL || column->tally.counts[SMEW_SENSE_NUMBER] == 0 || index < 0 ||
-        !smew_section_field(table->sections->pdata[0], index)->numbered_days)
+    column->decimal = smew_amount_decimal(tally->whole_digits, tally->scale);
+    if (smew_grid_column_key(column) == NULL)
+        column->type = type_by_values(table, column);
+    else if (!obey_key(table, column, error))
         return FALSE;
-    g_auto(GStrv) words = smew_naming_words(column->name);
-    guint count = g_strv_length(words);
-    const char *const *all = (const char *const *)words;
-    return count > 0 && !smew_naming_is_key(all) &&
-           (smew_naming_has(all, " date datum fecha datetime timestamp dob ") ||
-            smew_naming_has(all + count - 1, " day time on at when "));
+    column->zoned = column->type == SMEW_TYPE_TIME && tally->saw & SMEW_SAW_ZONE;
+    /* Whoever writes 1:02:10 writes 59:30 for less than an hour. */
+    column->in_minutes = column->type == SMEW_TYPE_INTERVAL &&
+                         tally->saw & SMEW_SAW_SHORT_DURATION && tally->saw & SMEW_SAW_LONG_CLOCK;
+    column->first_year = SMEW_FIRST_SHORT_YEAR;
+    if (column->sense == SMEW_SENSE_DATE && column->sources[0].order != SMEW_WAY_YMD)
+        column->first_year = first_short_year(tally);
+    return TRUE;
 }
 
 gboolean smew_grid_table_choose_types(SmewGridTable *table, GError **error)
 {
-    SmewRemarks *remarks = smew_remarks_new(table);
-    gboolean chosen = TRUE;
-    for (guint i = 0; chosen && i < table->columns->len; i++) {
-        SmewGridColumn *column = table->columns->pdata[i];
-        if (column->key != NULL)
-            chosen = obey_key(table, column, error);
-        else
-            column->type = type_by_values(table, column);
-        if (column->type != SMEW_TYPE_TEXT && column->type != SMEW_TYPE_BLOB)
-            remark_on_values(remarks, column);
-        else if (column->key == NULL && !column->added)
-            remark_on_text(remarks, column);
-        if (column->type != SMEW_TYPE_TEXT && may_be_dates(table, column))
-            smew_remarks_add(
-                remarks, "numbered_dates",
-                "kept %s as numbers, though they look like dates (20250131, or a spreadsheet's "
-                "45688). If they are, set type.COLUMN=date or timestamp.",
-                column->name);
-    }
-    smew_remarks_end(remarks);
-    return chosen;
+    for (guint i = 0; i < table->columns->len; i++)
+        if (!choose_type(table, table->columns->pdata[i], error))
+            return FALSE;
+    smew_grid_table_note_types(table);
+    smew_grid_table_add_companions(table);
+    return TRUE;
 }

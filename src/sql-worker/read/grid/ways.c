@@ -7,18 +7,12 @@ static gboolean is_single(guint ways)
     return ways != 0 && (ways & (ways - 1)) == 0;
 }
 
-static gboolean holds(const SmewTally *tally, SmewSense sense)
-{
-    return tally != NULL && tally->counts[sense] > 0 && tally->counts[SMEW_SENSE_WORDS] == 0 &&
-           tally->counts[SMEW_SENSE_CODE] == 0;
-}
-
 /* The ways that all of a file's columns of that sense leave open. */
 static guint ways_of_file(const SmewSection *section, SmewSense sense, guint ways)
 {
     for (guint i = 0; i < section->census.tallies->len; i++) {
         const SmewTally *tally = &g_array_index(section->census.tallies, SmewTally, i);
-        if (holds(tally, sense))
+        if (smew_tally_may_hold(tally, sense))
             ways &= ~tally->ruled_out;
     }
     return ways;
@@ -43,6 +37,25 @@ static guint guess_mark(const Chooser *chooser, const SmewTally *tally)
                                                                                 : SMEW_WAY_COMMA;
 }
 
+static gboolean is_in_doubt(const Chooser *chooser, const SmewTally *tally, guint mark)
+{
+    enum { MANY = 5 };
+    const SmewSection *section = chooser->section;
+    gboolean european = section->blocks->dialect.separator == ';';
+    guint thousands = mark == SMEW_WAY_POINT ? SMEW_SAW_OPEN_COMMA : SMEW_SAW_OPEN_POINT;
+    /* A sheet would have stored 1.234 as a number, had the point been its decimal mark. */
+    gboolean in_sheet = !section->blocks->is_text && section->layout == SMEW_GRID_LOOSE;
+    if (european != (mark == SMEW_WAY_COMMA))
+        return TRUE;
+    if (!(tally->saw & thousands))
+        return european ? chooser->file_marks != mark : in_sheet;
+    /* Counts and money do not have three decimals, and commas that separate are no decimal mark. */
+    gboolean by_commas = section->blocks->is_text && section->blocks->dialect.separator == ',';
+    return chooser->file_marks != mark && tally->currency == 0 &&
+           (european || !(tally->saw & SMEW_SAW_BARE_WHOLE)) &&
+           !(by_commas && tally->counts[SMEW_SENSE_NUMBER] >= MANY);
+}
+
 static guint choose_mark(const Chooser *chooser, SmewGridColumn *column, const SmewTally *tally)
 {
     guint told = column->key && column->key->ways ? column->key->ways : SMEW_WAYS_OF_NUMBERS;
@@ -53,20 +66,13 @@ static guint choose_mark(const Chooser *chooser, SmewGridColumn *column, const S
     if (is_single(shared))
         return shared;
     guint mark = guess_mark(chooser, tally);
-    /* A sheet would have stored 1.234 as a number, had the point been its decimal mark. */
-    gboolean in_sheet =
-        !chooser->section->blocks->is_text && chooser->section->layout == SMEW_GRID_LOOSE;
-    gboolean is_usual = mark == SMEW_WAY_POINT && !(tally->saw & SMEW_SAW_OPEN_COMMA) &&
-                        !in_sheet && chooser->section->blocks->dialect.separator != ';';
-    if (!is_usual)
+    if (is_in_doubt(chooser, tally, mark))
         smew_remarks_add(chooser->remarks, "decimal_mark",
                          mark == SMEW_WAY_POINT
-                             ? "the values of %s fit either decimal mark. Read 1,234 as thousands "
-                               "and 1.234 as a "
-                               "fraction; if that is wrong, set type.COLUMN=decimal_comma."
-                             : "the values of %s fit either decimal mark. Read 1.234 as thousands "
-                               "and 1,234 as a "
-                               "fraction; if that is wrong, set type.COLUMN=decimal_point.",
+                             ? "read 1,234 in %s as thousands and 1.234 as a fraction. If that is "
+                               "wrong, set type.COLUMN=decimal_comma."
+                             : "read 1.234 in %s as thousands and 1,234 as a fraction. If that is "
+                               "wrong, set type.COLUMN=decimal_point.",
                          column->name);
     return mark;
 }
@@ -108,6 +114,7 @@ static guint choose_order(const Chooser *chooser, SmewGridColumn *column, const 
 
 void smew_grid_table_choose_ways(SmewGridTable *table)
 {
+    smew_grid_table_find_meanings(table);
     g_autofree Chooser *choosers = g_new(Chooser, table->sections->len);
     SmewRemarks *remarks = smew_remarks_new(table);
     for (guint i = 0; i < table->sections->len; i++) {
@@ -122,9 +129,9 @@ void smew_grid_table_choose_ways(SmewGridTable *table)
             const SmewTally *tally = smew_grid_table_tally(table, column, j);
             tally =
                 tally == NULL && column->sources[j].constant.length > 0 ? &column->tally : tally;
-            if (tally != NULL && holds(&column->tally, SMEW_SENSE_NUMBER))
+            if (tally != NULL && column->sense == SMEW_SENSE_NUMBER)
                 column->sources[j].mark = choose_mark(&choosers[j], column, tally);
-            if (tally != NULL && holds(&column->tally, SMEW_SENSE_DATE))
+            if (tally != NULL && column->sense == SMEW_SENSE_DATE)
                 column->sources[j].order = choose_order(&choosers[j], column, tally);
         }
     }

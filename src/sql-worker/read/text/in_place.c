@@ -6,6 +6,9 @@
 
 enum { LONGEST_ROW_BYTES = 1 << 20 };
 
+/* It reads a DECIMAL that fits 64 bits far faster than a wider one. */
+enum { QUICK_DIGITS = 18 };
+
 enum { LEAST_BUFFER_MB = 2, MOST_BUFFER_MB = 32, BUFFER_SHARES_A_THREAD = 16 };
 
 /* The engine guesses where a row starts when it splits a file, and quoted breaks can fool it. */
@@ -23,11 +26,14 @@ static gboolean is_regular(const SmewSection *section)
 static gboolean is_plain(const SmewGridColumn *column)
 {
     const SmewTally *tally = &column->tally;
+    if (column->owner != NULL || tally->saw & SMEW_SAW_WRAPPED)
+        return FALSE;
     if (column->type == SMEW_TYPE_TEXT)
         return TRUE;
-    return column->type != SMEW_TYPE_DECIMAL && column->key == NULL &&
-           !(tally->saw & SMEW_SAW_DRESSED) && tally->missing_words == 0 &&
-           column->sources[0].mark == SMEW_WAY_POINT;
+    return (column->type != SMEW_TYPE_DECIMAL ||
+            tally->whole_digits + tally->scale <= QUICK_DIGITS) &&
+           column->key == NULL && !(tally->saw & SMEW_SAW_DRESSED) && tally->missing_words == 0 &&
+           tally->markers == 0 && column->sources[0].mark == SMEW_WAY_POINT;
 }
 
 static char *reader_options(const SmewBlocks *blocks, const GPtrArray *types)
@@ -60,8 +66,12 @@ json_object *smew_in_place_plan(const SmewGridTable *table)
         if (!is_plain(column) || field >= types->len)
             return NULL;
         g_autofree char *name = smew_sql_name(column->name);
-        g_string_append_printf(select, "%sf%zd AS %s", i ? ", " : "", field, name);
-        types->pdata[field] = smew_grid_column_type(column);
+        g_autofree char *type = smew_grid_column_type(column);
+        g_string_append_printf(select, "%sf%zd::%s AS %s", i ? ", " : "", field, type, name);
+        types->pdata[field] =
+            column->type == SMEW_TYPE_DECIMAL
+                ? g_strdup_printf("DECIMAL(%d, %d)", QUICK_DIGITS, column->tally.scale)
+                : g_steal_pointer(&type);
     }
     g_autofree char *options = reader_options(section->blocks, types);
     json_object *plan = json_object_new_object();

@@ -1,10 +1,10 @@
 #include "sql-worker/read/values/moment.h"
 
 #include "base/months.h"
-#include "sql-worker/read/values/span.h"
+#include "sql-worker/read/values/zones.h"
 #include <math.h>
 
-enum { MAX_BYTES = 64, FIRST_SHORT_YEAR = 69, SPREADSHEET_DAYS_TO_1970 = 25569 };
+enum { MAX_BYTES = 80, SPREADSHEET_DAYS_TO_1970 = 25569 };
 
 static const char weekdays[] = "mon|tue|tues|wed|thu|thur|thurs|fri|sat|sun|monday|tuesday|"
                                "wednesday|thursday|friday|saturday|sunday";
@@ -40,7 +40,7 @@ static gboolean make_date(Part year, Part month, Part day, gint32 *days)
     if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || day.digits < 1 ||
         day.digits > 2)
         return FALSE;
-    int century = year.digits == 4 ? 0 : year.number < FIRST_SHORT_YEAR ? 2000 : 1900;
+    int century = year.digits == 4 ? 0 : year.number < SMEW_FIRST_SHORT_YEAR ? 2000 : 1900;
     return (century != 0 || year.number >= 1000) &&
            count_days(century + year.number, month.number, day.number, days);
 }
@@ -101,6 +101,7 @@ static gboolean take_named_date(SmewSpan *text, SmewMoment *moment)
         return FALSE;
     set_days(moment, days);
     moment->short_year = parts[year].digits == 2;
+    moment->year_digits = (guint8)(parts[year].number % 100);
     return TRUE;
 }
 
@@ -156,6 +157,7 @@ static gboolean take_numeric_date(SmewSpan *text, SmewMoment *moment)
                    (make_date(c, a, b, &days[1]) ? SMEW_WAY_MDY : 0) |
                    (make_date(a, b, c, &days[2]) ? SMEW_WAY_YMD : 0);
     moment->short_year = c.digits == 2;
+    moment->year_digits = (guint8)(c.number % 100);
     moment->dotted = mark == '.';
     moment->has_date = moment->ways != 0;
     return moment->has_date;
@@ -192,6 +194,7 @@ static gboolean take_clock(SmewSpan *text, SmewMoment *moment)
     if (smew_span_number(text, 2, &hour) == 0 || !smew_span_skip(text, ':') ||
         smew_span_number(text, 2, &minute) != 2)
         return FALSE;
+    moment->short_clock = text->at == text->end;
     if (smew_span_skip(text, ':')) {
         if (smew_span_number(text, 2, &second) != 2)
             return FALSE;
@@ -211,21 +214,67 @@ static gboolean take_clock(SmewSpan *text, SmewMoment *moment)
     return hour < 24 && minute < 60 && second < 60;
 }
 
-static gboolean take_zone(SmewSpan *text, SmewMoment *moment)
+static gboolean take_offset(SmewSpan *text, int least_digits, int *offset)
 {
-    skip_spaces(text);
-    moment->has_zone = skip_word(text, "z|utc|gmt");
     gboolean west = smew_span_skip(text, '-');
     if (!west && !smew_span_skip(text, '+'))
-        return TRUE;
+        return FALSE;
     int hours = 0, minutes = 0;
-    if (smew_span_number(text, 2, &hours) != 2)
+    if (smew_span_number(text, 2, &hours) < least_digits)
         return FALSE;
     smew_span_skip(text, ':');
     if (smew_span_number(text, 2, &minutes) == 1 || hours > 15 || minutes > 59)
         return FALSE;
-    moment->micros += (gint64)(west ? 60 : -60) * (hours * 60 + minutes) * G_USEC_PER_SEC;
+    *offset = (west ? -1 : 1) * (hours * 60 + minutes);
+    return TRUE;
+}
+
+/* CET, (CET), GMT+1, +0100, or an offset and then its name. Takes nothing else. */
+static void take_zone(SmewSpan *text, SmewMoment *moment)
+{
+    skip_spaces(text);
+    SmewSpan rest = *text;
+    gboolean bracketed = smew_span_skip(&rest, '(');
+    const SmewZone *zone = smew_zone_find(take_word(&rest));
+    if (zone == NULL)
+        rest.at = text->at + bracketed;
+    int offset = zone ? zone->minutes : 0;
+    SmewSpan after = rest;
+    gboolean counted = offset == 0 && take_offset(&after, zone ? 1 : 2, &offset);
+    rest = counted ? after : rest;
+    if ((zone == NULL && !counted) || (bracketed && !smew_span_skip(&rest, ')')))
+        return;
+    *text = rest;
+    skip_spaces(&rest);
+    if (counted && rest.at < rest.end &&
+        ((*rest.at == '(' && rest.end[-1] == ')') || smew_zone_find(rest) != NULL))
+        text->at = text->end;
+    moment->micros -= (gint64)offset * 60 * G_USEC_PER_SEC;
+    moment->offset = (gint16)offset;
+    moment->zone_hints = zone ? zone->hints : 0;
     moment->has_zone = TRUE;
+}
+
+/* As date(1) and Java print it: Tue Mar  4 09:00:00 CET 2025. */
+static gboolean read_year_last(SmewSpan text, SmewMoment *moment)
+{
+    Part parts[3];
+    skip_word(&text, weekdays);
+    for (int i = 0; i < 2; i++) {
+        skip_any(&text, " ");
+        if (!take_part(&text, &parts[i]))
+            return FALSE;
+    }
+    skip_any(&text, " ");
+    if (parts[0].digits != 0 || !take_clock(&text, moment))
+        return FALSE;
+    take_zone(&text, moment);
+    skip_any(&text, " ");
+    gint32 days = 0;
+    if (!take_part(&text, &parts[2]) || parts[2].digits != 4 || text.at < text.end ||
+        !make_date(parts[2], parts[0], parts[1], &days))
+        return FALSE;
+    set_days(moment, days);
     return TRUE;
 }
 
@@ -271,7 +320,17 @@ gboolean smew_moment_read(const char *text, size_t length, SmewMoment *moment)
     SmewSpan rest = whole;
     if (text[1] == ':' || text[2] == ':') {
         moment->ways = SMEW_WAYS_OF_DATES;
-        return take_clock(&rest, moment) && rest.at == rest.end && moment->nanos == 0;
+        if (!take_clock(&rest, moment))
+            return FALSE;
+        /* 09:00-11:00 is more likely a stretch of time than an offset. */
+        if (rest.at < rest.end && *rest.at != '-')
+            take_zone(&rest, moment);
+        return rest.at == rest.end && moment->nanos == 0;
+    }
+    SmewMoment other = *moment;
+    if (length > 19 && text[length - 5] == ' ' && read_year_last(whole, &other)) {
+        *moment = other;
+        return TRUE;
     }
     if (!take_numeric_date(&rest, moment) && (rest = whole, !take_named_date(&rest, moment)) &&
         (rest = whole, !take_unit_date(&rest, moment)))
@@ -282,7 +341,10 @@ gboolean smew_moment_read(const char *text, size_t length, SmewMoment *moment)
         skip_any(&rest, " ,");
     if (skip_word(&rest, "at"))
         skip_spaces(&rest);
-    return take_clock(&rest, moment) && take_zone(&rest, moment) && rest.at == rest.end;
+    if (!take_clock(&rest, moment))
+        return FALSE;
+    take_zone(&rest, moment);
+    return rest.at == rest.end;
 }
 
 SmewMoment smew_moment_at(gint64 micros)

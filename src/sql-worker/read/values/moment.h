@@ -4,14 +4,21 @@
 
 #define SMEW_DAY_MICROS G_GINT64_CONSTANT(86400000000)
 
+/* Two-digit years start here, unless their column says otherwise. */
+enum { SMEW_FIRST_SHORT_YEAR = 69 };
+
 typedef struct {
-    gint32 days[3]; /* since 1970, read as DMY, MDY and YMD */
-    gint32 nanos;   /* past the microsecond */
-    gint64 micros;  /* since midnight, less the zone's offset */
-    guint8 ways;    /* the orders that it fits */
+    gint32 days[3];    /* since 1970, read as DMY, MDY and YMD */
+    gint32 nanos;      /* past the microsecond */
+    gint64 micros;     /* since midnight, less the zone's offset */
+    gint16 offset;     /* the zone's, in minutes */
+    guint8 zone_hints; /* see zones.h */
+    guint8 ways;       /* the orders that it fits */
     guint8 has_date, has_clock, has_zone;
+    guint8 short_clock; /* 9:05, which may be minutes and seconds */
     guint8 short_year, dotted;
-    guint8 dressed; /* it is not spelled 2025-01-31 or 2025-01-31 09:05:00.25 */
+    guint8 year_digits; /* of a short year that does not come first */
+    guint8 dressed;     /* it is not spelled 2025-01-31 or 2025-01-31 09:05:00.25 */
 } SmewMoment;
 
 /* FALSE unless all of `text`, which is trimmed, is a date, a time of day or both. */

@@ -2,56 +2,84 @@
  * digits are read without knowing the decimal mark, and tell which marks they fit. */
 #include "sql-worker/read/values/number.h"
 
-#include "sql-worker/read/values/span.h"
+#include "sql-worker/duckdb/amounts.h"
 #include <math.h>
 
 enum { MAX_BYTES = 80, MAX_EXPONENT = 330, SHORTEST_PHONE_NUMBER = 10 };
-enum { LONGEST_CURRENCY_BYTES = 3 };
 
 static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                 1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-
-static const char currency_words[] =
-    "USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|ZAR|SGD|HKD|KRW|RUB|"
-    "AED|US$|AU$|CA$|NZ$|HK$|MX$|A$|C$|R$|S$|kr|kr.|zł|Kč|Fr.|Rs|Rs.|円|元";
 
 static gboolean is_minus(gunichar letter)
 {
     return letter == '-' || letter == 0x2212 || letter == 0x2013;
 }
 
-static gboolean is_currency(SmewSpan unit)
+static gboolean is_unit_sign(gunichar letter)
 {
-    if (g_utf8_next_char(unit.at) == unit.end)
-        if (g_unichar_type(g_utf8_get_char(unit.at)) == G_UNICODE_CURRENCY_SYMBOL)
-            return TRUE;
-    return unit.end - unit.at <= LONGEST_CURRENCY_BYTES && smew_span_among(unit, currency_words);
+    return letter == '%' || g_unichar_type(letter) == G_UNICODE_CURRENCY_SYMBOL;
 }
 
-static gboolean take_unit(SmewSpan unit, gboolean before_digits, SmewNumber *number)
+/* `joined`: no space parts it from the digits. */
+static gboolean take_unit(SmewSpan unit, gboolean before, gboolean joined, SmewNumber *number)
 {
-    if (number->percent || number->currency != 0)
+    if (number->percent)
         return FALSE;
     if (smew_span_is(unit, "%")) {
-        number->percent = TRUE;
-        return TRUE;
+        number->percent = number->currency == 0;
+        return number->percent;
     }
     /* CAD1001 is more often an order number than an amount. */
-    gboolean joined = before_digits && g_ascii_isalpha(unit.end[-1]) && *unit.end != ' ' &&
-                      (guchar)*unit.end < 0x80;
-    if (joined || !is_currency(unit))
+    SmewUnit currency =
+        before && joined && g_ascii_isalpha(unit.end[-1]) ? 0 : smew_unit_find(unit);
+    /* In "$5 CAD" the word says more than the sign. */
+    if (currency == 0 || (number->currency != 0 && (currency < SMEW_UNIT_FIRST_WORD) ==
+                                                       (number->currency < SMEW_UNIT_FIRST_WORD)))
         return FALSE;
-    for (const char *at = unit.at; at < unit.end; at++)
-        number->currency = number->currency * 31 + (guchar)*at;
+    number->currency = MAX(number->currency, currency);
     return TRUE;
+}
+
+static gboolean take_tag(SmewSpan word, gboolean before, gboolean joined, SmewNumber *number)
+{
+    return number->tag.kind == 0 && smew_tag_read(word, before, joined, &number->tag);
+}
+
+/* A unit, a tag, or the two run together as in M€, %* and 万円. */
+static gboolean take_word(SmewSpan word, gboolean before, gboolean joined, SmewNumber *number)
+{
+    if (take_unit(word, before, joined, number) || take_tag(word, before, joined, number))
+        return TRUE;
+    SmewSpan rest = word;
+    gunichar first = smew_span_take(&rest);
+    if (rest.at == rest.end)
+        return FALSE;
+    if (is_unit_sign(first))
+        return take_unit((SmewSpan){word.at, rest.at}, before, FALSE, number) &&
+               take_tag(rest, before, TRUE, number);
+    return take_tag((SmewSpan){word.at, rest.at}, before, TRUE, number) &&
+           take_unit(rest, before, joined, number);
+}
+
+/* Takes the rest of the word that starts with `first`. */
+static void skip_word(SmewSpan *affix, gunichar first)
+{
+    for (SmewSpan rest = *affix; rest.at < rest.end; *affix = rest) {
+        gunichar letter = smew_span_take(&rest);
+        if (first == '(' && letter == ')')
+            *affix = rest;
+        if (smew_is_space(letter) || is_minus(letter) || letter == '(' || letter == ')')
+            break;
+    }
 }
 
 /* What stands before or after the digits. `open` counts the brackets. */
 static gboolean read_affix(SmewSpan affix, gboolean before, int *open, SmewNumber *number)
 {
+    const char *digits = before ? affix.end : affix.at;
     while (affix.at < affix.end) {
-        SmewSpan word = {affix.at, affix.at};
+        const char *start = affix.at;
         gunichar letter = smew_span_take(&affix);
         if (smew_is_space(letter) || (before && letter == '+'))
             continue;
@@ -63,13 +91,10 @@ static gboolean read_affix(SmewSpan affix, gboolean before, int *open, SmewNumbe
         } else if (!before && letter == ')') {
             --*open;
         } else {
-            for (word.end = affix.at; affix.at < affix.end; word.end = affix.at) {
-                letter = smew_span_take(&affix);
-                if (smew_is_space(letter) || is_minus(letter) || letter == '(' || letter == ')')
-                    break;
-            }
-            affix.at = word.end;
-            if (letter == 0 || !take_unit(word, before, number))
+            skip_word(&affix, letter);
+            gboolean joined =
+                before ? *affix.at != ' ' && (guchar)*affix.at < 0x80 : start == digits;
+            if (letter == 0 || !take_word((SmewSpan){start, affix.at}, before, joined, number))
                 return FALSE;
         }
     }
@@ -109,11 +134,13 @@ static gboolean take_exponent(SmewSpan *text, SmewNumber *number)
     if (!smew_span_skip(&rest, 'e') && !smew_span_skip(&rest, 'E'))
         return FALSE;
     gboolean negative = smew_span_skip(&rest, '-');
-    if (!negative)
-        smew_span_skip(&rest, '+');
+    gboolean sure = negative || smew_span_skip(&rest, '+') || number->fraction || number->negative;
     int exponent = 0;
     if (smew_span_number(&rest, 3, &exponent) == 0)
         return FALSE;
+    number->scientific = sure                                      ? SMEW_EXPONENT_SURE
+                         : *text->at == 'e' && number->length == 1 ? SMEW_EXPONENT_TYPED
+                                                                   : SMEW_EXPONENT_OR_CODE;
     number->exponent += negative ? -exponent : exponent;
     number->fraction = TRUE;
     *text = rest;
@@ -165,6 +192,7 @@ static gboolean read_digits(SmewSpan *text, SmewNumber *number)
     number->ways = has_mark ? way_of(last) : SMEW_WAYS_OF_NUMBERS & ~way_of(last);
     number->exponent = has_mark ? -sizes[runs - 1] : 0;
     number->fraction = has_mark;
+    number->grouped = groups > 1;
     number->dressed |= groups > 1 || last == ',';
     number->code = zero_first && sizes[0] > 1;
     number->address = groups == 4 && !has_mark && last == '.' && fits_address(number->digits);
@@ -217,7 +245,10 @@ gboolean smew_number_read(const char *text, size_t length, SmewNumber *number)
     if (read_plain(text, text + length, number))
         return TRUE;
 
-    SmewSpan rest = {text, text + length};
+    /* Exporters put an apostrophe before a sign, so that a spreadsheet sees no formula. */
+    gboolean guarded = length > 2 && text[0] == '\'' && (text[1] == '-' || text[1] == '+');
+    SmewSpan rest = {text + guarded, text + length};
+    text = rest.at;
     while (rest.at < rest.end && !smew_is_digit(*rest.at))
         rest.at++;
     if (rest.at == rest.end)
@@ -226,7 +257,7 @@ gboolean smew_number_read(const char *text, size_t length, SmewNumber *number)
         (rest.at - 1 == text || !g_ascii_isalpha(rest.at[-2])))
         rest.at--;
     SmewSpan prefix = {text, rest.at};
-    *number = (SmewNumber){.dressed = prefix.end - text > (*text == '-')};
+    *number = (SmewNumber){.dressed = guarded || prefix.end - text > (*text == '-')};
     int open = 0;
     if (!read_affix(prefix, TRUE, &open, number) || !read_digits(&rest, number) ||
         !read_affix(rest, FALSE, &open, number) || open != 0)
@@ -250,7 +281,7 @@ gboolean smew_number_is_no_amount(const char *text, size_t length)
     if (!smew_span_skip(&unit, '-') && *--unit.end != '-')
         return FALSE;
     unit = smew_span_trim(unit);
-    return unit.at < unit.end && is_currency(unit);
+    return smew_unit_find(unit) != 0;
 }
 
 /* Writes exactly number->length digits. */
@@ -262,6 +293,29 @@ static void print_digits(const SmewNumber *number, char *out)
         out[--at] = (char)('0' + (int)(rest % 10));
     for (guint64 small = (guint64)rest; at > 0; small /= 10)
         out[--at] = (char)('0' + small % 10);
+}
+
+gboolean smew_number_of_real(double real, gboolean money, SmewNumber *number)
+{
+    enum { MONEY_DECIMALS = 4 };
+    double size = fabs(real);
+    for (int scale = 0; scale <= SMEW_AMOUNT_MAX_DECIMALS && size * powers[scale] < 1e15; scale++) {
+        double digits = nearbyint(size * powers[scale]);
+        /* Less than any change to the 15 digits that a spreadsheet shows. */
+        double noise = digits >= 1e13                     ? 0
+                       : money && scale <= MONEY_DECIMALS ? MAX(size * 9e-16, 1e-9)
+                                                          : size * 9e-16;
+        if (fabs(digits / powers[scale] - size) > noise)
+            continue;
+        *number = (SmewNumber){.digits = (guint64)digits,
+                               .exponent = -scale,
+                               .ways = SMEW_WAYS_OF_NUMBERS,
+                               .negative = real<0, .fraction = scale> 0};
+        while (powers[number->length] <= digits)
+            number->length++;
+        return TRUE;
+    }
+    return FALSE;
 }
 
 double smew_number_real(const SmewNumber *number)

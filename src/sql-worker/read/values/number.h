@@ -1,6 +1,7 @@
 /* number.h: numbers as people write them: 1,234.50, 1.234,50 €, (7.50), 12%, 1e-3. */
 #pragma once
-#include <glib.h>
+#include "sql-worker/read/values/marks.h"
+#include "sql-worker/read/values/units.h"
 
 /* The ways to read a value that its spelling leaves open. One column takes one way. */
 enum {
@@ -17,22 +18,32 @@ enum { SMEW_NUMBER_MAX_DIGITS = 38, SMEW_NUMBER_MAX_WHOLE_DIGITS = 18 };
 
 typedef unsigned __int128 SmewDigits;
 
+typedef enum {
+    SMEW_EXPONENT_NONE,
+    SMEW_EXPONENT_SURE,    /* 1.5e3, 1E+3 */
+    SMEW_EXPONENT_TYPED,   /* 1e3 */
+    SMEW_EXPONENT_OR_CODE, /* 1E3, 10e2 */
+} SmewExponent;
+
 /* digits × 10^exponent, exactly as written. */
 typedef struct {
     SmewDigits digits;
-    int length; /* of `digits`, without leading zeros */
+    SmewTag tag; /* not applied to the rest */
+    int length;  /* of `digits`, without leading zeros */
     int exponent;
-    guint32 currency; /* tells one sign from another; 0 for none */
-    guint8 ways;      /* the decimal marks that it fits */
-    guint8 whole_if;  /* for 1,234 or 1.234: the mark that makes it a thousand times as much */
+    SmewUnit currency;
+    guint8 ways;     /* the decimal marks that it fits */
+    guint8 whole_if; /* for 1,234 or 1.234: the mark that makes it a thousand times as much */
     guint8 negative, percent;
-    guint8 fraction; /* it has a decimal mark, an exponent or a percent sign */
-    guint8 code;     /* a leading zero, too many digits or a dialling prefix: an identifier */
-    guint8 address;  /* 192.168.100.200 */
-    guint8 dressed;  /* it has more than a minus, digits, a point and an exponent */
+    guint8 fraction;   /* it has a decimal mark, an exponent or a percent sign */
+    guint8 code;       /* a leading zero, too many digits or a dialling prefix: an identifier */
+    guint8 address;    /* 192.168.100.200 */
+    guint8 dressed;    /* it has more than a minus, digits, a point and an exponent */
+    guint8 grouped;    /* 1,234,567 */
+    guint8 scientific; /* a SmewExponent */
 } SmewNumber;
 
-/* FALSE unless all of `text`, which is trimmed, is one number. */
+/* FALSE unless all of `text`, which is trimmed, is one number, with one tag or none. */
 gboolean smew_number_read(const char *text, size_t length, SmewNumber *number);
 
 /* Whether it is a dash beside a currency sign, as accounts write no amount. */
@@ -47,6 +58,10 @@ static inline void smew_number_settle(SmewNumber *number, guint mark)
     }
     number->whole_if = 0;
 }
+
+/* A spreadsheet's double as the short decimal that it stands for, if there is one: arithmetic
+ * leaves noise in the last bits, and more of it where `money` was subtracted. */
+gboolean smew_number_of_real(double real, gboolean money, SmewNumber *number);
 
 /* The nearest double. */
 double smew_number_real(const SmewNumber *number);

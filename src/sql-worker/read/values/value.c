@@ -1,5 +1,6 @@
 #include "sql-worker/read/values/value.h"
 
+#include "sql-worker/read/values/duration.h"
 #include <math.h>
 
 /* No word with a meaning is longer, or starts with another letter than f, i, n or t. */
@@ -18,6 +19,8 @@ SmewSpan smew_cell_words(const SmewCell *cell)
     if (cell->kind != SMEW_CELL_TEXT || cell->length == 0)
         return (SmewSpan){nothing, nothing};
     SmewSpan text = {cell->text, cell->text + cell->length};
+    if (smew_cell_is_wrapped(cell))
+        return smew_span_trim((SmewSpan){text.at + 2, text.end - 1});
     gboolean bare = (signed char)text.at[0] > ' ' && (signed char)text.end[-1] > ' ';
     return bare ? text : smew_span_trim(text);
 }
@@ -58,7 +61,18 @@ static gboolean read_wide_number(SmewSpan text, SmewNumber *number)
     }
     gboolean read = smew_number_read(narrow, length, number);
     number->dressed = TRUE;
-    return read;
+    return read && number->tag.kind == 0;
+}
+
+static SmewSense sense_of_number(SmewValue *value)
+{
+    const SmewNumber *number = &value->number;
+    if (number->tag.kind == 0)
+        return number->code ? SMEW_SENSE_CODE : SMEW_SENSE_NUMBER;
+    value->tagged = !number->code;
+    return value->tagged && (number->fraction || number->grouped || number->currency != 0)
+               ? SMEW_SENSE_NUMBER
+               : SMEW_SENSE_WORDS;
 }
 
 static SmewSense read_text(const SmewCell *cell, SmewValue *value)
@@ -74,11 +88,15 @@ static SmewSense read_text(const SmewCell *cell, SmewValue *value)
         (smew_number_read(text.at, length, &value->number) ||
          ((guchar)*text.at == FULL_WIDTH_FIRST_BYTE && read_wide_number(text, &value->number)))) {
         value->dressed |= value->number.dressed;
-        return value->number.code ? SMEW_SENSE_CODE : SMEW_SENSE_NUMBER;
+        return sense_of_number(value);
     }
     if (smew_moment_read(text.at, length, &value->moment)) {
         value->dressed |= value->moment.dressed;
         return value->moment.has_date ? SMEW_SENSE_DATE : SMEW_SENSE_TIME;
+    }
+    if (smew_duration_read(text, &value->moment)) {
+        value->dressed = TRUE;
+        return SMEW_SENSE_DURATION;
     }
     return read_word(text, value);
 }
@@ -135,17 +153,19 @@ static gboolean coerce(const SmewCell *cell, SmewSense wanted, SmewValue *value)
         value->truth = word % 2 == 1;
         return word >= 0;
     }
-    if (wanted == SMEW_SENSE_DATE && value->sense == SMEW_SENSE_NUMBER)
+    if (wanted == SMEW_SENSE_DATE && value->sense == SMEW_SENSE_NUMBER &&
+        (value->is_real || value->number.tag.kind == 0))
         return smew_moment_from_number(smew_value_real(value, SMEW_WAY_POINT), &value->moment);
     return wanted == SMEW_SENSE_NUMBER && value->sense == SMEW_SENSE_CODE;
 }
 
 void smew_value_read(const SmewCell *cell, SmewSense wanted, SmewValue *value)
 {
-    value->dressed = value->is_real = FALSE;
+    value->dressed = value->is_real = value->tagged = FALSE;
     value->sense = read_cell(cell, value);
     if (wanted == SMEW_SENSE_BLANK || value->sense == wanted || value->sense <= SMEW_SENSE_MISSING)
         return;
+    value->tagged &= wanted == SMEW_SENSE_NUMBER;
     value->sense = coerce(cell, wanted, value) ? wanted : SMEW_SENSE_WORDS;
     value->dressed = TRUE;
 }
@@ -156,6 +176,9 @@ double smew_value_real(const SmewValue *value, guint mark)
         return value->real;
     SmewNumber number = value->number;
     smew_number_settle(&number, mark);
+    if (number.tag.kind & (SMEW_TAG_SIZE | SMEW_TAG_SIZE_CAPITAL | SMEW_TAG_LAKH))
+        number.exponent += number.tag.power;
+    number.negative ^= (number.tag.kind & SMEW_TAG_DEBIT) != 0;
     return smew_number_real(&number);
 }
 

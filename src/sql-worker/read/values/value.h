@@ -22,6 +22,7 @@ typedef struct {
     SmewSense sense;
     gboolean dressed; /* the engine's own CSV reader might take it otherwise */
     gboolean is_real; /* a NUMBER that is in `real`, not in `number` */
+    gboolean tagged;  /* `number` has a tag. As WORDS, it may as well be a label: 12B, 2021* */
     union {
         SmewNumber number; /* CODE too */
         double real;
@@ -38,7 +39,7 @@ extern const char smew_missing_words[];
  * 20250131 a date and "yes" true, and what has another sense is WORDS. */
 void smew_value_read(const SmewCell *cell, SmewSense wanted, SmewValue *value);
 
-/* A NUMBER as a double, with `mark` as the decimal mark. */
+/* A NUMBER as a double, with `mark` as the decimal mark, and its tag as it is most often meant. */
 double smew_value_real(const SmewValue *value, guint mark);
 
 static inline gboolean smew_cell_has_text(const SmewCell *cell)
@@ -46,7 +47,21 @@ static inline gboolean smew_cell_has_text(const SmewCell *cell)
     return cell->kind >= SMEW_CELL_TEXT && cell->kind <= SMEW_CELL_BLOB;
 }
 
-/* A TEXT cell's text, trimmed; nothing for another kind. */
+/* Whether it is written as ="007", to keep a spreadsheet from reading it. */
+static inline gboolean smew_cell_is_wrapped(const SmewCell *cell)
+{
+    return cell->kind == SMEW_CELL_TEXT && cell->length >= 3 && cell->text[0] == '=' &&
+           cell->text[1] == '"' &&
+           memchr(cell->text + 2, '"', cell->length - 2) == cell->text + cell->length - 1;
+}
+
+/* The unit that a number cell's format shows, or 0. */
+static inline SmewUnit smew_cell_unit(const SmewCell *cell)
+{
+    return smew_cell_has_text(cell) ? 0 : cell->length;
+}
+
+/* A TEXT cell's text, unwrapped and trimmed; nothing for another kind. */
 SmewSpan smew_cell_words(const SmewCell *cell);
 
 static inline gboolean smew_cell_is_blank(const SmewCell *cell)
