@@ -42,6 +42,14 @@ static json_object *text_without_rows(json_object *reply)
     return smew_mcp_text(smew_json_print(brief));
 }
 
+/* A script gives the results before the statement that failed. */
+static json_object *text_without_error(json_object *reply)
+{
+    g_autoptr(json_object) rest = smew_mcp_notes_first(reply);
+    json_object_object_del(rest, "error");
+    return smew_mcp_text(smew_json_print(rest));
+}
+
 json_object *smew_mcp_tool_result(const SmewCall *call, json_object *reply)
 {
     json_object *result = json_object_new_object();
@@ -52,6 +60,8 @@ json_object *smew_mcp_tool_result(const SmewCall *call, json_object *reply)
         g_autofree char *text = g_strdup_printf("%s: %s", smew_json_text(failure, "code"),
                                                 smew_json_text(failure, "message"));
         smew_json_push(content, smew_mcp_text(text));
+        if (smew_json_get(reply, "results") != NULL)
+            smew_json_push(content, text_without_error(reply));
         smew_json_set_bool(result, "isError", TRUE);
         return result;
     }
