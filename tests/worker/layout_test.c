@@ -88,7 +88,7 @@ static const TextCase cases[] = {
     {"a total", HEAD BODY "Total,70\n", TABLE " # total_rows"},
     {"a total in other words", HEAD BODY "GRAND TOTAL:,70\n", TABLE " # total_rows"},
     {"a total in German", HEAD BODY "Summe,70\n", TABLE " # total_rows"},
-    {"a total that is out of date", HEAD BODY "Total,65\n", TABLE " # total_rows"},
+    {"a total that is out of date", HEAD BODY "Total,65\n", TABLE " # total_mismatch total_rows"},
     {"a total with no label", HEAD BODY ",70\n", TABLE " # total_rows"},
     {"a total of all regions", HEAD BODY "All regions,70\n", TABLE " # total_rows"},
     {"a total and a mean", HEAD BODY "\nTotal,70\nAverage,23.3\n", TABLE " # total_rows"},
@@ -134,7 +134,7 @@ static const TextCase cases[] = {
      TABLE " # comment_rows"},
     {"a key that starts with a hash stays", "tag,n\n#a,1\n#b\n#c,3\n",
      "tag VARCHAR, n BIGINT = #a|1 / #b|NULL / #c|3"},
-    {"another table below", HEAD BODY "\nitem,price,stock\ntea,2,5\n", TABLE " # other_table"},
+    {"another table below", HEAD BODY "\nitem,price,stock\ntea,2,5\n", TABLE " # more_tables"},
     {"an end-of-file mark", HEAD BODY "\x1a", TABLE},
 
     {"header_row", "a,b\n1,2\n" HEAD BODY, TABLE, "header_row=3"},

@@ -20,6 +20,7 @@ struct SmewGrid {
     SmewGridTable table;
     SmewSpool *spool;
     SmewSection *current; /* borrowed from the table */
+    const char *sheet;    /* its name, borrowed */
     gint64 cells;
     GError *failure;  /* of a call that cannot report it */
     gboolean is_view; /* the engine reads it for as long as the worker lives */
@@ -88,6 +89,26 @@ void smew_grid_begin(SmewGrid *grid, const SmewInputFile *file, const char *shee
     grid->current = smew_section_new(file, sheet, grid->table.layout, &grid->table.keys,
                                      smew_blocks_of_cells(grid->spool));
     smew_grid_add_section(grid, grid->current);
+    grid->sheet = sheet;
+    const char *part = file->part ? file->part : grid->table.load->input->part;
+    if (sheet != NULL && part != NULL && g_str_has_prefix(part, sheet) &&
+        part[strlen(sheet)] == '/')
+        grid->current->wanted = part + strlen(sheet) + 1;
+}
+
+void smew_grid_restart(SmewGrid *grid)
+{
+    const SmewInputFile *file = g_steal_pointer(&grid->current)->file;
+    g_ptr_array_remove_index(grid->table.sections, grid->table.sections->len - 1);
+    smew_grid_begin(grid, file, grid->sheet);
+}
+
+json_object *smew_grid_inspect(SmewGrid *grid, GError **error)
+{
+    if (smew_section_read_header(grid->current, error))
+        return smew_section_inspection(grid->current, grid->sheet);
+    smew_grid_blame(grid->current->where, error);
+    return NULL;
 }
 
 static gboolean check_cells(gint64 cells, GError **error)
@@ -156,6 +177,16 @@ static gboolean blame_table(const SmewGridTable *table, GError **error)
     return smew_grid_blame(only ? only->where : table->load->name, error);
 }
 
+/* Of a series, the first file's. */
+static void describe(const SmewGridTable *table)
+{
+    const SmewSection *section = table->sections->len > 0 ? table->sections->pdata[0] : NULL;
+    if (section == NULL || section->description->len == 0)
+        return;
+    g_autofree char *lines = g_strstrip(g_utf8_make_valid(section->description->str, -1));
+    smew_json_set_text(table->load->facts, "description", lines);
+}
+
 gboolean smew_grid_settle(SmewGrid *grid, GError **error)
 {
     SmewGridTable *table = &grid->table;
@@ -167,6 +198,7 @@ gboolean smew_grid_settle(SmewGrid *grid, GError **error)
     if (!smew_grid_table_match_columns(table, error))
         return blame_table(table, error);
     smew_json_set_int(table->load->facts, "row_count", table->row_count);
+    describe(table);
     smew_grid_table_choose_ways(table);
     return smew_grid_table_choose_types(table, error) || blame_table(table, error);
 }

@@ -36,6 +36,9 @@ typedef enum {
 
 #define SMEW_GRID_MAX_COLUMNS 16384
 
+/* The tables of a file or sheet are looked for in this many of its first cells. */
+#define SMEW_GRID_SURVEYED_CELLS 250000
+
 typedef struct SmewGrid SmewGrid;
 
 /* `load` is borrowed until the grid is freed. */
@@ -43,7 +46,8 @@ SmewGrid *smew_grid_new(SmewLoad *load, SmewGridLayout layout, GError **error);
 void smew_grid_free(SmewGrid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewGrid, smew_grid_free)
 
-/* Starts the rows of one of the input's files. `sheet` is for notes, and may be NULL. */
+/* Starts the rows of one of the input's files. `sheet` may be NULL. If the part that
+ * is wanted is "SHEET/TITLE", the rows of that further table are the ones that count. */
 void smew_grid_begin(SmewGrid *grid, const SmewInputFile *file, const char *sheet);
 
 /* Copies one row. `row` is its number as the user sees it, from 1, and rises; empty rows may be
@@ -72,6 +76,12 @@ void smew_grid_nest(SmewGrid *grid, gint64 row, int depth);
 
 /* A database's declared type, for a column (from 0) that turns out to hold no value. */
 void smew_grid_declare(SmewGrid *grid, size_t column, SmewCellKind kind);
+
+/* Forgets all that the current file has given. */
+void smew_grid_restart(SmewGrid *grid);
+
+/* In place of smew_grid_finish(): what a reader's `inspect` gives for the one sheet. Owned. */
+json_object *smew_grid_inspect(SmewGrid *grid, GError **error);
 
 /* Creates load->target, and fills load->facts. */
 gboolean smew_grid_finish(SmewGrid *grid, GError **error);

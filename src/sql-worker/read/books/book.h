@@ -44,6 +44,7 @@ struct SmewBook {
     GPtrArray *sheets; /* of SmewSheet, in the workbook's order */
     gboolean from_1904;
     gboolean asks_to_recalculate; /* its writer did not work out the formulas */
+    gboolean may_be_calculated;   /* it asks only by saying nothing, as an .xls does */
     GError *fault;
 };
 

@@ -1,6 +1,9 @@
 #include "sql-worker/read/books/cells.h"
 
+#include "sql-worker/read/grid/quote.h"
 #include "sql-worker/read/utf8.h"
+
+enum { SAW_NOTHING, SAW_ZEROS, SAW_RESULTS };
 
 SmewCells *smew_cells_new(SmewBook *book, const char *sheet, SmewGrid *grid)
 {
@@ -8,6 +11,7 @@ SmewCells *smew_cells_new(SmewBook *book, const char *sheet, SmewGrid *grid)
     *cells = (SmewCells){.book = book,
                          .sheet = sheet,
                          .grid = grid,
+                         .indent = -1,
                          .pending = g_new(SmewCell, SMEW_GRID_MAX_COLUMNS),
                          .texts = g_string_new(NULL)};
     return cells;
@@ -18,17 +22,16 @@ void smew_cells_free(SmewCells *cells)
     if (cells == NULL)
         return;
     g_free(cells->pending);
+    g_free(cells->formula_columns);
     g_string_free(cells->texts, TRUE);
     g_free(cells);
 }
 
 void smew_cells_damaged(SmewCells *cells, gint64 row, gint64 column, const char *problem)
 {
-    g_autoptr(GString) letters = g_string_new(NULL);
-    for (; column > 0; column = (column - 1) / 26)
-        g_string_prepend_c(letters, (char)('A' + (column - 1) % 26));
-    smew_book_damaged(cells->book, "cell %s%" G_GINT64_FORMAT " of sheet \"%s\" %s", letters->str,
-                      row, cells->sheet, problem);
+    g_autofree char *letters = smew_column_letters(column - 1);
+    smew_book_damaged(cells->book, "cell %s%" G_GINT64_FORMAT " of sheet \"%s\" %s", letters, row,
+                      cells->sheet, problem);
 }
 
 static gboolean has_text(const SmewCell *cell)
@@ -56,8 +59,11 @@ void smew_cells_end_row(SmewCells *cells, gint64 row, gint64 times, gboolean hid
     for (SmewCell *cell = cells->pending; cell < cells->pending + cells->width; cell++)
         if (has_text(cell))
             cell->text = cells->texts->str + cell->whole;
-    for (gint64 i = 0; cells->grid && i < times && cells->book->fault == NULL; i++)
+    for (gint64 i = 0; cells->grid && i < times && cells->book->fault == NULL; i++) {
         smew_grid_row(cells->grid, row + i, cells->pending, cells->width, &cells->book->fault);
+        smew_grid_nest(cells->grid, row + i, cells->outline_level + MAX(cells->indent, 0));
+    }
+    cells->indent = -1;
     cells->hidden_rows += hidden ? times : 0;
     cells->row += times - 1;
     cells->width = 0;
@@ -108,12 +114,51 @@ void smew_cells_put(SmewCells *cells, gint64 row, gint64 column, SmewCell cell)
         cells->pending[column - 1] = cell;
 }
 
-void smew_cells_count_formula(SmewCells *cells, const SmewCell *result)
+void smew_cells_style(SmewCells *cells, gint64 row, gint64 column, SmewTextStyle style)
 {
-    cells->formulas++;
-    cells->formulas_unsaved += result == NULL;
-    cells->formulas_blank += result && (result->kind == SMEW_CELL_EMPTY ||
-                                        (result->kind == SMEW_CELL_INTEGER && result->whole == 0));
+    if (row != cells->row || column < 1 || (size_t)column > cells->width || cells->grid == NULL ||
+        cells->pending[column - 1].kind != SMEW_CELL_TEXT)
+        return;
+    cells->indent = cells->indent < 0 ? style.indent : cells->indent;
+    /* A header in that style says nothing about the cells under it. */
+    const SmewCell *cell = &cells->pending[column - 1];
+    const char *text = cells->texts->str + cell->whole;
+    if (style.is_text && (smew_is_digit(text[0]) || (cell->length > 1 && smew_is_digit(text[1]) &&
+                                                     !g_ascii_isalpha(text[0]))))
+        smew_grid_declare(cells->grid, column - 1, SMEW_CELL_TEXT);
+}
+
+/* A library that cannot calculate stores 0, and asks the next program to do it. So such a zero is
+ * no result, unless a formula in its column has another. */
+SmewCell smew_cells_formula(SmewCells *cells, gint64 column, SmewCell result)
+{
+    cells->formulas_unsaved += result.kind == SMEW_CELL_EMPTY;
+    if (!cells->book->asks_to_recalculate || result.kind == SMEW_CELL_EMPTY || cells->probing)
+        return result;
+    if (cells->formula_columns == NULL)
+        cells->formula_columns = g_malloc0(SMEW_GRID_MAX_COLUMNS + 1);
+    guint8 *saw = &cells->formula_columns[cells->book->may_be_calculated
+                                              ? 0
+                                              : CLAMP(column, 0, SMEW_GRID_MAX_COLUMNS)];
+    gboolean is_zero = result.kind == SMEW_CELL_INTEGER
+                           ? result.whole == 0
+                           : result.kind == SMEW_CELL_TEXT && result.length == 0;
+    if (*saw == SAW_RESULTS || !is_zero) {
+        cells->must_read_again |= *saw == SAW_ZEROS;
+        *saw = SAW_RESULTS;
+        return result;
+    }
+    *saw = SAW_ZEROS;
+    cells->formulas_unsaved++;
+    return (SmewCell){.kind = SMEW_CELL_EMPTY};
+}
+
+void smew_cells_restart(SmewCells *cells)
+{
+    cells->row = cells->hidden_rows = cells->padded_numbers = cells->formulas_unsaved = 0;
+    cells->cell_total = cells->text_total = 0;
+    cells->must_read_again = FALSE;
+    smew_grid_restart(cells->grid);
 }
 
 void smew_cells_merge(SmewCells *cells, gint64 first_row, gint64 last_row, gint64 first_column,

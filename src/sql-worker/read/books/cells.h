@@ -9,18 +9,23 @@
 #define SMEW_CELLS_MAX 500000000
 
 struct SmewCells {
-    gboolean probing; /* the reader may stop at the first value */
-    gint64 row;       /* the last that holds a value, or 0 */
+    gboolean probing;   /* the reader may stop at the first value */
+    gboolean surveying; /* or once the grid has enough to find the sheet's tables */
+    int outline_level;  /* of the row that is being read, which the reader sets */
+    gint64 row;         /* the last that holds a value, or 0 */
 
     /* What the reader met, for the notes. */
     gint64 hidden_rows, padded_numbers;
-    gint64 formulas, formulas_unsaved, formulas_blank; /* 0, or nothing */
+    gint64 formulas_unsaved;
+    guint8 *formula_columns;  /* what each column's formulas have shown; NULL before the first */
+    gboolean must_read_again; /* some results of 0 were true ones after all */
 
     SmewBook *book;
     const char *sheet;
     SmewGrid *grid;
     SmewCell *pending; /* the cells of `row`; a text is its offset in `texts`, in `whole` */
     size_t width;
+    int indent; /* of the first text in `row`; -1 before it */
     GString *texts;
     gint64 cell_total, text_total;
 };
@@ -36,8 +41,20 @@ void smew_cells_put(SmewCells *cells, gint64 row, gint64 column, SmewCell cell);
 /* Ends `row`, which stands for that many equal rows. Nothing happens if it holds no value. */
 void smew_cells_end_row(SmewCells *cells, gint64 row, gint64 times, gboolean hidden);
 
-/* Counts a formula, by its saved result; NULL if the file holds none. */
-void smew_cells_count_formula(SmewCells *cells, const SmewCell *result);
+/* What a cell's style says of the text in it. */
+typedef struct {
+    guint8 indent;
+    guint8 is_text; /* digits in it are no number */
+} SmewTextStyle;
+
+/* Gives the style of the cell that was just put. */
+void smew_cells_style(SmewCells *cells, gint64 row, gint64 column, SmewTextStyle style);
+
+/* Takes a formula's saved result, which is EMPTY if the file holds none, and gives what to put. */
+SmewCell smew_cells_formula(SmewCells *cells, gint64 column, SmewCell result);
+
+/* Starts again from the first row, knowing which columns' formulas were calculated. */
+void smew_cells_restart(SmewCells *cells);
 
 void smew_cells_merge(SmewCells *cells, gint64 first_row, gint64 last_row, gint64 first_column,
                       gint64 last_column);
@@ -50,7 +67,9 @@ void smew_cells_damaged(SmewCells *cells, gint64 row, gint64 column, const char 
 
 static inline gboolean smew_cells_done(const SmewCells *cells)
 {
-    return cells->book->fault != NULL || (cells->probing && cells->row > 0);
+    return cells->book->fault != NULL || (cells->probing && cells->row > 0) ||
+           (cells->surveying &&
+            cells->cell_total > SMEW_GRID_SURVEYED_CELLS + 2 * SMEW_GRID_MAX_COLUMNS);
 }
 
 static inline SmewCell smew_cell_of_text(SmewCellKind kind, const char *text, size_t length)

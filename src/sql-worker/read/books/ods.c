@@ -1,5 +1,6 @@
 /* OpenDocument spreadsheets. Every sheet is in content.xml. Equal neighbours are stored once with
  * a count, and a sheet often ends in a million repeated empty rows, which must cost nothing. */
+#include "sql-worker/read/books/document.h"
 #include "sql-worker/read/books/numbers.h"
 #include "sql-worker/read/books/xml.h"
 #include <math.h>
@@ -9,6 +10,8 @@ enum { MAX_SPACES = 1 << 20 };
 typedef struct {
     SmewXml *xml;
     SmewCells *cells;
+    const SmewNamedStyles *styles; /* or NULL */
+    GArray *column_styles;         /* of SmewTextStyle, for cells that name none */
     GString *text;
     gint64 row, column; /* of the next cell */
 } Reader;
@@ -135,6 +138,31 @@ static SmewShown read_whole(Reader *reader, SmewCell *cell)
     return smew_shown_by_code(g_strdelimit(text, "123456789", '0'));
 }
 
+static SmewUnit unit_of(const SmewXml *xml, SmewXmlBytes type)
+{
+    SmewXmlBytes code = smew_xml_get(xml, "currency");
+    if (smew_xml_equals(type, "percentage"))
+        return SMEW_UNIT_PERCENT;
+    return code.length > 0 ? smew_unit_find((SmewSpan){code.at, code.at + code.length}) : 0;
+}
+
+static SmewTextStyle style_of(const Reader *reader, gint64 column)
+{
+    SmewXmlBytes name = smew_xml_get(reader->xml, "style-name");
+    if (name.at == NULL && column <= reader->column_styles->len)
+        return g_array_index(reader->column_styles, SmewTextStyle, column - 1);
+    return smew_named_styles_get(reader->styles, name);
+}
+
+static void read_column(Reader *reader)
+{
+    SmewTextStyle style =
+        smew_named_styles_get(reader->styles, smew_xml_get(reader->xml, "default-cell-style-name"));
+    for (gint64 times = count_of(reader->xml, "number-columns-repeated");
+         times > 0 && reader->column_styles->len < SMEW_GRID_MAX_COLUMNS; times--)
+        g_array_append_val(reader->column_styles, style);
+}
+
 static void read_cell(Reader *reader)
 {
     SmewXml *xml = reader->xml;
@@ -148,6 +176,8 @@ static void read_cell(Reader *reader)
     SmewXmlBytes type = smew_xml_get(xml, "value-type");
     gboolean has_formula = smew_xml_get(xml, "formula").at != NULL, failed = is_error(xml);
     gboolean untold = type.at == NULL && xml->closes_itself;
+    SmewTextStyle style = style_of(reader, column);
+    SmewUnit unit = unit_of(xml, type);
     SmewCell cell = failed ? (SmewCell){0} : read_stated(reader, type);
     SmewShown shown = {0};
     if (cell.kind == SMEW_CELL_EMPTY)
@@ -157,11 +187,14 @@ static void read_cell(Reader *reader)
     else
         smew_xml_text(xml, NULL);
     if (has_formula)
-        smew_cells_count_formula(reader->cells, untold ? NULL : &cell);
+        cell = smew_cells_formula(reader->cells, column, untold ? (SmewCell){0} : cell);
+    shown.unit = unit;
     if (cell.kind == SMEW_CELL_TEXT && cell.length == 0)
         return;
-    for (gint64 i = 0; i < MIN(times, SMEW_GRID_MAX_COLUMNS + 1) && !xml->book->fault; i++)
+    for (gint64 i = 0; i < MIN(times, SMEW_GRID_MAX_COLUMNS + 1) && !xml->book->fault; i++) {
         smew_cells_put_shown(reader->cells, row, column + i, cell, shown);
+        smew_cells_style(reader->cells, row, column + i, style);
+    }
 }
 
 static void read_row(Reader *reader)
@@ -179,14 +212,19 @@ static void read_row(Reader *reader)
 }
 
 /* Consumes a <table>. Its rows may be nested in groups. */
-static void read_table(SmewXml *xml, SmewCells *cells)
+static void read_table(SmewXml *xml, SmewCells *cells, const SmewNamedStyles *styles)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    Reader reader = {xml, cells, text, .row = 1};
+    g_autoptr(GArray) column_styles = g_array_new(FALSE, FALSE, sizeof(SmewTextStyle));
+    Reader reader = {xml, cells, styles, column_styles, text, .row = 1};
+    gint64 row_depth = xml->depth + 1;
     SMEW_XML_EACH(xml)
     {
+        cells->outline_level = (int)CLAMP(xml->depth - row_depth, 0, G_MAXUINT8);
         if (smew_xml_is(xml, "shapes"))
             smew_xml_text(xml, NULL);
+        else if (smew_xml_is(xml, "table-column"))
+            read_column(&reader);
         else if (smew_xml_is(xml, "table-row") && !smew_cells_done(cells))
             read_row(&reader);
     }
@@ -221,7 +259,7 @@ static gboolean add_sheet(SmewXml *xml, GHashTable *hiding_styles)
         return FALSE;
     g_autoptr(SmewCells) cells = smew_cells_new(xml->book, sheet->name, NULL);
     cells->probing = TRUE;
-    read_table(xml, cells);
+    read_table(xml, cells, NULL);
     sheet->empty = cells->row == 0;
     return TRUE;
 }
@@ -248,33 +286,45 @@ static void open_ods(SmewBook *book)
     }
 }
 
-/* Where the last reading stopped, so that sheets read in their order cost one pass in all. */
-typedef struct {
-    SmewXml *xml;
-    size_t sheets_passed;
-} Cursor;
-
-static void free_cursor(gpointer cursor)
+/* A margin of 0.353cm is one step of indent. */
+static guint8 indent_of(const char *margin)
 {
-    smew_xml_free(((Cursor *)cursor)->xml);
-    g_free(cursor);
+    char *unit = NULL;
+    double length = g_ascii_strtod(margin, &unit);
+    double points = length * (*unit == 'c' ? 28.35 : *unit == 'm' ? 2.835 : *unit == 'i' ? 72 : 1);
+    return points > 0 ? (guint8)MIN(ceil(points / 10 - 0.1), G_MAXUINT8) : 0;
+}
+
+static void read_style(SmewXml *xml, SmewNamedStyles *styles)
+{
+    g_autofree char *name = smew_xml_dup(xml, "name");
+    SmewXmlBytes format = smew_xml_get(xml, "data-style-name");
+    /* LibreOffice keeps its own text format in styles.xml, under this name. */
+    SmewTextStyle style = {.is_text = smew_xml_is(xml, "text-style") ||
+                                      smew_xml_equals(format, "N100") ||
+                                      smew_named_styles_get(styles, format).is_text};
+    SMEW_XML_EACH(xml)
+    {
+        g_autofree char *margin = smew_xml_dup(xml, "margin-left");
+        style.indent = margin ? indent_of(margin) : style.indent;
+        style.is_text &= !smew_xml_is(xml, "map");
+    }
+    smew_named_styles_set(styles, name, style);
 }
 
 static void read_ods(SmewBook *book, const SmewSheet *sheet, SmewCells *cells)
 {
-    Cursor *cursor = book->state;
-    if (cursor == NULL || cursor->sheets_passed >= sheet->position) {
-        g_clear_pointer(&book->state, free_cursor);
-        cursor = book->state = g_new(Cursor, 1);
-        *cursor = (Cursor){.xml = smew_xml_open(book, "content.xml")};
-        cursor->xml->reports_progress = TRUE;
+    SmewSheetCursor *cursor = smew_sheet_cursor_before(book, "content.xml", sheet);
+    SmewXml *xml = cursor->xml;
+    while (cursor->sheets_passed < sheet->position && smew_xml_next(xml, 0, NULL)) {
+        if (xml->depth == 3 && (smew_xml_is(xml, "style") || smew_xml_is(xml, "text-style")))
+            read_style(xml, cursor->styles);
+        else if (is_sheet(xml) && ++cursor->sheets_passed == sheet->position)
+            read_table(xml, cells, cursor->styles);
     }
-    while (cursor->sheets_passed < sheet->position && smew_xml_next(cursor->xml, 0, NULL))
-        if (is_sheet(cursor->xml) && ++cursor->sheets_passed == sheet->position)
-            read_table(cursor->xml, cells);
     /* The checksum is tested at the end, which a listing that stopped early never reached. */
-    while (book->wanted != NULL && smew_xml_next(cursor->xml, 0, NULL))
+    while (book->wanted != NULL && smew_xml_next(xml, 0, NULL))
         continue;
 }
 
-const SmewBookFormat smew_book_ods = {open_ods, read_ods, free_cursor};
+const SmewBookFormat smew_book_ods = {open_ods, read_ods, smew_sheet_cursor_free};

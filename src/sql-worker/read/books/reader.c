@@ -52,8 +52,98 @@ static json_object *list_sheets(const SmewBook *book)
     return parts;
 }
 
-static json_object *inspect_book(const SmewInput *input, G_GNUC_UNUSED SmewDb db, GError **error)
+static void keep_book(SmewBook **book)
 {
+    if ((*book)->wanted == NULL && (*book)->sheets->len > 1)
+        last.book = g_steal_pointer(book);
+}
+
+/* The sheet that `part` spells exactly, or that holds the further table "SHEET/TITLE". */
+static const SmewSheet *sheet_named(const SmewBook *book, const char *part)
+{
+    const SmewSheet *holder = NULL;
+    for (guint i = 0; part != NULL && i < book->sheets->len; i++) {
+        const SmewSheet *sheet = book->sheets->pdata[i];
+        if (sheet->empty || !g_str_has_prefix(part, sheet->name))
+            continue;
+        if (part[strlen(sheet->name)] == '\0')
+            return sheet;
+        holder = part[strlen(sheet->name)] == '/' ? sheet : holder;
+    }
+    return holder;
+}
+
+static const SmewSheet *choose_sheet(const SmewBook *book, const SmewInput *input,
+                                     const SmewInputFile *file, json_object *notes, GError **error)
+{
+    SmewInput own = *input;
+    own.part = file->part ? file->part : input->part;
+    const SmewSheet *sheet = sheet_named(book, own.part);
+    if (sheet != NULL)
+        return sheet;
+    g_autoptr(json_object) parts = list_sheets(book);
+    json_object *part = smew_parts_choose(parts, &own, file, "sheet", notes, error);
+    return part ? book->sheets->pdata[smew_json_int(part, "index", 0)] : NULL;
+}
+
+static void read_cells(const SmewSheet *sheet, const SmewInputFile *file, SmewCells *cells)
+{
+    SmewBook *book = cells->book;
+    smew_grid_begin(cells->grid, file, sheet->name);
+    for (;;) {
+        book->format->read(book, sheet, cells);
+        smew_cells_end_row(cells, cells->row, 1, FALSE);
+        if (!cells->must_read_again || book->fault != NULL)
+            return;
+        smew_cells_restart(cells);
+    }
+}
+
+/* A text file under a workbook's name has one sheet, whose further tables are "Sheet1/TITLE". */
+static SmewInput as_text(const SmewInput *input)
+{
+    SmewInput text = *input;
+    const char *slash = input->part ? strchr(input->part, '/') : NULL;
+    text.kind = "csv";
+    text.part = slash ? slash + 1 : NULL;
+    return text;
+}
+
+static json_object *inspect_text(const SmewInput *input, SmewDb db, GError **error)
+{
+    SmewInput text = as_text(input);
+    json_object *reply = smew_reader_for(text.kind, NULL)->inspect(&text, db, error);
+    SMEW_JSON_EACH (part, smew_json_get(reply, "parts")) {
+        g_autofree char *name = g_strconcat(input->part, "/", smew_json_text(part, "title"), NULL);
+        smew_json_set_text(part, "name", name);
+    }
+    return reply;
+}
+
+static json_object *inspect_sheet(const SmewInput *input, SmewDb db, GError **error)
+{
+    g_autoptr(SmewBook) book = take_book(input->files, input->part, error);
+    if (book == NULL || book->format == NULL)
+        return book ? inspect_text(input, db, error) : NULL;
+    const SmewSheet *sheet = choose_sheet(book, input, input->files, NULL, error);
+    SmewLoad load = {input, db, .name = input->files->label};
+    g_autoptr(SmewGrid) grid = sheet ? smew_grid_new(&load, SMEW_GRID_LOOSE, error) : NULL;
+    if (grid == NULL)
+        return NULL;
+    g_autoptr(SmewCells) cells = smew_cells_new(book, sheet->name, grid);
+    cells->surveying = TRUE;
+    read_cells(sheet, input->files, cells);
+    if (!smew_book_check(book, error))
+        return NULL;
+    json_object *reply = smew_grid_inspect(grid, error);
+    keep_book(&book);
+    return reply;
+}
+
+static json_object *inspect_book(const SmewInput *input, SmewDb db, GError **error)
+{
+    if (input->part != NULL)
+        return inspect_sheet(input, db, error);
     g_autoptr(SmewBook) book =
         smew_book_open(input->files[0].fd, input->files[0].label, NULL, error);
     return book ? smew_parts_inspection(list_sheets(book)) : NULL;
@@ -85,26 +175,16 @@ static void write_notes(const Reading *reading, const SmewSheet *sheet, const Sm
     note_count(reading, "formulas_not_calculated", cells->formulas_unsaved, "formula",
                "with no saved result: read as empty. Open the workbook in a spreadsheet program "
                "and save it, to calculate them.");
-    /* A library that cannot calculate stores a blank, and asks the next program to do it. */
-    if (cells->book->asks_to_recalculate && cells->formulas_blank == cells->formulas)
-        note_count(reading, "formulas_not_calculated", cells->formulas, "formula",
-                   "probably never calculated: each saved result is 0 or empty. Open the "
-                   "workbook in a spreadsheet program and save it, to calculate them.");
 }
 
 static gboolean read_sheet(const Reading *reading, SmewBook *book, const SmewInputFile *file,
                            SmewGrid *grid, GError **error)
 {
-    g_autoptr(json_object) parts = list_sheets(book);
-    json_object *part =
-        smew_parts_choose(parts, reading->load->input, file, "sheet", reading->notes, error);
-    if (part == NULL)
+    const SmewSheet *sheet = choose_sheet(book, reading->load->input, file, reading->notes, error);
+    if (sheet == NULL)
         return FALSE;
-    const SmewSheet *sheet = book->sheets->pdata[smew_json_int(part, "index", 0)];
     g_autoptr(SmewCells) cells = smew_cells_new(book, sheet->name, grid);
-    smew_grid_begin(grid, file, sheet->name);
-    book->format->read(book, sheet, cells);
-    smew_cells_end_row(cells, cells->row, 1, FALSE);
+    read_cells(sheet, file, cells);
     write_notes(reading, sheet, cells);
     return smew_book_check(book, error);
 }
@@ -113,10 +193,8 @@ static gboolean load_as_text(SmewLoad *load, GError **error)
 {
     const SmewReader *reader = smew_reader_for("csv", error);
     const SmewInput *input = load->input;
-    SmewInput as_text = *input;
-    as_text.kind = "csv";
-    as_text.part = NULL;
-    load->input = &as_text;
+    SmewInput text = as_text(input);
+    load->input = &text;
     load->copy = TRUE;
     gboolean loaded = reader != NULL && reader->load(load, error);
     load->input = input;
@@ -132,7 +210,8 @@ static gboolean load_book(SmewLoad *load, GError **error)
     g_autoptr(json_object) notes = json_object_new_array();
     for (size_t i = 0; i < load->input->file_count; i++) {
         const SmewInputFile *file = &load->input->files[i];
-        g_autoptr(SmewBook) book = take_book(file, load->input->part, error);
+        g_autoptr(SmewBook) book =
+            take_book(file, file->part ? file->part : load->input->part, error);
         if (book == NULL)
             return FALSE;
         if (book->format == NULL && i == 0)
@@ -145,8 +224,7 @@ static gboolean load_book(SmewLoad *load, GError **error)
             grid = smew_grid_new(load, SMEW_GRID_LOOSE, error);
         if (grid == NULL || !read_sheet(&(Reading){load, notes}, book, file, grid, error))
             return FALSE;
-        if (book->wanted == NULL && book->sheets->len > 1)
-            last.book = g_steal_pointer(&book);
+        keep_book(&book);
     }
     if (!smew_grid_finish(grid, error))
         return FALSE;

@@ -1,10 +1,12 @@
 /* SpreadsheetML of Excel 2003: one XML file, which reporting tools still write and name .xls. */
+#include "sql-worker/read/books/document.h"
 #include "sql-worker/read/books/numbers.h"
 #include "sql-worker/read/books/xml.h"
 
 typedef struct {
     SmewXml *xml;
     SmewCells *cells;
+    const SmewNamedStyles *styles; /* or NULL */
     GString *text;
     gint64 row, column; /* of the last cell */
 } Reader;
@@ -54,6 +56,7 @@ static void read_cell(Reader *reader)
     smew_cells_merge(reader->cells, row, row + count_of(xml, "MergeDown", 0), column,
                      reader->column);
     gboolean has_formula = smew_xml_get(xml, "Formula").at != NULL;
+    SmewTextStyle style = smew_named_styles_get(reader->styles, smew_xml_get(xml, "StyleID"));
     SmewCell cell = {0};
     SMEW_XML_EACH(xml)
     {
@@ -63,8 +66,9 @@ static void read_cell(Reader *reader)
             smew_xml_text(xml, NULL); /* a comment has a <Data> too */
     }
     if (has_formula)
-        smew_cells_count_formula(reader->cells, cell.kind == SMEW_CELL_EMPTY ? NULL : &cell);
+        cell = smew_cells_formula(reader->cells, column, cell);
     smew_cells_put(reader->cells, row, column, cell);
+    smew_cells_style(reader->cells, row, column, style);
 }
 
 static void read_row(Reader *reader)
@@ -82,10 +86,10 @@ static void read_row(Reader *reader)
 }
 
 /* Consumes a <Worksheet>, and tells whether it is hidden. */
-static gboolean read_worksheet(SmewXml *xml, SmewCells *cells)
+static gboolean read_worksheet(SmewXml *xml, SmewCells *cells, const SmewNamedStyles *styles)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    Reader reader = {xml, cells, text, .row = 0};
+    Reader reader = {xml, cells, styles, text, .row = 0};
     gboolean hidden = FALSE;
     SMEW_XML_EACH(xml)
     {
@@ -111,19 +115,34 @@ static void open_xml2003(SmewBook *book)
         g_autoptr(SmewCells) cells = smew_cells_new(book, sheet->name, NULL);
         cells->probing = TRUE;
         sheet->position = book->sheets->len;
-        sheet->hidden = read_worksheet(xml, cells);
+        sheet->hidden = read_worksheet(xml, cells, NULL);
         sheet->empty = cells->row == 0;
     }
 }
 
+static void read_style(SmewXml *xml, SmewNamedStyles *styles)
+{
+    g_autofree char *name = smew_xml_dup(xml, "ID");
+    SmewTextStyle style = {0};
+    SMEW_XML_EACH(xml)
+    {
+        if (smew_xml_is(xml, "Alignment"))
+            style.indent = (guint8)MIN(count_of(xml, "Indent", 0), G_MAXUINT8);
+        style.is_text |= smew_xml_equals(smew_xml_get(xml, "Format"), "@");
+    }
+    smew_named_styles_set(styles, name, style);
+}
+
 static void read_xml2003(SmewBook *book, const SmewSheet *sheet, SmewCells *cells)
 {
-    g_autoptr(SmewXml) xml = smew_xml_open(book, NULL);
-    xml->reports_progress = TRUE;
-    for (size_t seen = 0; seen < sheet->position && smew_xml_next(xml, 0, NULL);) {
-        if (smew_xml_is(xml, "Worksheet") && ++seen == sheet->position)
-            read_worksheet(xml, cells);
+    SmewSheetCursor *cursor = smew_sheet_cursor_before(book, NULL, sheet);
+    while (cursor->sheets_passed < sheet->position && smew_xml_next(cursor->xml, 0, NULL)) {
+        if (smew_xml_is(cursor->xml, "Style"))
+            read_style(cursor->xml, cursor->styles);
+        else if (smew_xml_is(cursor->xml, "Worksheet") &&
+                 ++cursor->sheets_passed == sheet->position)
+            read_worksheet(cursor->xml, cells, cursor->styles);
     }
 }
 
-const SmewBookFormat smew_book_xml2003 = {open_xml2003, read_xml2003, NULL};
+const SmewBookFormat smew_book_xml2003 = {open_xml2003, read_xml2003, smew_sheet_cursor_free};

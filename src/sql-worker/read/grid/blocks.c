@@ -37,6 +37,7 @@ void smew_blocks_free(SmewBlocks *blocks)
     if (blocks->open != NULL)
         g_string_free(blocks->open, TRUE);
     g_array_unref(blocks->places);
+    smew_carrier_free(blocks->carrier);
     g_mutex_clear(&blocks->lock);
     g_free(blocks);
 }
@@ -224,6 +225,9 @@ gboolean smew_cursor_next(SmewCursor *cursor)
     }
     for (size_t i = 0; i < keys->first_column; i++)
         cursor->cells[i] = (SmewCell){.text = ""};
+    const SmewCarrier *carrier = cursor->blocks->carrier;
+    if (G_UNLIKELY(carrier != NULL) && !smew_row_is_blank(cursor->cells, cursor->count))
+        cursor->count = smew_carrier_fill(carrier, cursor->row, cursor->cells, cursor->count);
     return cursor->row <= keys->last_row;
 }
 

@@ -1,6 +1,7 @@
 /* blocks.h: the rows of one file, in blocks that any thread can read again. Separated text stays
  * as it is and is cut as reading reaches it; a reader's cells are packed into a spool. */
 #pragma once
+#include "sql-worker/read/grid/carried.h"
 #include "sql-worker/read/keys.h"
 #include "sql-worker/read/spool.h"
 #include "sql-worker/read/text/fields.h"
@@ -16,6 +17,8 @@ typedef struct {
     SmewWholeRows seen;
     size_t longest_block;
     gboolean not_utf8;
+
+    SmewCarrier *carrier; /* labels to put in the rows that are read; owned, or NULL */
 
     GMutex lock;
     GArray *places;

@@ -2,28 +2,35 @@
 
 #include "sql-worker/read/grid/labels.h"
 
-enum { MAX_ROWS = 300, MAX_CELLS = 250000, KEPT_TEXT_BYTES = 300 };
+enum { KEPT_TEXT_BYTES = 600 };
 
-/* Enough of a long text to judge it, or to name a column. */
+/* Enough of a long text to judge it, to name a column or to describe a table. */
 static guint32 kept_length(const SmewCell *cell)
 {
-    if (!smew_cell_has_text(cell) || cell->length <= KEPT_TEXT_BYTES)
-        return smew_cell_has_text(cell) ? cell->length : 0;
-    guint32 length = KEPT_TEXT_BYTES;
-    while (length > 0 && (cell->text[length] & 0xC0) == 0x80)
-        length--;
-    return length;
+    return smew_cell_has_text(cell) ? smew_cell_cut(cell, KEPT_TEXT_BYTES) : 0;
+}
+
+static void measure(SmewHeadRow *row)
+{
+    for (size_t i = 0; i < row->count; i++) {
+        if (row->senses[i] == SMEW_SENSE_BLANK)
+            continue;
+        row->first = row->filled++ == 0 ? i : row->first;
+        row->end = i + 1;
+        row->values += row->senses[i] > SMEW_SENSE_WORDS;
+    }
 }
 
 /* The cells, their senses and their text share one allocation. */
 static SmewHeadRow copy_row(const SmewCursor *cursor)
 {
-    size_t count = cursor->count, bytes = count * (sizeof(SmewCell) + 1);
+    size_t count = cursor->count, senses = (count + 7) / 8 * 8;
+    size_t bytes = senses + count * sizeof(SmewCell);
     for (size_t i = 0; i < count; i++)
         bytes += kept_length(&cursor->cells[i]);
-    SmewHeadRow row = {.number = cursor->row, .cells = g_malloc(bytes), .count = count};
-    row.senses = (guint8 *)(row.cells + count);
-    char *text = (char *)row.senses + count;
+    SmewHeadRow row = {.number = cursor->row, .senses = g_malloc(bytes), .count = count};
+    row.cells = (SmewCell *)(row.senses + senses);
+    char *text = (char *)(row.cells + count);
     for (size_t i = 0; i < count; i++) {
         SmewCell *cell = &row.cells[i];
         SmewValue value;
@@ -35,38 +42,74 @@ static SmewHeadRow copy_row(const SmewCursor *cursor)
             cell->text = memcpy(text, cell->text, cell->length);
             text += cell->length;
         }
-        if (value.sense == SMEW_SENSE_BLANK)
-            continue;
-        row.first = row.filled++ == 0 ? i : row.first;
-        row.end = i + 1;
-        row.values += value.sense > SMEW_SENSE_WORDS;
     }
+    measure(&row);
     return row;
 }
 
 gboolean smew_head_read(SmewHead *head, SmewBlocks *blocks, const SmewKeys *keys, gint64 first_row,
-                        GError **error)
+                        SmewHeadLimits limits, GError **error)
 {
-    *head = (SmewHead){.rows = g_new(SmewHeadRow, MAX_ROWS)};
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(SmewHeadRow));
     SmewCursor cursor;
     smew_cursor_start(&cursor, blocks, keys, NULL);
-    for (size_t cells = 0;
-         head->count < MAX_ROWS && cells < MAX_CELLS && smew_cursor_next(&cursor);) {
-        if (cursor.row < first_row || smew_row_is_blank(cursor.cells, cursor.count) ||
-            (head->count > 0 && smew_label_is_rule(cursor.cells, cursor.count)))
+    gboolean is_cut = FALSE;
+    gint64 previous = 0;
+    for (size_t cells = 0; smew_cursor_next(&cursor);) {
+        is_cut =
+            (int)rows->len == limits.rows || cells >= limits.cells || cursor.block >= limits.blocks;
+        if (is_cut)
+            break;
+        gboolean is_blank = cursor.row < first_row || smew_row_is_blank(cursor.cells, cursor.count);
+        cells += is_blank && blocks->is_text ? 0 : cursor.count;
+        if (is_blank || (rows->len > 0 && smew_label_is_rule(cursor.cells, cursor.count)))
             continue;
-        SmewHeadRow *row = &head->rows[head->count];
-        *row = copy_row(&cursor);
-        row->after_gap = head->count++ > 0 && row->number > row[-1].number + 1;
-        cells += row->count;
+        SmewHeadRow row = copy_row(&cursor);
+        row.after_gap = previous > 0 && row.number > previous + 1;
+        previous = row.number;
+        g_array_append_val(rows, row);
     }
+    *head = (SmewHead){.count = (int)rows->len, .is_cut = is_cut};
+    head->rows = g_array_steal(rows, NULL);
     return smew_cursor_end(&cursor, error);
+}
+
+SmewHead smew_head_crop(const SmewHead *head, int first, int end, size_t first_column,
+                        size_t end_column)
+{
+    SmewHead crop = {g_new(SmewHeadRow, end - first), 0, FALSE};
+    gboolean after_gap = FALSE;
+    for (const SmewHeadRow *row = head->rows + first; row < head->rows + end; row++) {
+        SmewHeadRow copy = {row->number, row->cells, .count = MIN(row->count, end_column)};
+        copy.senses = g_malloc0(copy.count + 1);
+        if (first_column < copy.count)
+            memcpy(copy.senses + first_column, row->senses + first_column,
+                   copy.count - first_column);
+        measure(&copy);
+        copy.after_gap = crop.count > 0 && (after_gap || row->after_gap);
+        after_gap = copy.filled == 0;
+        if (after_gap)
+            g_free(copy.senses);
+        else
+            crop.rows[crop.count++] = copy;
+    }
+    crop.is_cut = head->is_cut && end == head->count && !after_gap;
+    return crop;
+}
+
+void smew_head_close_spacing(SmewHead *head)
+{
+    int gaps = 0;
+    for (int i = 0; i < head->count; i++)
+        gaps += head->rows[i].after_gap;
+    for (int i = 1; i < head->count && gaps * 4 > (head->count - 1) * 3; i++)
+        head->rows[i].after_gap = head->rows[i].number > head->rows[i - 1].number + 2;
 }
 
 void smew_head_clear(SmewHead *head)
 {
     for (int i = 0; i < head->count; i++)
-        g_free(head->rows[i].cells);
+        g_free(head->rows[i].senses);
     g_free(head->rows);
 }
 

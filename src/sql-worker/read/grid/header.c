@@ -2,7 +2,7 @@
  * best evidence is contrast: a word that stands over a column of numbers or dates. */
 #include "sql-worker/read/grid/header.h"
 
-enum { LOOK_AHEAD = 30, MAX_HEADER_ROWS = 3, FIRST_YEAR = 1800, LAST_YEAR = 2200 };
+enum { LOOK_AHEAD = 30, MAX_HEADER_ROWS = 4, FIRST_YEAR = 1800, LAST_YEAR = 2200 };
 
 static gboolean is_over_values(const SmewHead *head, int index, int end, size_t column)
 {
@@ -67,20 +67,20 @@ static gboolean is_series(const SmewHead *head, int index)
     return end > index + 1 && (periods == row->values || years >= needed || steps >= needed);
 }
 
-static gboolean is_labels(const SmewHead *head, int index)
+gboolean smew_header_is_labels(const SmewHead *head, int index)
 {
     return head->rows[index].values == 0 || is_series(head, index);
 }
 
-/* "Period: Q1". A survey's questions may look the same, so this is weaker than is_remark(). */
+/* "Period: Q1". A survey's questions may look the same, so this is weaker than
+ * smew_header_is_remark(). */
 static gboolean is_caption_with_text(const SmewHeadRow *row)
 {
     SmewSpan words = smew_cell_words(&row->cells[row->first]);
     return memmem(words.at, words.end - words.at, ": ", 2) != NULL;
 }
 
-/* A comment, or a caption such as "Account:". */
-static gboolean is_remark(const SmewHeadRow *row)
+gboolean smew_header_is_remark(const SmewHeadRow *row)
 {
     SmewSpan words = smew_cell_words(&row->cells[row->first]);
     return words.end - words.at > 1 && (*words.at == '#' || words.end[-1] == ':');
@@ -107,7 +107,8 @@ static int fuller_rows(const SmewHead *head, int index, int filled)
 static gboolean heads_a_table(const SmewHead *head, int upper, int lower)
 {
     const SmewHeadRow *row = &head->rows[upper];
-    if (row->filled < 2 || lower - upper < 2 || is_remark(row) || !is_labels(head, upper))
+    if (row->filled < 2 || lower - upper < 2 || smew_header_is_remark(row) ||
+        !smew_header_is_labels(head, upper))
         return FALSE;
     for (size_t column = row->first; column < row->end; column++) {
         SmewHeadMix mix = smew_head_mix(head, column, upper + 1, lower);
@@ -124,8 +125,8 @@ static gboolean displaces(const SmewHead *head, int upper, int lower)
     int widest = 0, above = lower - upper - 1, below = head->count - lower - 1;
     gboolean gap = FALSE, remarks = TRUE;
     for (const SmewHeadRow *between = old; between < row; between++) {
-        widest = MAX(widest, is_remark(between) ? 1 : between->filled);
-        remarks &= is_remark(between) || is_prose(between, row);
+        widest = MAX(widest, smew_header_is_remark(between) ? 1 : between->filled);
+        remarks &= smew_header_is_remark(between) || is_prose(between, row);
         gap |= between[1].after_gap;
     }
     if (row->filled < widest || below == 0)
@@ -139,7 +140,7 @@ static gboolean displaces(const SmewHead *head, int upper, int lower)
     if (heads_a_table(head, upper, lower))
         return stands_out &&
                (wider ? (gap || widest * 2 <= row->filled) && (above < 3 || below > above)
-                      : gap && above < 2 && below > 2 && !is_labels(head, lower - 1) &&
+                      : gap && above < 2 && below > 2 && !smew_header_is_labels(head, lower - 1) &&
                             row->filled == 2 && contrast(head, lower) > 0);
     if (stands_out && wider)
         return widest == 1 || gap || above < 2 || fuller_rows(head, lower, widest) > 0;
@@ -158,7 +159,8 @@ static gboolean displaces(const SmewHead *head, int upper, int lower)
 static int pass_titles(const SmewHead *head, int index)
 {
     int next = index;
-    while (next < head->count && (head->rows[next].filled == 1 || is_remark(&head->rows[next])) &&
+    while (next < head->count &&
+           (head->rows[next].filled == 1 || smew_header_is_remark(&head->rows[next])) &&
            head->rows[next].first == head->rows[index].first)
         next++;
     if (next == index || next + 1 >= head->count || head->rows[index].filled > 1)
@@ -195,14 +197,19 @@ static gboolean is_scattered(const SmewHeadRow *row, const SmewHeadRow *lower, c
            lower->filled == (int)(lower->end - lower->first) && !smew_header_repeats_a_name(lower);
 }
 
-/* Whether `row` names groups of the columns that `lower` names. */
-static gboolean names_groups(const SmewHeadRow *row, const SmewHeadRow *lower, const GArray *merges)
+/* Whether `row` names groups of the columns that the rows from the next to `lowest` name. */
+static gboolean names_groups(const SmewHead *head, const SmewHeadRow *row,
+                             const SmewHeadRow *lowest, const GArray *merges)
 {
-    if (lower->after_gap || is_remark(row) || is_prose(row, lower) ||
-        (row->filled == 1 && row->first <= lower->first) || row->end > lower->end + 1)
+    const SmewHeadRow *lower = row + 1;
+    if (lower->after_gap || smew_header_is_remark(row) || is_prose(row, lower) ||
+        (row->filled == 1 && row->first <= MIN(lower->first, lowest->first)) ||
+        row->end > MAX(lower->end, lowest->end) + 1)
         return FALSE;
     if (has_merged_group(row, lower, merges))
         return !is_scattered(row, lower, merges);
+    size_t leftmost =
+        lowest + 1 < head->rows + head->count ? MIN(lower->first, lowest[1].first) : lower->first;
     int completes = 0, spreads = 0;
     for (size_t column = row->first; column < row->end; column++) {
         if (row->senses[column] == SMEW_SENSE_BLANK)
@@ -212,17 +219,21 @@ static gboolean names_groups(const SmewHeadRow *row, const SmewHeadRow *lower, c
     }
     if (row->count < lower->count && row->end <= 2)
         return FALSE;
+    /* A title that commas cut up reaches past the columns. */
+    if (row->end > lower->end && row->filled == (int)(row->end - row->first) &&
+        row->first <= lower->first && lower == lowest)
+        return FALSE;
     if (smew_header_repeats_a_name(lower))
         return spreads > 0 || smew_header_repeats_a_name(row);
     return row->filled > 1 && (completes > 0 || smew_header_repeats_a_name(row) ||
-                               (row->first > lower->first && spreads == row->filled));
+                               (row->first > leftmost && spreads == row->filled));
 }
 
 /* Whether rows[index] goes on with the header above it, with units or the names in each group. */
 static gboolean continues(const SmewHead *head, int index, const GArray *merges)
 {
     const SmewHeadRow *row = &head->rows[index], *upper = row - 1;
-    if (index + 1 >= head->count || row->after_gap || !is_labels(head, index))
+    if (index + 1 >= head->count || row->after_gap || !smew_header_is_labels(head, index))
         return FALSE;
     if (has_merged_group(upper, row, merges))
         return row->values > 0 || contrast(head, index) > 0 || row->first > upper->first;
@@ -232,6 +243,8 @@ static gboolean continues(const SmewHead *head, int index, const GArray *merges)
         bracketed += words.at < words.end && (*words.at == '(' || *words.at == '[');
         dashes += smew_span_is(words, "-");
     }
+    if (smew_span_starts(smew_head_lead(row), "{"))
+        return FALSE;
     gboolean grouped = smew_header_repeats_a_name(upper) || upper->end < row->end ||
                        upper->filled < (int)(upper->end - upper->first);
     gboolean has_no_key =
@@ -247,21 +260,22 @@ static gboolean continues(const SmewHead *head, int index, const GArray *merges)
 SmewHeaderRows smew_header_find(const SmewHead *head, const GArray *merges)
 {
     if (head->count == 0)
-        return (SmewHeaderRows){0, 0};
+        return (SmewHeaderRows){0};
     int best = 0;
     for (int i = 1; i < head->count; i++)
-        if (is_labels(head, i) && displaces(head, best, i))
+        if (smew_header_is_labels(head, i) && displaces(head, best, i))
             best = i;
     best = pass_titles(head, best);
-    if (!is_labels(head, best) && contrast(head, best) < MIN(head->rows[best].values, 2))
-        return (SmewHeaderRows){best, best};
+    if (!smew_header_is_labels(head, best) &&
+        contrast(head, best) < MIN(head->rows[best].values, 2))
+        return (SmewHeaderRows){best, best, 0};
 
-    SmewHeaderRows header = {best, best + 1};
+    SmewHeaderRows header = {best, best + 1, 0};
     while (header.end - header.first < MAX_HEADER_ROWS && header.end < head->count &&
            continues(head, header.end, merges))
         header.end++;
     while (header.end - header.first < MAX_HEADER_ROWS && header.first > 0 &&
-           names_groups(&head->rows[header.first - 1], &head->rows[header.first], merges))
+           names_groups(head, &head->rows[header.first - 1], &head->rows[header.end - 1], merges))
         header.first--;
     return header;
 }

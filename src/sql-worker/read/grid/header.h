@@ -9,9 +9,9 @@ typedef struct {
 } SmewMerge;
 
 /* head->rows[first] up to [end] are the header, which may be no row at all. Titles come before
- * them, and records after. */
+ * them, and records after, but for `labels` rows that only say more about the columns. */
 typedef struct {
-    int first, end;
+    int first, end, labels;
 } SmewHeaderRows;
 
 /* `merges` holds SmewMerge. */
@@ -19,6 +19,15 @@ SmewHeaderRows smew_header_find(const SmewHead *head, const GArray *merges);
 
 /* A name for each column as far as the header reaches, NULL where it is blank. Owned. */
 GPtrArray *smew_header_names(const SmewHead *head, SmewHeaderRows header, const GArray *merges);
+
+/* Whether a row could name columns: it has only words, or a series such as years. */
+gboolean smew_header_is_labels(const SmewHead *head, int index);
+
+/* Whether it is a comment, or starts with a caption such as "Account:". */
+gboolean smew_header_is_remark(const SmewHeadRow *row);
+
+/* Adds to `header` the rows under it that are no records. It may find that there is no header. */
+SmewHeaderRows smew_header_pass_labels(const SmewHead *head, SmewHeaderRows header);
 
 /* Whether two cells of the row have the same words. */
 gboolean smew_header_repeats_a_name(const SmewHeadRow *row);

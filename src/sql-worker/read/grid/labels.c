@@ -2,25 +2,81 @@
 
 enum { LONGEST_LABEL = 80, SHORTEST_RULE = 4 };
 
+/* In lower case. A word only calls a row into question: the figures decide. */
 static const char totals[] =
     "total|totals|subtotal|subtotals|sub-total|sub total|grand total|grand totals|overall total|"
-    "sum|summe|gesamt|gesamtsumme|gesamtergebnis|insgesamt|zwischensumme|totaal|subtotaal|"
-    "eindtotaal|totale|totales|totaux|total général|total general|total geral|sous-total|somme|"
-    "suma|soma|summa|totalt|i alt|yhteensä|razem|celkem|toplam|Итого|ИТОГО|Всего|合計|合计|总计|"
-    "総計|小計|小计|합계";
+    "sum|summe|gesamt|gesamtsumme|gesamtergebnis|insgesamt|zwischensumme|endsumme|zusammen|totaal|"
+    "subtotaal|eindtotaal|totale|totali|subtotale|totale complessivo|totale generale|totales|"
+    "totaux|total général|total general|total geral|totais|sous-total|sous total|somme|suma|soma|"
+    "somma|summa|delsumma|totalsumma|totalt|delsum|totalsum|i alt|ialt|hovedtotal|samtals|yhteensä|"
+    "kaikki yhteensä|välisumma|kokku|kopā|iš viso|razem|ogółem|łącznie|suma końcowa|celkem|"
+    "součet|mezisoučet|celkový součet|spolu|celkom|összesen|részösszeg|végösszeg|mindösszesen|"
+    "ukupno|skupaj|toplam|ara toplam|genel toplam|σύνολο|γενικό σύνολο|итого|итог|общий итог|всего|"
+    "разом|всього|усього|общо|укупно|jumlah|tổng|tổng cộng|รวม|ยอดรวม|कुल|المجموع|الإجمالي|"
+    "إجمالي|مجموع|جمع کل|סה\"כ|סה״כ|סך "
+    "הכל|合計|合计|总计|総計|總計|小計|小计|集計|汇总|計|합계|소계|총계";
 
 static const char statistics[] =
-    "average|avg|mean|median|min|max|minimum|maximum|count|all|overall|"
-    "std dev|stdev|durchschnitt|mittelwert|moyenne|promedio|gemiddelde";
+    "average|avg|mean|median|min|max|minimum|maximum|count|all|overall|std dev|stdev|durchschnitt|"
+    "mittelwert|moyenne|ensemble|promedio|media|média|gemiddelde|średnia|среднее|平均|평균";
+
+static const char results[] =
+    "gross profit|gross margin|net income|net profit|net loss|net earnings|net result|ebit|ebitda|"
+    "operating income|operating profit|net operating income|net ordinary income|profit|surplus|"
+    "rohertrag|betriebsergebnis|jahresüberschuss|ergebnis|gewinn|marge brute|résultat|"
+    "résultat net|resultado|beneficio|utile|resultaat|resultat";
 
 static const char footnote_starts[] =
     "note|notes|nb|n.b.|source|sources|footnote|footnotes|generated|exported|printed|created|"
     "prepared|downloaded|extracted|retrieved|updated|last updated|report generated|as of|copyright|"
     "confidential|disclaimer|end of|page|figures|data from|quelle|hinweis|anmerkung|stand|fuente|"
-    "nota|fonte|bron|*|†|‡|©|(c)|#|```|--|==|__|¹|²|³|(1)|[1]|1)|(a)|[a]|a)|注|※";
+    "nota|notas|fonte|bron|remarque|champ|lecture|källa|kilde|lähde|źródło|Źródło|zdroj|forrás|"
+    "kaynak|Источник|Примечание|Джерело|Πηγή|出典|資料|资料来源|来源|자료|출처|"
+    "*|†|‡|©|(c)|#|```|--|==|__|¹|²|³|(1)|[1]|1)|(a)|[a]|a)|注|※";
 
 static const char footnote_ends[] = "rows)|row)|rows affected)|row(s) affected)|rows selected.|"
                                     "rows selected|rows|records|records)";
+
+guint8 smew_label_sieves[2][1 << SMEW_LABEL_SIEVE_BITS];
+
+static GHashTable *known; /* a phrase → its SmewLabel */
+
+static void add_to_sieves(const char *phrase)
+{
+    size_t length = strlen(phrase);
+    if (length < 4)
+        return;
+    smew_label_sieves[0][smew_label_hash(phrase)] = TRUE;
+    smew_label_sieves[1][smew_label_hash(phrase + length - 4)] = TRUE;
+}
+
+static void learn(const char *phrases, SmewLabel label)
+{
+    g_auto(GStrv) all = g_strsplit(phrases, "|", -1);
+    for (char **phrase = all; *phrase != NULL; phrase++) {
+        g_hash_table_insert(known, g_strdup(*phrase), GINT_TO_POINTER(label));
+        if (label != SMEW_LABEL_TOTAL)
+            continue;
+        g_autofree char *upper = g_utf8_strup(*phrase, -1);
+        g_autofree char *initial = g_utf8_substring(upper, 0, 1);
+        g_autofree char *capitalized = g_strconcat(initial, g_utf8_next_char(*phrase), NULL);
+        add_to_sieves(*phrase);
+        add_to_sieves(upper);
+        add_to_sieves(capitalized);
+    }
+}
+
+void smew_labels_prepare(void)
+{
+    if (known != NULL)
+        return;
+    known = g_hash_table_new(g_str_hash, g_str_equal);
+    learn(statistics, SMEW_LABEL_STATISTIC);
+    learn(results, SMEW_LABEL_RESULT);
+    learn(totals, SMEW_LABEL_TOTAL);
+    add_to_sieves("sum tal:");
+    add_to_sieves("sum:");
+}
 
 static SmewSpan strip_ornaments(SmewSpan words)
 {
@@ -31,18 +87,50 @@ static SmewSpan strip_ornaments(SmewSpan words)
     return words;
 }
 
+static SmewLabel look_up(char *start, char *end)
+{
+    char kept = *end;
+    *end = '\0';
+    SmewLabel label = GPOINTER_TO_INT(g_hash_table_lookup(known, start));
+    *end = kept;
+    return label;
+}
+
+/* Some scripts put no space between words. */
+static gboolean parts_words(const char *at)
+{
+    gunichar before = g_utf8_get_char(g_utf8_prev_char(at)), after = g_utf8_get_char(at);
+    return !(g_unichar_isalnum(before) && (g_unichar_isalnum(after) || after == '_')) ||
+           g_unichar_iswide(before) || g_unichar_iswide(after);
+}
+
 SmewLabel smew_label_of(SmewSpan words)
 {
     words = strip_ornaments(words);
     if (words.at == words.end || words.end - words.at > LONGEST_LABEL)
         return SMEW_LABEL_PLAIN;
-    if (smew_span_among(words, totals))
-        return SMEW_LABEL_TOTAL;
-    if (smew_span_starts(words, totals) || smew_span_ends(words, totals))
-        return SMEW_LABEL_PHRASE;
-    return smew_span_among(words, statistics) || smew_span_starts(words, "all|average")
-               ? SMEW_LABEL_STATISTIC
-               : SMEW_LABEL_PLAIN;
+    char lower[2 * LONGEST_LABEL + 1], *end = lower;
+    while (words.at < words.end) {
+        gunichar letter = smew_span_take(&words);
+        if (letter < 0x80)
+            *end++ = letter ? g_ascii_tolower((char)letter) : ' ';
+        else
+            end += g_unichar_to_utf8(g_unichar_tolower(letter), end);
+    }
+    *end = '\0';
+    SmewLabel label = look_up(lower, end);
+    if (label != SMEW_LABEL_PLAIN)
+        return label;
+    for (char *at = g_utf8_next_char(lower); at < end; at = g_utf8_next_char(at)) {
+        if ((g_ascii_isalnum(at[-1]) && g_ascii_isalnum(*at)) || !parts_words(at))
+            continue;
+        SmewLabel first = look_up(lower, at);
+        if ((first == SMEW_LABEL_TOTAL && (at - lower > 3 || *lower == 's')) ||
+            look_up(at, end) == SMEW_LABEL_TOTAL)
+            return SMEW_LABEL_PHRASE;
+        label = first == SMEW_LABEL_RESULT ? first : label;
+    }
+    return smew_span_starts((SmewSpan){lower, end}, "all|average") ? SMEW_LABEL_STATISTIC : label;
 }
 
 gboolean smew_label_is_footnote(SmewSpan words)

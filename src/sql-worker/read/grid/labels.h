@@ -4,10 +4,14 @@
 
 typedef enum {
     SMEW_LABEL_PLAIN,
+    SMEW_LABEL_RESULT,    /* Gross profit */
     SMEW_LABEL_STATISTIC, /* Average, All */
     SMEW_LABEL_PHRASE,    /* Total sales, East total; but also Total Recall */
     SMEW_LABEL_TOTAL,     /* Total, Subtotal, Summe */
 } SmewLabel;
+
+/* Call it before the rest, and before any thread that uses them starts. */
+void smew_labels_prepare(void);
 
 /* `words` is trimmed. */
 SmewLabel smew_label_of(SmewSpan words);
@@ -18,16 +22,23 @@ gboolean smew_label_is_footnote(SmewSpan words);
 /* Whether the row, which is not blank, is only a line drawn with dashes or the like. */
 gboolean smew_label_is_rule(const SmewCell *cells, size_t count);
 
+enum { SMEW_LABEL_SIEVE_BITS = 14 };
+
+/* Whether a total's label may start, or end, with the four bytes of that hash. */
+extern guint8 smew_label_sieves[2][1 << SMEW_LABEL_SIEVE_BITS];
+
+static inline guint32 smew_label_hash(const char *text)
+{
+    guint32 bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    return (bytes | 0x20202020) * 0x9E3779B1U >> (32 - SMEW_LABEL_SIEVE_BITS);
+}
+
 /* Cheap enough for every row of a large file. FALSE for nearly all that is not about a total. */
 static inline gboolean smew_label_may_be_total(const char *text, size_t length)
 {
-    if (length < 5)
-        return FALSE;
-    guint32 start, end;
-    memcpy(&start, text, 4);
-    memcpy(&end, text + length - 4, 4);
-    start |= 0x20202020;
-    end |= 0x20202020;
-    return !memcmp(&start, "tota", 4) || !memcmp(&start, "sub", 3) || !memcmp(&start, "summ", 4) ||
-           !memcmp(&start, "zwis", 4) || !memcmp(&end, "otal", 4) || !memcmp(&end, "tal:", 4);
+    if (length < 4)
+        return length == 3 && text[1] == 'u' && (text[0] | 0x20) == 's' && text[2] == 'm';
+    return smew_label_sieves[0][smew_label_hash(text)] |
+           smew_label_sieves[1][smew_label_hash(text + length - 4)];
 }

@@ -6,7 +6,9 @@ static char *label_at(const SmewHeadRow *row, size_t column)
     if (smew_head_sense(row, column) == SMEW_SENSE_BLANK)
         return NULL;
     SmewSpare spare;
-    SmewSpan text = smew_span_trim(smew_cell_print(&row->cells[column], &spare));
+    const SmewCell *cell = &row->cells[column];
+    SmewSpan text = cell->kind == SMEW_CELL_TEXT ? smew_cell_words(cell)
+                                                 : smew_span_trim(smew_cell_print(cell, &spare));
     GString *label = g_string_new(NULL);
     while (text.at < text.end) {
         const char *start = text.at;
@@ -65,14 +67,18 @@ static gboolean cover_by_merges(const SmewHeadRow *row, const GArray *merges, si
     return any;
 }
 
-/* With nothing merged, a label reaches to the next one, or to the end of the repeated names. */
-static void cover_by_gaps(const SmewHeadRow *row, const SmewHeadRow *lowest, size_t *sources)
+/* With nothing merged, a label reaches to the next one in its row or a row above, or to the end of
+ * the repeated names. */
+static void cover_by_gaps(const SmewHeadRow *top, const SmewHeadRow *row, const SmewHeadRow *lowest,
+                          size_t *sources)
 {
     g_autoptr(GHashTable) counts = count_labels(lowest);
     for (size_t column = row->first + 1; column < lowest->end; column++) {
         size_t source = sources[column - 1];
-        if (smew_head_sense(row, column) == SMEW_SENSE_BLANK &&
-            lowest->senses[column] != SMEW_SENSE_BLANK &&
+        gboolean is_free = TRUE;
+        for (const SmewHeadRow *upper = top; upper <= row; upper++)
+            is_free &= smew_head_sense(upper, column) == SMEW_SENSE_BLANK;
+        if (is_free && lowest->senses[column] != SMEW_SENSE_BLANK &&
             smew_head_sense(lowest, source) != SMEW_SENSE_BLANK &&
             (column < row->end || is_repeated(counts, lowest, column) ||
              !is_repeated(counts, lowest, source)))
@@ -105,7 +111,7 @@ GPtrArray *smew_header_names(const SmewHead *head, SmewHeaderRows header, const 
         for (size_t column = 0; column < width; column++)
             sources[column] = column;
         if (i + 1 < header.end && !cover_by_merges(row, merges, sources, width))
-            cover_by_gaps(row, &head->rows[header.end - 1], sources);
+            cover_by_gaps(&head->rows[header.first], row, &head->rows[header.end - 1], sources);
         for (size_t column = 0; column < width; column++)
             append_label((char **)&names->pdata[column], label_at(row, sources[column]));
     }

@@ -1,10 +1,10 @@
 #include "sql-worker/read/grid/section.h"
 
 #include "base/notes.h"
-#include "base/text.h"
+#include "sql-worker/read/grid/labels.h"
 #include <math.h>
 
-enum { QUOTED_BYTES = 60 };
+enum { DESCRIPTION_BYTES = 4000, HEAD_ROWS = 300, HEAD_CELLS = 250000, MOST_TOP_ROWS = 20 };
 
 /* 1930 and 2060, in days since 1970. */
 enum { FIRST_LIKELY_DAY = -14610, LAST_LIKELY_DAY = 32872 };
@@ -24,6 +24,7 @@ static void clear_declared(gpointer data)
 SmewSection *smew_section_new(const SmewInputFile *file, const char *sheet, SmewGridLayout layout,
                               const SmewKeys *keys, SmewBlocks *blocks)
 {
+    smew_labels_prepare();
     SmewSection *section = g_new(SmewSection, 1);
     *section = (SmewSection){
         .file = file,
@@ -35,6 +36,9 @@ SmewSection *smew_section_new(const SmewInputFile *file, const char *sheet, Smew
         .declared = g_array_new(FALSE, FALSE, sizeof(SmewDeclaredTable)),
         .nestings = g_array_new(FALSE, FALSE, sizeof(SmewNesting)),
         .notes = json_object_new_array(),
+        .further = g_ptr_array_new_with_free_func(g_free),
+        .description = g_string_new(NULL),
+        .top_rows = g_ptr_array_new_with_free_func(g_free),
         .fields = g_array_new(FALSE, TRUE, sizeof(SmewField)),
         .first_row = 1,
         .last_row = G_MAXINT64,
@@ -55,6 +59,9 @@ void smew_section_free(SmewSection *section)
     g_array_unref(section->declared);
     g_array_unref(section->nestings);
     json_object_put(section->notes);
+    g_ptr_array_unref(section->further);
+    g_string_free(section->description, TRUE);
+    g_ptr_array_unref(section->top_rows);
     g_array_unref(section->fields);
     g_array_unref(section->left_out);
     g_clear_pointer(&section->census.tallies, g_array_unref);
@@ -87,33 +94,26 @@ gboolean smew_section_leaves_out(const SmewSection *section, gint64 row)
                    compare_rows) != NULL;
 }
 
-char *smew_rows_phrase(gint64 first, gint64 last)
+const char *smew_section_name_groups(SmewSection *section, size_t column)
 {
-    return first == last
-               ? g_strdup_printf("row %" G_GINT64_FORMAT, first)
-               : g_strdup_printf("rows %" G_GINT64_FORMAT "-%" G_GINT64_FORMAT, first, last);
+    g_array_set_size(section->fields, MAX(section->fields->len, column + 1));
+    g_autoptr(GHashTable) taken = smew_names_new();
+    for (guint i = 0; i < section->fields->len; i++)
+        if (smew_section_field(section, i)->name != NULL)
+            g_free(smew_names_take(taken, smew_section_field(section, i)->name));
+    SmewField *field = &g_array_index(section->fields, SmewField, column);
+    /* Not "group", which SQL would need in quotes. */
+    field->name = field->name ? field->name : smew_names_take(taken, "section");
+    return field->name;
 }
 
-char *smew_row_quote(const SmewCell *cells, size_t count)
+void smew_section_describe(SmewSection *section, const char *text)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < count && text->len <= QUOTED_BYTES; i++) {
-        SmewSpare spare;
-        SmewSpan words = smew_span_trim(smew_cell_print(&cells[i], &spare));
-        if (words.at < words.end)
-            g_string_append_printf(text, "%s%.*s", text->len ? ", " : "",
-                                   (int)MIN(words.end - words.at, 2 * QUOTED_BYTES), words.at);
-    }
-    g_autofree char *cut = smew_text_shorten(g_strdelimit(text->str, "\r\n\t", ' '), QUOTED_BYTES);
-    return g_strdup_printf("\"%s\"", cut);
-}
-
-char *smew_column_letters(size_t column)
-{
-    GString *letters = g_string_new(NULL);
-    for (column++; column > 0; column = (column - 1) / 26)
-        g_string_prepend_c(letters, (char)('A' + (column - 1) % 26));
-    return g_string_free(letters, FALSE);
+    GString *description = section->description;
+    g_autofree char *line = g_strconcat("\n", text, "\n", NULL);
+    if (*text != '\0' && description->len < DESCRIPTION_BYTES &&
+        strstr(description->str, line) == NULL)
+        g_string_append(description, line + (description->len > 0));
 }
 
 static gboolean is_numbered_day(const SmewCell *cell)
@@ -167,7 +167,8 @@ static void describe_field(SmewField *field, const SmewHead *head, int first, si
     field->figureless = !smew_tally_has_figures(&tally);
     field->valued = mix.values > 0 && mix.values >= mix.words;
     field->wordy = mix.words > mix.values;
-    field->constant = filled > 1 && filled + 1 + full_rows / 10 >= full_rows;
+    field->constant =
+        filled > 1 ? filled + 1 + full_rows / 10 >= full_rows : filled == 1 && full_rows == 1;
     field->mark = tally.ruled_out & usual_mark ? SMEW_WAYS_OF_NUMBERS & ~usual_mark : usual_mark;
     field->usual_size = field->valued ? usual_size(head, first, column, field->mark) : 0;
 }
@@ -188,6 +189,11 @@ static void name_fields(SmewSection *section, const GPtrArray *names)
     }
 }
 
+static gboolean is_cents(const SmewCell *cell)
+{
+    return cell->length == 2 && smew_is_digit(cell->text[0]) && smew_is_digit(cell->text[1]);
+}
+
 /* R writes no name for its column of row names, and so a header that is one field short. */
 static gboolean lacks_first_name(const SmewSection *section, const SmewHead *head,
                                  SmewHeaderRows header)
@@ -195,14 +201,22 @@ static gboolean lacks_first_name(const SmewSection *section, const SmewHead *hea
     if (!section->blocks->is_text || header.end != header.first + 1 || head->count < header.end + 2)
         return FALSE;
     const SmewHeadRow *names = &head->rows[header.first];
-    for (int i = header.end; i < head->count; i++) {
-        const SmewHeadRow *row = &head->rows[i];
-        g_autofree char *ordinal = g_strdup_printf("%d", i - header.end + 1);
-        if (row->count != names->count + 1 || row->end != row->count ||
-            !smew_span_is(smew_cell_words(&row->cells[0]), ordinal))
+    g_autoptr(GHashTable) seen = smew_names_new();
+    int ended = 0, split_numbers = 0, rows = head->count - header.end;
+    for (const SmewHeadRow *row = names + 1; row < head->rows + head->count; row++) {
+        if (row->count != names->count + 1 || row->first > 0 ||
+            !g_hash_table_add(seen, smew_row_text(row->cells, 1)))
             return FALSE;
+        ended += row->end == row->count;
+        split_numbers += row->count > 2 && row->senses[row->count - 2] == SMEW_SENSE_NUMBER &&
+                         row->senses[0] == SMEW_SENSE_WORDS &&
+                         is_cents(&row->cells[row->count - 1]);
     }
-    return !smew_span_among(smew_cell_words(&names->cells[0]), "id|n|no|#|index|row|rank");
+    /* A comma that is a decimal mark makes each row one field longer too. */
+    return ended * 2 > rows &&
+           !(section->blocks->dialect.separator == ',' && split_numbers == rows) &&
+           !smew_span_among(smew_cell_words(&names->cells[0]),
+                            "id|n|no|#|index|row|rank|name|date");
 }
 
 static void describe_fields(SmewSection *section, const SmewHead *head, SmewHeaderRows header)
@@ -214,7 +228,7 @@ static void describe_fields(SmewSection *section, const SmewHead *head, SmewHead
         g_ptr_array_insert(names, 0, NULL);
         smew_notes_add(
             section->notes, "header_short",
-            "the header is one name short, so the first column was taken as row numbers.");
+            "the header is one name short, so the first column was taken as the rows' names.");
     }
     section->field_count = lowest->count + shifted;
     section->left = lowest->first;
@@ -229,7 +243,7 @@ static void describe_fields(SmewSection *section, const SmewHead *head, SmewHead
     guint mark = section->blocks->dialect.separator == ';' ? SMEW_WAY_COMMA : SMEW_WAY_POINT;
     for (size_t column = 0; column < width; column++) {
         SmewField *field = &g_array_index(section->fields, SmewField, column);
-        describe_field(field, head, header.end, column, mark);
+        describe_field(field, head, header.end + header.labels, column, mark);
         if (section->has_header && smew_head_sense(lowest, column) != SMEW_SENSE_BLANK) {
             SmewSpare spare;
             SmewSpan label = smew_span_trim(smew_cell_print(&lowest->cells[column], &spare));
@@ -271,22 +285,75 @@ static void note_header(SmewSection *section, const SmewHead *head, SmewHeaderRo
         smew_notes_add(section->notes, "header_joined",
                        "joined %s into one header. If that is wrong, set header_row.", joined);
     }
+    if (header.labels > 0) {
+        g_autofree char *labels =
+            smew_rows_phrase(rows[header.end].number, rows[header.end + header.labels - 1].number);
+        smew_notes_add(section->notes, "label_rows",
+                       "left out %s as more about the columns, which the table's description has. "
+                       "If that is wrong, set header_row.",
+                       labels);
+    }
+}
+
+static SmewHeaderRows find_header(const SmewSection *section, const SmewHead *head)
+{
+    const SmewDeclaredTable *declared = section->declared_as;
+    SmewHeaderRows header = {0};
+    while (declared != NULL && header.first < head->count &&
+           head->rows[header.first].number < declared->first_row)
+        header.first++;
+    if (declared == NULL || declared->header_rows < 0 || header.first == head->count)
+        return smew_header_pass_labels(head, smew_header_find(head, section->merges));
+    header.end = header.first;
+    while (header.end < head->count &&
+           head->rows[header.end].number < declared->first_row + declared->header_rows)
+        header.end++;
+    return header;
+}
+
+/* "Q1: How old are you?", for each label that says more than its column's name. */
+static void describe_labels(SmewSection *section, const SmewHeadRow *names, const SmewHeadRow *row)
+{
+    for (size_t column = row->first; column < MIN(row->end, names->end); column++) {
+        g_autofree char *name = smew_row_text(&names->cells[column], 1);
+        g_autofree char *label = smew_row_text(&row->cells[column], 1);
+        g_autofree char *line = g_strconcat(name, ": ", label, NULL);
+        if (*label != '\0' && *label != '{' && strcmp(name, label) != 0)
+            smew_section_describe(section, line);
+    }
+}
+
+static void describe_top(SmewSection *section, const SmewHead *head, SmewHeaderRows header)
+{
+    for (int i = 0; i < MAX(header.first, header.end - 1); i++) {
+        g_autofree char *text = smew_head_text(&head->rows[i]);
+        if (i < header.first)
+            smew_section_describe(section, text);
+        if (i + 1 == header.first && head->rows[i].filled <= 2)
+            section->last_title = text;
+        if (i + MOST_TOP_ROWS >= header.first)
+            g_ptr_array_add(section->top_rows, g_steal_pointer(&text));
+    }
+    for (int i = header.end; i < header.end + header.labels; i++)
+        describe_labels(section, &head->rows[header.end - 1], &head->rows[i]);
 }
 
 gboolean smew_section_read_header(SmewSection *section, GError **error)
 {
+    if (!smew_blocks_seal(section->blocks, error) || !smew_section_choose_table(section, error))
+        return FALSE;
     const SmewKeys *keys = section->keys;
     gboolean loose = section->layout == SMEW_GRID_LOOSE, told = loose && keys->has_header_row;
     g_auto(SmewHead) head = {0};
-    if (!smew_blocks_seal(section->blocks, error) ||
-        !smew_head_read(&head, section->blocks, keys,
-                        MAX(told ? keys->header_first : 0, section->first_row), error))
+    if (!smew_head_read(&head, section->blocks, keys,
+                        MAX(told ? keys->header_first : 0, section->first_row),
+                        (SmewHeadLimits){HEAD_ROWS, HEAD_CELLS, G_MAXUINT}, error))
         return FALSE;
     if (section->names != NULL) {
         take_names(section, &head);
         return TRUE;
     }
-    SmewHeaderRows header = {0, told ? 0 : 1};
+    SmewHeaderRows header = {0, told ? 0 : 1, 0};
     while (told && header.end < head.count && head.rows[header.end].number <= keys->header_last)
         header.end++;
     if (told && keys->header_first > 0 && header.end == 0)
@@ -297,12 +364,13 @@ gboolean smew_section_read_header(SmewSection *section, GError **error)
     if (head.count == 0)
         return TRUE;
     if (loose && !told) {
-        header = smew_header_find(&head, section->merges);
+        header = find_header(section, &head);
+        describe_top(section, &head, header);
         note_header(section, &head, header);
     }
     section->has_header = header.end > header.first;
-    section->first_row =
-        section->has_header ? head.rows[header.end - 1].number + 1 : head.rows[header.first].number;
+    section->first_row = section->has_header ? head.rows[header.end + header.labels - 1].number + 1
+                                             : head.rows[header.first].number;
     describe_fields(section, &head, header);
     return TRUE;
 }
@@ -338,15 +406,24 @@ static void note_census(SmewSection *section)
 
 gboolean smew_section_read(SmewSection *section, GError **error)
 {
+    /* A range with a last row says which rows are records. */
+    gboolean sifts = section->layout == SMEW_GRID_LOOSE && section->keys->last_row == G_MAXINT64;
     if (!smew_section_read_header(section, error) || !smew_section_census(section, error))
         return FALSE;
-    /* A range with a last row says which rows are records. */
-    if (section->layout == SMEW_GRID_LOOSE && section->keys->last_row == G_MAXINT64) {
+    if (sifts) {
         if (!smew_section_sift(section, error))
             return FALSE;
-        gboolean fewer = section->left_out->len > 0 || section->last_row < G_MAXINT64;
-        if (fewer && !smew_section_census(section, error))
+        gboolean carries = section->blocks->carrier != NULL;
+        SmewCensus saved = section->census;
+        if ((carries || section->left_out->len > 0 || section->last_row < G_MAXINT64) &&
+            !smew_section_census(section, error))
             return FALSE;
+        /* The labels that rows now carry are not in the file, and make no row a long one. */
+        if (carries) {
+            section->census.long_rows = saved.long_rows;
+            section->census.first_long_row = saved.first_long_row;
+            section->census.irregular = TRUE;
+        }
     }
     note_census(section);
     return TRUE;

@@ -1,8 +1,9 @@
 /* section.h: one file's share of a table, and the stages that read it:
  *
+ *   choose   which of the file's tables to read
  *   header   from the first rows: titles, names, and which columns hold values
  *   census   of every record, in parallel: a tally for each column
- *   sift     only where the census or the last row gives cause: totals, footnotes, other tables
+ *   sift     only where the census or the last row gives cause: totals, headings, footnotes
  *
  * The census is taken again if the sift left rows out. */
 #pragma once
@@ -53,6 +54,14 @@ typedef struct {
     const char *wanted;     /* the title of a further table; NULL for the main one */
     const GPtrArray *names; /* the header, in the RECORDS layout; row 1 is then a record */
 
+    SmewKeys narrowed;  /* `keys`, once they point to one table among several; borrows from them */
+    GPtrArray *further; /* the titles of the tables besides the main one */
+    const SmewDeclaredTable *declared_as; /* or NULL */
+    gint64 surveyed_end;                  /* the last row that was searched for tables */
+    GString *description;                 /* titles, captions and footnotes, a line each */
+    GPtrArray *top_rows;                  /* the text of the rows above the header's last */
+    const char *last_title;               /* that of a title right above the header, or NULL */
+
     GArray *fields;     /* of SmewField */
     size_t left;        /* the table's first column */
     size_t field_count; /* of the header's row, blank or not; or of the first record */
@@ -68,10 +77,11 @@ SmewSection *smew_section_new(const SmewInputFile *file, const char *sheet, Smew
 void smew_section_free(SmewSection *section);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewSection, smew_section_free)
 
-/* The first stage alone, and all of them. */
+/* The first two stages alone, and all of them. */
 gboolean smew_section_read_header(SmewSection *section, GError **error);
 gboolean smew_section_read(SmewSection *section, GError **error);
 
+gboolean smew_section_choose_table(SmewSection *section, GError **error);
 gboolean smew_section_census(SmewSection *section, GError **error);
 gboolean smew_section_sift(SmewSection *section, GError **error);
 
@@ -80,6 +90,15 @@ const SmewField *smew_section_field(const SmewSection *section, size_t column);
 
 /* The header's name for a column, or column_N. Owned. */
 char *smew_section_name(const SmewSection *section, size_t column);
+
+/* Makes a column the home of group headings, and gives its name, borrowed. */
+const char *smew_section_name_groups(SmewSection *section, size_t column);
+
+/* Adds a line to the description, unless it is there. */
+void smew_section_describe(SmewSection *section, const char *text);
+
+/* What a reader's `inspect` gives, once the header is read. `sheet` may be NULL. */
+json_object *smew_section_inspection(const SmewSection *section, const char *sheet);
 
 gboolean smew_section_leaves_out(const SmewSection *section, gint64 row);
 
@@ -90,10 +109,3 @@ static inline gboolean smew_section_is_record(const SmewSection *section, const 
             !smew_row_is_blank(cursor->cells, cursor->count)) &&
            (section->left_out->len == 0 || !smew_section_leaves_out(section, cursor->row));
 }
-
-/* "row 3" or "rows 3-5", and a row's first words in quotes. Owned. */
-char *smew_rows_phrase(gint64 first, gint64 last);
-char *smew_row_quote(const SmewCell *cells, size_t count);
-
-/* "A" for column 0. Owned. */
-char *smew_column_letters(size_t column);

@@ -1,43 +1,52 @@
-/* One pass in order, with running sums. A row that may belong to the foot of the table waits: it
- * is a record after all if a plain record follows, and is left out if none does. */
-#include "sql-worker/read/grid/section.h"
+/* Reads the body in order. Drawn lines, comments and the header again are left out at once; every
+ * other row goes into the ledger, whose stages give it a role. */
+#include "sql-worker/read/grid/ledger.h"
 
 #include "base/notes.h"
-#include "sql-worker/read/grid/labels.h"
-#include "sql-worker/read/grid/sums.h"
 
-enum { MAX_WAITING = 200, SENTENCE_WORDS = 4, FEWEST_ADDENDS = 3, LAST_ROWS = 100 };
+enum { SENTENCE_WORDS = 4, LAST_ROWS = 100, LEAST_INDENT = 2 };
 
 typedef struct {
-    gint64 count, first, last;
+    gint64 count, first;
     char *quote; /* of the first */
 } Rows;
 
 typedef struct {
     SmewSection *section;
-    SmewSums *sums;
-    gint64 previous_row;
-    Rows foot, foot_totals; /* those that wait, and the totals among them */
-    gint64 foot_start;      /* the last row before them */
-    Rows subtotals, headers, rules, comments, doubtful, rest;
-    gint64 unproved; /* rows labelled as totals, inside the table, that do not add up */
-    GArray *subtotal_rows;
-    Rows top;   /* a first record that is labelled as a total */
-    Rows stray; /* the last record, if it is a lone word among many gaps */
-    Rows end;   /* the last record, if its one number is the sum of the others */
+    SmewLedger ledger;
+    SmewFigure figures[SMEW_LEDGER_COLUMNS]; /* of the current row */
+    gint64 previous_row, records;
+    guint nesting;     /* the next of the section's */
+    size_t key_column; /* the first that records seldom leave blank */
+    gboolean in_foot;  /* the last row looked like a total or a footnote */
+    gboolean overflowed;
+    Rows headers, rules, comments, rest;
 } Sift;
 
-typedef struct {
-    SmewLabel label;
-    SmewSpan first_words; /* of the first filled cell */
-    size_t first;
-    int filled, words, values;
-    int gaps;     /* blanks where records have something */
-    int key_gaps; /* those among the words, or in the first column */
-    int misfits;  /* words where records have values */
-    int echoes;   /* cells that say what the header says */
-    gboolean after_gap, starts_with_words;
-} Shape;
+static void clear_rows(Rows *rows)
+{
+    g_free(rows->quote);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rows, clear_rows)
+
+static void start_sift(Sift *sift, SmewSection *section)
+{
+    *sift = (Sift){.section = section, .key_column = section->left};
+    smew_ledger_init(&sift->ledger, section);
+    while (sift->key_column < section->left + SMEW_LEDGER_STUBS &&
+           !smew_section_field(section, sift->key_column)->constant)
+        sift->key_column++;
+}
+
+static void clear_sift(Sift *sift)
+{
+    smew_ledger_clear(&sift->ledger);
+    clear_rows(&sift->headers);
+    clear_rows(&sift->rules);
+    clear_rows(&sift->comments);
+    clear_rows(&sift->rest);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sift, clear_sift)
 
 static void add_row(Rows *rows, const SmewCursor *cursor)
 {
@@ -45,25 +54,42 @@ static void add_row(Rows *rows, const SmewCursor *cursor)
         rows->first = cursor->row;
         rows->quote = smew_row_quote(cursor->cells, cursor->count);
     }
-    rows->last = cursor->row;
 }
 
-static void clear_rows(Rows *rows)
+/* What the file declares, and then the spaces that the first cell starts with. */
+static int depth_of(Sift *sift, gint64 row, const SmewCell *first)
 {
-    g_free(rows->quote);
-    *rows = (Rows){0};
+    const GArray *nestings = sift->section->nestings;
+    int depth = 0, spaces = 0;
+    for (; sift->nesting < nestings->len; sift->nesting++) {
+        const SmewNesting *nesting = &g_array_index(nestings, SmewNesting, sift->nesting);
+        if (nesting->row > row)
+            break;
+        depth = nesting->row == row ? nesting->depth : 0;
+    }
+    if (first->kind != SMEW_CELL_TEXT)
+        return depth;
+    SmewSpan text = {first->text, first->text + first->length};
+    for (gunichar letter; text.at < text.end && smew_is_space(letter = smew_span_take(&text));)
+        spaces += letter == '\t' || letter == 0x3000 ? LEAST_INDENT : 1;
+    return depth + (spaces >= LEAST_INDENT ? spaces : 0);
 }
 
-/* Fills the sums' current row, too. */
-static Shape shape_of(Sift *sift, const SmewCursor *cursor)
+/* Fills the current row's figures, too. */
+static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
 {
     static const SmewCell nothing = {0};
     const SmewSection *section = sift->section;
-    Shape shape = {.after_gap = sift->previous_row > 0 && cursor->row > sift->previous_row + 1};
-    smew_sums_start_row(sift->sums);
+    const SmewLedger *ledger = &sift->ledger;
+    SmewRowShape shape = {
+        .after_gap = sift->previous_row > 0 && cursor->row > sift->previous_row + 1,
+        .is_short = section->blocks->is_text && cursor->count < section->field_count};
+    memset(sift->figures, 0, ledger->width * sizeof *sift->figures);
+    int figure = 0;
     for (size_t column = 0; column < MAX(cursor->count, section->fields->len); column++) {
         const SmewCell *cell = column < cursor->count ? &cursor->cells[column] : &nothing;
         const SmewField *field = smew_section_field(section, column);
+        figure += figure < ledger->width && ledger->columns[figure] < column;
         SmewValue value;
         smew_value_read(cell, SMEW_SENSE_BLANK, &value);
         if (value.sense == SMEW_SENSE_BLANK) {
@@ -71,45 +97,56 @@ static Shape shape_of(Sift *sift, const SmewCursor *cursor)
             shape.key_gaps += field->constant && (field->wordy || column == section->left);
             continue;
         }
-        SmewSpare spare;
-        SmewSpan words = smew_cell_words(cell);
         if (shape.filled++ == 0) {
             shape.first = column;
-            shape.first_words = words;
             shape.starts_with_words = value.sense == SMEW_SENSE_WORDS;
+            shape.starts_as_misfit = shape.starts_with_words && field->valued;
+            shape.depth = depth_of(sift, cursor->row, shape.starts_with_words ? cell : &nothing);
         }
+        SmewSpare spare;
         if (field->label != NULL && shape.echoes + 1 == shape.filled)
             shape.echoes +=
                 smew_span_is(smew_span_trim(smew_cell_print(cell, &spare)), field->label);
         shape.values += value.sense > SMEW_SENSE_WORDS;
-        if (value.sense == SMEW_SENSE_NUMBER)
-            smew_sums_set(sift->sums, column, &value, field->mark);
+        if (value.sense == SMEW_SENSE_NUMBER && figure < ledger->width &&
+            ledger->columns[figure] == column && (column > section->left || field->valued)) {
+            sift->figures[figure] = smew_figure_of(&value, field->mark);
+            shape.figures++;
+        }
         if (value.sense != SMEW_SENSE_WORDS)
             continue;
         shape.misfits += field->valued;
         if (shape.words++ < 3)
-            shape.label = MAX(shape.label, smew_label_of(words));
+            shape.label = MAX(shape.label, smew_label_of(smew_cell_words(cell)));
     }
     return shape;
 }
 
-static gboolean repeats_header(const Sift *sift, const Shape *shape)
+static gboolean repeats_header(const Sift *sift, const SmewRowShape *shape,
+                               const SmewCursor *cursor)
 {
-    if (shape->echoes < shape->filled)
-        return FALSE;
+    const SmewSection *section = sift->section;
+    if (shape->echoes < shape->filled) {
+        /* The upper rows of a header, and the titles of a printed page. */
+        if (section->top_rows->len == 0 || shape->gaps + shape->misfits == 0 || sift->records == 0)
+            return FALSE;
+        g_autofree char *text = smew_row_text(cursor->cells, cursor->count);
+        return g_ptr_array_find_with_equal_func(section->top_rows, text, g_str_equal, NULL);
+    }
     int labels = 0;
-    for (guint column = 0; column < sift->section->fields->len; column++)
-        labels += smew_section_field(sift->section, column)->label != NULL;
+    for (guint column = 0; column < section->fields->len; column++)
+        labels += smew_section_field(section, column)->label != NULL;
     return shape->echoes == labels && (labels > 1 || shape->misfits > 0);
 }
 
-static gboolean starts_other_table(const Sift *sift, const Shape *shape)
+static gboolean starts_other_table(const Sift *sift, const SmewRowShape *shape)
 {
-    gboolean set_apart = shape->after_gap || sift->foot.count > 0;
-    return set_apart && smew_sums_rows(sift->sums) > 0 && shape->words == shape->filled &&
-           shape->filled > 1 && shape->label == SMEW_LABEL_PLAIN && shape->misfits > 0 &&
-           (sift->foot.count > 0 || shape->misfits > 1 || shape->gaps > 0 || shape->echoes > 0 ||
-            shape->filled > (int)sift->section->field_count);
+    const SmewSection *section = sift->section;
+    return (shape->after_gap || sift->in_foot) && sift->records > 0 &&
+           shape->words == shape->filled && shape->filled > 1 &&
+           shape->label <= SMEW_LABEL_RESULT && shape->misfits > 0 &&
+           (sift->in_foot || shape->misfits > 1 || shape->gaps > 0 || shape->echoes > 0 ||
+            shape->filled > (int)section->field_count);
 }
 
 static gboolean is_sentence(SmewSpan words)
@@ -117,23 +154,26 @@ static gboolean is_sentence(SmewSpan words)
     int count = 1 + (words.at < words.end && words.end[-1] == '.');
     for (const char *at = words.at; at < words.end; at++)
         count += *at == ' ' ? 1 : *at == ':' ? 2 : 0;
-    return count >= SENTENCE_WORDS;
+    return count >= SENTENCE_WORDS || smew_span_ends(words, "。") ||
+           memmem(words.at, words.end - words.at, "：", strlen("：")) != NULL;
 }
 
-static gboolean is_footnote(const Sift *sift, const Shape *shape)
+static gboolean is_footnote(const Sift *sift, const SmewRowShape *shape, SmewSpan words)
 {
     const SmewField *field = smew_section_field(sift->section, shape->first);
-    SmewSpan words = shape->first_words;
-    gboolean marked = smew_label_is_footnote(words), lone = shape->filled == 1;
-    gboolean apart = shape->after_gap || sift->foot.count > 0;
+    gboolean lone = shape->filled == 1, apart = shape->after_gap || sift->in_foot;
     if (shape->words == 0)
-        return lone && apart && shape->gaps > 1 && sift->foot.count > 0;
+        return lone && shape->gaps > 1 && sift->in_foot;
+    gboolean is_narrow = sift->section->fields->len - sift->section->left == 1;
+    if (!is_narrow && !apart && !lone && shape->gaps + shape->misfits == 0)
+        return FALSE;
+    gboolean marked = smew_label_is_footnote(words);
     /* In a table of one column, only a mark and a change of kind or a gap tell a footnote. */
-    if (sift->section->fields->len - sift->section->left == 1)
+    if (is_narrow)
         return (marked || is_sentence(words)) && (field->valued || (marked && shape->after_gap));
     gboolean odd =
         field->valued || (size_t)(words.end - words.at) > field->longest + field->longest / 2;
-    if (lone && (sift->foot.count > 0 || (marked && is_sentence(words))))
+    if (lone && (sift->in_foot || (marked && is_sentence(words))))
         return TRUE;
     if (lone && shape->gaps > 0)
         return (marked && (odd || apart || !g_ascii_isalpha(*words.at))) ||
@@ -146,52 +186,8 @@ static gboolean is_footnote(const Sift *sift, const Shape *shape)
     return shape->values == 0 && shape->misfits > 0 && is_sentence(words) && (odd || apart);
 }
 
-/* For a row that no record follows. */
-static gboolean is_total(const Sift *sift, const Shape *shape)
+static gboolean is_comment(const SmewRowShape *shape, SmewSpan words)
 {
-    gint64 rows = smew_sums_rows(sift->sums);
-    gboolean unlike =
-        shape->key_gaps > 0 || shape->misfits > 0 || shape->after_gap || sift->foot.count > 0;
-    if (rows == 0 || (shape->label == SMEW_LABEL_PLAIN && shape->key_gaps == 0))
-        return FALSE;
-    SmewProof proof = smew_sums_prove(sift->sums);
-    switch (shape->label) {
-    case SMEW_LABEL_TOTAL:
-        return unlike || proof.sums > 0 || proof.means > 0 || proof.near > 0 ||
-               (shape->words == 1 && (proof.highest > 0 || shape->gaps > 0));
-    case SMEW_LABEL_PHRASE:
-        return (proof.sums > 0 && (rows > 1 || unlike)) || (unlike && shape->gaps > 0) ||
-               (unlike && proof.highest + proof.means > 0) || sift->foot_totals.count > 0;
-    case SMEW_LABEL_STATISTIC:
-        return sift->foot_totals.count > 0 ||
-               (rows > 1 && proof.sums > 0 && proof.sums * 2 >= proof.numbers) ||
-               (rows > 1 && proof.means > 0 && (unlike || proof.means == proof.numbers));
-    default:
-        return shape->words == 0 && rows > 1 && proof.sums > 0 &&
-               proof.sums + proof.means == proof.numbers &&
-               (rows > 2 || proof.sums > 1 || shape->after_gap);
-    }
-}
-
-/* How many columns add up to a row that no known word calls a total: "Whole year". */
-static int unnamed_sums(const Sift *sift, const Shape *shape)
-{
-    if (!shape->starts_with_words || smew_sums_rows(sift->sums) < FEWEST_ADDENDS)
-        return 0;
-    SmewProof proof = smew_sums_prove(sift->sums);
-    return proof.sums * 2 > proof.numbers && proof.highest > 0 ? proof.sums : 0;
-}
-
-/* A record follows the rows that wait, so they lie inside the table. */
-static void end_waiting(Sift *sift)
-{
-    clear_rows(&sift->foot);
-    clear_rows(&sift->foot_totals);
-}
-
-static gboolean is_comment(const Shape *shape)
-{
-    SmewSpan words = shape->first_words;
     return words.end - words.at > 2 && memcmp(words.at, "# ", 2) == 0 && shape->values == 0 &&
            shape->gaps + shape->misfits > 0;
 }
@@ -202,86 +198,120 @@ static void leave_out(Sift *sift, Rows *rows, const SmewCursor *cursor)
     g_array_append_val(sift->section->left_out, cursor->row);
 }
 
-/* A lone word is a short record, unless a footnote goes on from it. */
-static void follow_stray(Sift *sift, const Shape *shape, gboolean footnote,
-                         const SmewCursor *cursor)
+static gboolean is_plain(const SmewLine *line)
 {
-    if (sift->stray.count > 0 && footnote && !shape->after_gap) {
-        sift->foot = sift->stray;
-        sift->foot_start = sift->stray.first - 1;
-        sift->stray = (Rows){0};
+    const SmewRowShape *shape = &line->shape;
+    return shape->label == SMEW_LABEL_PLAIN && shape->key_gaps == 0 && !shape->starts_as_misfit &&
+           !line->is_footnote && !line->is_declared_total && !smew_line_is_bare(line);
+}
+
+/* A long table's first and last rows keep their own lines, since totals stand there. */
+static gboolean joins_last_line(const Sift *sift, const SmewLine *line)
+{
+    const SmewLedger *ledger = &sift->ledger;
+    if (ledger->is_detailed || ledger->count < 2 ||
+        line->row > sift->section->census.last_row - LAST_ROWS)
+        return FALSE;
+    const SmewLine *last = &ledger->lines[ledger->count - 1];
+    return sift->overflowed ||
+           (is_plain(line) && is_plain(last) && !line->shape.after_gap &&
+            line->shape.first == last->shape.first && line->shape.depth == last->shape.depth &&
+            line->shape.depth >= last[-1].shape.depth && line->shape.first >= sift->key_column);
+}
+
+static void enter_line(Sift *sift, SmewLine *line, const SmewCursor *cursor)
+{
+    SmewLedger *ledger = &sift->ledger;
+    if (joins_last_line(sift, line)) {
+        smew_ledger_extend(ledger, cursor->row, sift->figures);
+        return;
     }
-    clear_rows(&sift->stray);
-    if (!footnote && shape->filled == 1 && shape->words == 1 && shape->gaps > 2 &&
-        shape->label == SMEW_LABEL_PLAIN && !shape->after_gap && smew_sums_rows(sift->sums) > 0)
-        add_row(&sift->stray, cursor);
+    line->lead = smew_ledger_keep(ledger, &cursor->cells[line->shape.first]);
+    for (size_t i = 0, column = sift->section->left; i < SMEW_LEDGER_STUBS; i++, column++)
+        if (column < cursor->count)
+            line->stubs[i] = column == line->shape.first
+                                 ? line->lead
+                                 : smew_ledger_keep(ledger, &cursor->cells[column]);
+    g_autofree char *text = is_plain(line) ? smew_row_text(&line->lead, 1)
+                                           : smew_row_text(cursor->cells, cursor->count);
+    line->text = g_string_chunk_insert(ledger->texts, text);
+    smew_ledger_add(ledger, line, sift->figures);
+    sift->overflowed |= smew_ledger_is_full(ledger);
+}
+
+/* A lone word is a short record, unless a footnote goes on from it. */
+static void follow_stray(SmewLine *last, const SmewLine *line)
+{
+    const SmewRowShape *shape = &last->shape;
+    last->is_footnote |= line->is_footnote && !line->shape.after_gap && shape->filled == 1 &&
+                         shape->words == 1 && shape->gaps > 2 && !shape->after_gap &&
+                         shape->label == SMEW_LABEL_PLAIN;
 }
 
 static void sift_row(Sift *sift, const SmewCursor *cursor)
 {
-    Shape shape = shape_of(sift, cursor);
-    gboolean rule = smew_label_is_rule(cursor->cells, cursor->count);
-    if (rule || is_comment(&shape)) {
-        leave_out(sift, rule ? &sift->rules : &sift->comments, cursor);
+    SmewSection *section = sift->section;
+    SmewLedger *ledger = &sift->ledger;
+    SmewLine line = {cursor->row, cursor->row, 1, shape_of(sift, cursor), .from = -1};
+    SmewLine *last = ledger->count > 0 ? &ledger->lines[ledger->count - 1] : NULL;
+    SmewSpan words = smew_cell_words(&cursor->cells[line.shape.first]);
+    if (smew_label_is_rule(cursor->cells, cursor->count)) {
+        leave_out(sift, &sift->rules, cursor);
         return;
     }
-    gint64 previous = sift->previous_row;
+    if (is_comment(&line.shape, words)) {
+        leave_out(sift, &sift->comments, cursor);
+        g_autofree char *text = smew_row_text(cursor->cells, cursor->count);
+        smew_section_describe(section, text);
+        return;
+    }
     sift->previous_row = cursor->row;
-    if (repeats_header(sift, &shape)) {
+    if (repeats_header(sift, &line.shape, cursor)) {
         leave_out(sift, &sift->headers, cursor);
-        end_waiting(sift);
+        if (last != NULL)
+            last->before_header = last->last_row >= cursor->row - 2;
+        sift->in_foot = FALSE;
         return;
     }
-    if (sift->foot.count == 0)
-        sift->foot_start = previous;
-    gboolean footnote = previous > 0 && is_footnote(sift, &shape);
-    if (!footnote && starts_other_table(sift, &shape)) {
+    const SmewDeclaredTable *declared = section->declared_as;
+    gboolean is_declared = declared != NULL && cursor->row <= declared->last_row;
+    line.is_declared_total = is_declared && cursor->row > declared->last_row - declared->total_rows;
+    line.is_footnote = last != NULL && !is_declared && is_footnote(sift, &line.shape, words);
+    if (!line.is_footnote && !is_declared &&
+        (cursor->row > section->surveyed_end || !smew_line_is_bare(&line)) &&
+        starts_other_table(sift, &line.shape)) {
         add_row(&sift->rest, cursor);
         return;
     }
-    follow_stray(sift, &shape, footnote, cursor);
-    gboolean total = is_total(sift, &shape);
-    int unnamed = total ? 0 : unnamed_sums(sift, &shape);
-    if (!footnote)
-        clear_rows(&sift->end);
-    if (unnamed == 1)
-        add_row(&sift->end, cursor);
-    gboolean waits = (total || footnote || unnamed > 1) && sift->foot.count < MAX_WAITING;
-    SmewProof proof =
-        shape.label >= SMEW_LABEL_PHRASE ? smew_sums_prove(sift->sums) : (SmewProof){0};
-    if (total && proof.sums > 0 && proof.sums * 2 >= proof.numbers) {
-        add_row(&sift->subtotals, cursor);
-        g_array_append_val(sift->subtotal_rows, cursor->row);
-        smew_sums_end_group(sift->sums);
-    } else if (shape.label == SMEW_LABEL_TOTAL && shape.values > 0) {
-        add_row(previous == 0 ? &sift->top : &sift->doubtful, cursor);
-        if (previous == 0)
-            smew_sums_keep_top(sift->sums);
-    } else if (!total) {
-        smew_sums_add_row(sift->sums);
-    }
-    if (!waits) {
-        sift->unproved = sift->doubtful.count;
-        end_waiting(sift);
-        return;
-    }
-    add_row(&sift->foot, cursor);
-    if (total || unnamed > 1)
-        add_row(&sift->foot_totals, cursor);
+    if (ledger->count > 1)
+        follow_stray(last, &line);
+    sift->in_foot = line.is_footnote || line.is_declared_total ||
+                    (line.shape.label == SMEW_LABEL_TOTAL && line.shape.words == 1) ||
+                    (line.shape.label >= SMEW_LABEL_PHRASE && line.shape.gaps > 0);
+    sift->records += !smew_line_is_bare(&line);
+    enter_line(sift, &line, cursor);
 }
 
-static void note_rows(Sift *sift, const char *code, const Rows *rows, gint64 count,
-                      const char *what)
+static void note_rows(Sift *sift, const char *code, const Rows *rows, const char *what)
 {
-    if (count == 0)
+    if (rows->count == 0)
         return;
     g_autofree char *which =
-        count == 1 ? smew_rows_phrase(rows->first, rows->first)
-                   : g_strdup_printf("%" G_GINT64_FORMAT " rows from row %" G_GINT64_FORMAT " on",
-                                     count, rows->first);
+        rows->count == 1
+            ? smew_rows_phrase(rows->first, rows->first)
+            : g_strdup_printf("%" G_GINT64_FORMAT " rows from row %" G_GINT64_FORMAT " on",
+                              rows->count, rows->first);
     smew_notes_add(sift->section->notes, code,
                    "left out %s as %s: %s. To choose the rows, set range.", which, what,
                    rows->quote);
+}
+
+static void add_line(Rows *rows, const SmewLine *line)
+{
+    if (rows->count++ == 0) {
+        rows->first = line->row;
+        rows->quote = smew_text_quote(line->text);
+    }
 }
 
 static int compare_rows(gconstpointer a, gconstpointer b)
@@ -289,70 +319,98 @@ static int compare_rows(gconstpointer a, gconstpointer b)
     return *(const gint64 *)a < *(const gint64 *)b ? -1 : 1;
 }
 
-static void conclude(Sift *sift)
+static void act_on_roles(Sift *sift)
 {
     SmewSection *section = sift->section;
-    if (sift->foot.count > 0 || sift->rest.count > 0)
-        section->last_row = sift->foot_start;
-    guint inside = 0;
-    while (inside < sift->subtotal_rows->len &&
-           g_array_index(sift->subtotal_rows, gint64, inside) <= section->last_row)
-        inside++;
-    if (sift->top.count > 0 && smew_sums_top_adds_up(sift->sums)) {
-        g_array_append_val(section->left_out, sift->top.first);
-        note_rows(sift, "total_rows", &sift->top, 1, "the total of the rows below");
-        sift->top.count = 0;
+    const SmewLedger *ledger = &sift->ledger;
+    g_auto(Rows) subtotals = {0};
+    g_auto(Rows) remarks = {0};
+    g_auto(Rows) foot = {0};
+    gint64 totals = 0;
+    for (int i = 0; i < ledger->count; i++) {
+        const SmewLine *line = &ledger->lines[i];
+        if (line->role == SMEW_ROLE_REMARK)
+            smew_section_describe(section, line->text);
+        if (i >= ledger->foot) {
+            add_line(&foot, line);
+            totals += line->role == SMEW_ROLE_TOTAL;
+        } else if (line->role != SMEW_ROLE_RECORD) {
+            g_array_append_val(section->left_out, line->row);
+            if (line->role != SMEW_ROLE_HEADING)
+                add_line(line->role == SMEW_ROLE_REMARK ? &remarks : &subtotals, line);
+        }
     }
-    /* Where some do not add up, "Total" is one value of a column, and all such rows stay. */
-    const Rows *kept = sift->top.count > 0 ? &sift->top : &sift->doubtful;
-    if (sift->unproved + sift->top.count > 0) {
-        smew_notes_add(section->notes, "total_rows_kept",
-                       "kept row %" G_GINT64_FORMAT
-                       " (%s) and any like it as records, since other rows do "
-                       "not add up to them. If they are totals, filter them out of sums.",
-                       kept->first, kept->quote);
-    } else {
-        g_array_append_vals(section->left_out, sift->subtotal_rows->data, inside);
-        note_rows(sift, "total_rows", &sift->subtotals, inside, "subtotals");
-    }
-    if (sift->end.count > 0 && sift->end.first <= section->last_row)
-        smew_notes_add(section->notes, "total_rows_kept",
-                       "kept row %" G_GINT64_FORMAT " (%s) as a record, though it is the sum of "
-                       "the rows above. If it is a total, set range to leave it out.",
-                       sift->end.first, sift->end.quote);
+    if (foot.count + sift->rest.count > 0)
+        section->last_row = (foot.count > 0 ? foot.first : sift->rest.first) - 1;
     g_array_sort(section->left_out, compare_rows);
-    note_rows(sift, "header_repeated", &sift->headers, sift->headers.count, "the header again");
-    note_rows(sift, "ruled_rows", &sift->rules, sift->rules.count, "a drawn line");
-    note_rows(sift, "comment_rows", &sift->comments, sift->comments.count, "a comment");
-    gint64 totals = sift->foot_totals.count;
-    note_rows(sift, totals > 0 ? "total_rows" : "footnote_rows", &sift->foot, sift->foot.count,
-              totals == 0                 ? "a footnote below the table"
-              : totals < sift->foot.count ? "totals and footnotes below the table"
-                                          : "a total below the table");
-    note_rows(sift, "other_table", &sift->rest, sift->rest.count, "another table below this one");
+    note_rows(sift, "total_rows", &subtotals, subtotals.count > 1 ? "subtotals" : "a total");
+    note_rows(sift, "header_repeated", &sift->headers, "the header again");
+    note_rows(sift, "ruled_rows", &sift->rules, "a drawn line");
+    note_rows(sift, "comment_rows", &sift->comments, "a comment");
+    note_rows(sift, "comment_rows", &remarks, "a remark");
+    note_rows(sift, totals > 0 ? "total_rows" : "footnote_rows", &foot,
+              totals == 0           ? "a footnote below the table"
+              : totals < foot.count ? "totals and footnotes below the table"
+                                    : "a total below the table");
+    note_rows(sift, "other_table", &sift->rest, "another table below this one");
+}
+
+/* With too many odd rows to hold, only the foot is judged. */
+static void keep_the_body(Sift *sift)
+{
+    SmewLedger *ledger = &sift->ledger;
+    const SmewLine *labelled = NULL;
+    for (SmewLine *line = ledger->lines; line < ledger->lines + ledger->foot; line++) {
+        line->role = SMEW_ROLE_RECORD;
+        labelled = !labelled && line->shape.label >= SMEW_LABEL_PHRASE ? line : labelled;
+    }
+    if (labelled != NULL)
+        smew_notes_add(sift->section->notes, "total_rows_kept",
+                       "kept row %" G_GINT64_FORMAT " and any like it as records, since there are "
+                       "too many to check within memory_mb. If they are totals, filter them out "
+                       "of sums.",
+                       labelled->row);
+}
+
+static void give_roles(Sift *sift)
+{
+    SmewLedger *ledger = &sift->ledger;
+    if (!sift->overflowed)
+        smew_ledger_find_parents(ledger);
+    smew_ledger_find_totals(ledger);
+    if (sift->overflowed) {
+        keep_the_body(sift);
+        return;
+    }
+    smew_ledger_find_groups(ledger);
+    smew_ledger_fill_labels(ledger);
 }
 
 /* Spares a large, plain file the pass. */
 static gboolean ends_plainly(SmewSection *section)
 {
     const SmewCensus *census = &section->census;
-    g_autoptr(SmewSums) sums = smew_sums_new(census->tallies->len);
-    Sift sift = {.section = section, .sums = sums};
+    g_auto(Sift) sift = {0};
+    start_sift(&sift, section);
+    SmewSums sums = {0};
     guint block = census->last_block;
     SmewCursor cursor;
     smew_cursor_start(&cursor, section->blocks, section->keys, &block);
     gboolean plain = FALSE;
     while (smew_cursor_next(&cursor) && cursor.row <= census->last_row) {
-        if (cursor.row < census->last_row - LAST_ROWS)
+        if (cursor.row < census->last_row - LAST_ROWS ||
+            smew_row_is_blank(cursor.cells, cursor.count))
             continue;
-        Shape shape = shape_of(&sift, &cursor);
-        SmewProof proof = smew_sums_prove(sums);
+        SmewLine line = {.records = 1, .shape = shape_of(&sift, &cursor)};
+        const SmewRowShape *shape = &line.shape;
+        smew_ledger_add(&sift.ledger, &line, sift.figures);
+        SmewProof proof = smew_ledger_prove(&sift.ledger, sift.ledger.count - 1, &sums);
         gboolean may_add_up =
-            shape.starts_with_words &&
-            ((proof.beyond * 2 > proof.numbers && proof.highest > 0) || smew_sums_rows(sums) == 0);
-        plain = shape.label == SMEW_LABEL_PLAIN && shape.key_gaps == 0 && !may_add_up &&
-                !is_footnote(&sift, &shape);
-        smew_sums_add_row(sums);
+            shape->starts_with_words &&
+            ((proof.beyond * 2 > proof.numbers && proof.highest > 0) || sums.records == 0);
+        plain = shape->label == SMEW_LABEL_PLAIN && shape->key_gaps == 0 && !may_add_up &&
+                !is_footnote(&sift, shape, smew_cell_words(&cursor.cells[shape->first]));
+        smew_sums_add(&sums, &sift.ledger, sift.ledger.count - 1);
     }
     /* A failure to read will come again in the pass. */
     return smew_cursor_end(&cursor, NULL) && plain;
@@ -361,14 +419,15 @@ static gboolean ends_plainly(SmewSection *section)
 gboolean smew_section_sift(SmewSection *section, GError **error)
 {
     const SmewCensus *census = &section->census;
-    g_autoptr(SmewSums) sums = smew_sums_new(census->tallies->len);
-    g_autoptr(GArray) subtotal_rows = g_array_new(FALSE, FALSE, sizeof(gint64));
-    Sift sift = {.section = section, .sums = sums, .subtotal_rows = subtotal_rows};
-    gboolean has_gaps = census->last_row - census->first_row + 1 > census->records;
-    if (census->records == 0 ||
-        (census->last_block > 0 && !census->suspect && !has_gaps && ends_plainly(section)))
+    gboolean has_cause = census->last_block == 0 || census->suspect ||
+                         (section->declared_as && section->declared_as->total_rows > 0) ||
+                         section->nestings->len > 0 ||
+                         census->last_row - census->first_row + 1 > census->records;
+    if (census->records == 0 || (!has_cause && ends_plainly(section)))
         return TRUE;
 
+    g_auto(Sift) sift = {0};
+    start_sift(&sift, section);
     SmewCursor cursor;
     smew_cursor_start(&cursor, section->blocks, section->keys, NULL);
     while (smew_cursor_next(&cursor)) {
@@ -379,11 +438,10 @@ gboolean smew_section_sift(SmewSection *section, GError **error)
         else
             sift_row(&sift, &cursor);
     }
-    conclude(&sift);
-    Rows *all[] = {&sift.foot,  &sift.foot_totals, &sift.subtotals, &sift.headers,
-                   &sift.rules, &sift.comments,    &sift.doubtful,  &sift.rest,
-                   &sift.top,   &sift.stray,       &sift.end};
-    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        clear_rows(all[i]);
-    return smew_cursor_end(&cursor, error);
+    if (!smew_cursor_end(&cursor, error))
+        return FALSE;
+    if (sift.ledger.count > 0)
+        give_roles(&sift);
+    act_on_roles(&sift);
+    return TRUE;
 }

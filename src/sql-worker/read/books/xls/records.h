@@ -13,6 +13,7 @@ typedef struct {
     guint codepage; /* of text before version 8 */
     SmewStrings *strings;
     SmewStyles *styles;
+    GArray *text_styles; /* of SmewTextStyle, by a cell's style */
 } SmewXls;
 
 /* A position in the stream. Reading past the end of a record sets the book's fault and gives 0. */

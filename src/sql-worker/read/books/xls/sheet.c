@@ -24,6 +24,7 @@ enum {
 
     ROWS = 1 << 16,
     ROW_IS_HIDDEN = 0x20,
+    ROW_OUTLINE_LEVEL = 0x07,
     MAX_RECORDS_BEFORE_STRING = 8,
 };
 
@@ -107,10 +108,10 @@ static SmewCell take_result(Reader *reader)
         if (records->type == STRING || records->type == STRING_2)
             return take_text(reader);
     }
-    return (SmewCell){.kind = SMEW_CELL_EMPTY};
+    return smew_cell_of_text(SMEW_CELL_TEXT, "", 0);
 }
 
-static SmewCell take_value(Reader *reader)
+static SmewCell take_value(Reader *reader, gint64 column)
 {
     SmewRecords *records = &reader->records;
     switch (records->type) {
@@ -131,21 +132,21 @@ static SmewCell take_value(Reader *reader)
     case LABEL:
     case RSTRING:
         return take_text(reader);
-    default: {
-        SmewCell result = take_result(reader);
-        smew_cells_count_formula(reader->cells, &result);
-        return result;
-    }
+    default:
+        return smew_cells_formula(reader->cells, column, take_result(reader));
     }
 }
 
 /* The records of version 2 name a format themselves, and later ones a style. */
-static SmewShown take_style(SmewRecords *records)
+static SmewShown take_style(SmewRecords *records, SmewTextStyle *text)
 {
     SmewXls *xls = records->xls;
     if (records->type <= BOOLERR_2 || (records->type == FORMULA && xls->version == 2))
         return smew_styles_format(xls->styles, smew_records_take(records, 3) >> 8 & 0x3F);
-    return smew_styles_shown(xls->styles, smew_records_take(records, 2));
+    guint style = smew_records_take(records, 2);
+    if (style < xls->text_styles->len)
+        *text = g_array_index(xls->text_styles, SmewTextStyle, style);
+    return smew_styles_shown(xls->styles, style);
 }
 
 static void read_cells(Reader *reader)
@@ -154,12 +155,15 @@ static void read_cells(Reader *reader)
     SmewRecords *records = &reader->records;
     gint64 row = smew_records_take(records, 2) + 1, column = smew_records_take(records, 2) + 1;
     do {
-        SmewShown shown = take_style(records);
+        SmewTextStyle text = {0};
+        SmewShown shown = take_style(records, &text);
         if (records->type == LABELSST)
             smew_strings_put(records->xls->strings, smew_records_take(records, 4), reader->cells,
                              row, column);
         else
-            smew_cells_put_shown(reader->cells, row, column++, take_value(reader), shown);
+            smew_cells_put_shown(reader->cells, row, column, take_value(reader, column), shown);
+        text.is_text |= shown.kind == SMEW_SHOWN_TEXT;
+        smew_cells_style(reader->cells, row, column++, text);
     } while (records->type == MULRK && records->end - records->at >= MULRK_CELL_BYTES &&
              records->book->fault == NULL);
 }
@@ -173,7 +177,7 @@ static void read_merges(SmewRecords *records, SmewCells *cells)
 }
 
 /* A chart inside the sheet has its own BOF and EOF, and cells of its own between them. */
-static void find_cells(SmewRecords *records, SmewCells *cells, GArray *places, guint8 *hidden)
+static void find_cells(SmewRecords *records, SmewCells *cells, GArray *places, guint8 *row_flags)
 {
     if (smew_records_next(records) && !smew_records_is_bof(records->type))
         smew_book_damaged(records->book, "sheet \"%s\" is not where it should be", cells->sheet);
@@ -189,7 +193,7 @@ static void find_cells(SmewRecords *records, SmewCells *cells, GArray *places, g
         } else if (type == MERGECELLS) {
             read_merges(records, cells);
         } else if (type == ROW && records->end - records->at > 12) {
-            hidden[smew_le16(records->at)] = records->at[12] & ROW_IS_HIDDEN;
+            row_flags[smew_le16(records->at)] = records->at[12];
         }
     }
 }
@@ -205,18 +209,20 @@ static int compare_places(const void *a, const void *b)
 void smew_xls_read_sheet(SmewBook *book, const SmewSheet *sheet, SmewCells *cells)
 {
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
-    g_autofree guint8 *hidden = g_malloc0(ROWS);
+    g_autofree guint8 *row_flags = g_malloc0(ROWS);
     g_autoptr(GString) text = g_string_new(NULL);
     Reader reader = {smew_records_at(book, sheet->position), cells, text};
-    find_cells(&reader.records, cells, places, hidden);
+    find_cells(&reader.records, cells, places, row_flags);
     if (!cells->probing)
         g_array_sort(places, compare_places);
     for (guint i = 0; i < places->len && !smew_cells_done(cells); i++) {
         const Place *place = &g_array_index(places, Place, i);
         reader.records = smew_records_at(book, place->offset);
         smew_records_next(&reader.records);
+        cells->outline_level = row_flags[place->row] & ROW_OUTLINE_LEVEL;
         read_cells(&reader);
         if (i + 1 == places->len || place[1].row != place->row)
-            smew_cells_end_row(cells, place->row + 1, 1, hidden[place->row] != 0);
+            smew_cells_end_row(cells, place->row + 1, 1,
+                               (row_flags[place->row] & ROW_IS_HIDDEN) != 0);
     }
 }

@@ -74,12 +74,27 @@ static void read_strings(SmewRecords *records)
     }
 }
 
+static void read_style(SmewRecords *records)
+{
+    enum { FLAGS_BYTE = 4, HAS_QUOTE_PREFIX = 0x08, INDENT_BYTE = 8 };
+    SmewXls *xls = records->xls;
+    SmewTextStyle style = {0};
+    if (xls->version == 8 && records->end - records->at > INDENT_BYTE)
+        style = (SmewTextStyle){records->at[INDENT_BYTE] & 0x0F,
+                                (records->at[FLAGS_BYTE] & HAS_QUOTE_PREFIX) != 0};
+    g_array_append_val(xls->text_styles, style);
+    size_t bytes = records->type == XF ? 2 : 1;
+    smew_records_skip(records, bytes);
+    smew_styles_add_style(xls->styles, smew_records_take(records, bytes));
+}
+
 static void read_shared_records(SmewRecords *records)
 {
     SmewXls *xls = records->xls;
     g_autoptr(GString) text = g_string_new(NULL);
     guint formats = 0;
     records->book->asks_to_recalculate = TRUE; /* unless it names the engine that calculated it */
+    records->book->may_be_calculated = TRUE;
     while (smew_records_next(records) && records->type != SMEW_BIFF_EOF) {
         guint type = records->type;
         g_string_truncate(text, 0);
@@ -96,9 +111,7 @@ static void read_shared_records(SmewRecords *records)
         } else if (type == FORMAT || type == FORMAT_2) {
             read_format(records, &formats, text);
         } else if (type == XF || type == XF_3 || type == XF_4) {
-            size_t bytes = type == XF ? 2 : 1;
-            smew_records_skip(records, bytes);
-            smew_styles_add_style(xls->styles, smew_records_take(records, bytes));
+            read_style(records);
         } else if (type == SST) {
             read_strings(records);
         }
@@ -131,6 +144,7 @@ static void open_xls(SmewBook *book)
     SmewXls *xls = book->state = g_new0(SmewXls, 1);
     xls->strings = smew_strings_new();
     xls->styles = smew_styles_new();
+    xls->text_styles = g_array_new(FALSE, FALSE, sizeof(SmewTextStyle));
     xls->stream = g_bytes_get_size(file) >= 8 && smew_compound_starts(g_bytes_get_data(file, NULL))
                       ? smew_compound_workbook(book, file)
                       : g_bytes_ref(file);
@@ -146,6 +160,7 @@ static void free_xls(gpointer state)
     g_bytes_unref(xls->stream);
     smew_strings_free(xls->strings);
     smew_styles_free(xls->styles);
+    g_array_unref(xls->text_styles);
     g_free(xls);
 }
 

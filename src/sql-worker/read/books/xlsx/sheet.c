@@ -149,10 +149,9 @@ static SmewCell read_content(Reader *reader, Stored *stored)
     SmewCell cell = inline_text->len > 0
                         ? smew_cell_of_text(SMEW_CELL_TEXT, inline_text->str, inline_text->len)
                         : cell_of_value(value, *stored);
-    if (has_formula) {
-        gboolean saved = has_value ? cell.kind != SMEW_CELL_EMPTY : inline_text->len > 0;
-        smew_cells_count_formula(reader->cells, saved ? &cell : NULL);
-    }
+    if (has_formula && (*stored != SHARED || cell.kind == SMEW_CELL_EMPTY))
+        cell = smew_cells_formula(reader->cells, reader->column,
+                                  has_value || inline_text->len > 0 ? cell : (SmewCell){0});
     if (inline_text->len > 0)
         *stored = TEXT;
     return cell;
@@ -176,6 +175,13 @@ static void read_cell(Reader *reader)
     else
         smew_cells_put_shown(reader->cells, reader->row, reader->column, cell,
                              smew_styles_shown(reader->xlsx->styles, style));
+    if (stored != SHARED && stored != TEXT)
+        return;
+    const GArray *styles = reader->xlsx->text_styles;
+    SmewTextStyle text =
+        style < styles->len ? g_array_index(styles, SmewTextStyle, style) : (SmewTextStyle){0};
+    text.is_text |= smew_styles_shown(reader->xlsx->styles, style).kind == SMEW_SHOWN_TEXT;
+    smew_cells_style(reader->cells, reader->row, reader->column, text);
 }
 
 static void start_row(Reader *reader)
@@ -187,14 +193,22 @@ static void start_row(Reader *reader)
     reader->row = row;
     reader->column = 0;
     reader->row_hidden = smew_xml_flag(reader->xml, "hidden");
+    gint64 level = smew_xml_count(smew_xml_get(reader->xml, "outlineLevel"), 0);
+    reader->cells->outline_level = (int)MIN(level, G_MAXUINT8);
+}
+
+SmewDeclaredTable smew_xlsx_range(SmewXmlBytes text)
+{
+    gint64 first_row = 0, first_column = 0, last_row = 0, last_column = 0;
+    read_address(read_address(text, &first_row, &first_column), &last_row, &last_column);
+    return (SmewDeclaredTable){first_row, last_row, first_column, last_column, .name = NULL};
 }
 
 static void read_merge(Reader *reader)
 {
-    gint64 first_row = 0, first_column = 0, last_row = 0, last_column = 0;
-    SmewXmlBytes rest = read_address(smew_xml_get(reader->xml, "ref"), &first_row, &first_column);
-    read_address(rest, &last_row, &last_column);
-    smew_cells_merge(reader->cells, first_row, last_row, first_column, last_column);
+    SmewDeclaredTable range = smew_xlsx_range(smew_xml_get(reader->xml, "ref"));
+    smew_cells_merge(reader->cells, range.first_row, range.last_row, (gint64)range.first_column,
+                     (gint64)range.last_column);
 }
 
 void smew_xlsx_read_sheet(SmewBook *book, const SmewSheet *sheet, SmewCells *cells)

@@ -2,11 +2,12 @@
  * sheets, the styles and the shared strings. */
 #include "sql-worker/read/books/xlsx/xlsx.h"
 
-enum { MAX_LINKS = 1 << 20 };
+enum { MAX_LINKS = 1 << 20, MAX_STYLES = 1 << 20, MAX_TABLES = 1000 };
 
 /* A part's relationships. Strict and transitional types differ only before their last segment. */
 typedef struct {
     GHashTable *by_id, *by_type; /* to the name of a part */
+    GPtrArray *tables;           /* the parts of that type */
 } Links;
 
 static char *resolve(SmewBook *book, const char *from, char *target)
@@ -36,13 +37,16 @@ static void add_link(SmewXml *xml, const char *from, Links *links)
         g_hash_table_insert(links->by_id, g_steal_pointer(&id), g_strdup(path + 1));
     else /* charts, dialogs and macros are sheets too, but hold no table */
         g_hash_table_insert(links->by_id, g_steal_pointer(&id), NULL);
+    if (strcmp(kind, "table") == 0)
+        g_ptr_array_add(links->tables, g_strdup(path + 1));
     g_hash_table_insert(links->by_type, kind, g_strdup(path + 1));
 }
 
 static Links read_links(SmewBook *book, const char *from)
 {
     Links links = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                   g_ptr_array_new_with_free_func(g_free)};
     const char *slash = strrchr(from, '/'), *leaf = slash ? slash + 1 : from;
     g_autofree char *name = g_strdup_printf("%.*s_rels/%s.rels", (int)(leaf - from), from, leaf);
     if (smew_archive_has(book->archive, name)) {
@@ -58,6 +62,7 @@ static void clear_links(Links *links)
 {
     g_hash_table_unref(links->by_id);
     g_hash_table_unref(links->by_type);
+    g_ptr_array_unref(links->tables);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Links, clear_links)
 
@@ -121,6 +126,7 @@ static void open_xlsx(SmewBook *book)
     xlsx->strings_part = find_part(book, &links, "sharedStrings", "xl/sharedStrings.xml");
     xlsx->styles_part = find_part(book, &links, "styles", "xl/styles.xml");
     xlsx->styles = smew_styles_new();
+    xlsx->text_styles = g_array_new(FALSE, FALSE, sizeof(SmewTextStyle));
     read_workbook(book, part, &links);
     smew_book_find_empty(book);
 }
@@ -137,6 +143,13 @@ static void read_styles(SmewBook *book, SmewXlsx *xlsx)
                                        smew_xml_count(smew_xml_get(xml, "numFmtId"), -1), code);
         } else if (smew_xml_is(xml, "xf")) {
             smew_styles_add_style(xlsx->styles, smew_xml_count(smew_xml_get(xml, "numFmtId"), 0));
+            SmewTextStyle style = {.is_text = smew_xml_flag(xml, "quotePrefix")};
+            if (xlsx->text_styles->len < MAX_STYLES)
+                g_array_append_val(xlsx->text_styles, style);
+        } else if (smew_xml_is(xml, "alignment") && xlsx->text_styles->len > 0) {
+            gint64 indent = smew_xml_count(smew_xml_get(xml, "indent"), 0);
+            g_array_index(xlsx->text_styles, SmewTextStyle, xlsx->text_styles->len - 1).indent =
+                MIN(indent, G_MAXUINT8);
         } else if (xml->depth == 2 && !smew_xml_is(xml, "numFmts") &&
                    !smew_xml_is(xml, "cellXfs")) {
             /* Named and conditional styles hold the same tags, which no cell points to. */
@@ -159,6 +172,27 @@ static void read_strings(SmewBook *book, SmewXlsx *xlsx)
     }
 }
 
+static void read_table(SmewBook *book, const char *part, SmewCells *cells)
+{
+    g_autoptr(SmewXml) xml = smew_xml_open(book, part);
+    if (!smew_xml_next(xml, 0, NULL) || !smew_xml_is(xml, "table"))
+        return;
+    g_autofree char *name = smew_xml_dup(xml, "displayName");
+    SmewDeclaredTable table = smew_xlsx_range(smew_xml_get(xml, "ref"));
+    table.name = name;
+    table.header_rows = smew_xml_count(smew_xml_get(xml, "headerRowCount"), 1) > 0;
+    table.total_rows = smew_xml_count(smew_xml_get(xml, "totalsRowCount"), 0) > 0;
+    smew_cells_declare_table(cells, &table);
+}
+
+static void read_tables(SmewBook *book, const SmewSheet *sheet, SmewCells *cells)
+{
+    g_auto(Links) links = read_links(book, sheet->part);
+    for (guint i = 0; i < MIN(links.tables->len, MAX_TABLES); i++)
+        if (smew_archive_has(book->archive, links.tables->pdata[i]))
+            read_table(book, links.tables->pdata[i], cells);
+}
+
 static void read_xlsx(SmewBook *book, const SmewSheet *sheet, SmewCells *cells)
 {
     SmewXlsx *xlsx = book->state;
@@ -168,6 +202,11 @@ static void read_xlsx(SmewBook *book, const SmewSheet *sheet, SmewCells *cells)
             read_styles(book, xlsx);
         if (xlsx->strings_part != NULL)
             read_strings(book, xlsx);
+    }
+    /* The cells can be read without their tables, so a fault in those stops nothing. */
+    if (!cells->probing && book->fault == NULL) {
+        read_tables(book, sheet, cells);
+        smew_book_check(book, NULL);
     }
     smew_xlsx_read_sheet(book, sheet, cells);
 }
@@ -179,6 +218,7 @@ static void free_xlsx(gpointer state)
     g_free(xlsx->styles_part);
     smew_strings_free(xlsx->strings);
     smew_styles_free(xlsx->styles);
+    g_array_unref(xlsx->text_styles);
     g_free(xlsx);
 }
 

@@ -1,0 +1,212 @@
+/* Names the tables of a file or sheet, and narrows the section to the one that is wanted. A listing
+ * and a load look at the same first rows, so they find the same tables. */
+#include "sql-worker/read/grid/section.h"
+
+#include "base/notes.h"
+#include "base/text.h"
+#include "sql-worker/read/grid/regions.h"
+#include "sql-worker/read/parts.h"
+
+enum { SURVEYED_BLOCKS = 4, LISTED_TABLES = 8 };
+
+static gboolean starts_as_figure(const SmewCell *cell)
+{
+    if (cell->kind != SMEW_CELL_TEXT)
+        return cell->kind != SMEW_CELL_EMPTY;
+    return cell->length > 0 &&
+           (smew_is_digit(cell->text[0]) ||
+            (cell->length > 1 && smew_is_digit(cell->text[1]) && !g_ascii_isalpha(cell->text[0])));
+}
+
+typedef struct {
+    gint64 previous_row;
+    int rows; /* of several cells */
+    gboolean is_broken, has_figures;
+    guint8 *used;
+    size_t first, end, used_count;
+} Glance;
+
+static gboolean may_start_table(Glance *glance, const SmewCursor *cursor)
+{
+    int filled = 0;
+    gboolean has_figures = FALSE;
+    gboolean is_solid = glance->rows > 0 && glance->used_count == glance->end - glance->first;
+    for (size_t i = 0; i < cursor->count; i++) {
+        if (smew_cell_is_blank(&cursor->cells[i]))
+            continue;
+        filled++;
+        has_figures |= starts_as_figure(&cursor->cells[i]);
+        if (filled > 1 && has_figures && is_solid && cursor->count <= glance->end)
+            break;
+    }
+    glance->is_broken |= glance->rows > 0 && (filled < 2 || cursor->row > glance->previous_row + 1);
+    glance->previous_row = cursor->row;
+    if (filled < 2)
+        return FALSE;
+    for (size_t i = 0; i < cursor->count && !(is_solid && cursor->count <= glance->end); i++) {
+        if (glance->used[i] || smew_cell_is_blank(&cursor->cells[i]))
+            continue;
+        glance->used[i] = TRUE;
+        glance->first = glance->used_count++ == 0 ? i : MIN(glance->first, i);
+        glance->end = MAX(glance->end, i + 1);
+    }
+    gboolean starts = glance->is_broken || (glance->has_figures && !has_figures);
+    glance->has_figures |= has_figures;
+    glance->rows++;
+    return starts;
+}
+
+static SmewHeadLimits survey_limits(const SmewSection *section)
+{
+    return (SmewHeadLimits){G_MAXINT, SMEW_GRID_SURVEYED_CELLS,
+                            section->blocks->is_text ? SURVEYED_BLOCKS : G_MAXUINT};
+}
+
+/* Spares a plain file the reading of its values: its rows are one run, with no blank column. */
+static gboolean is_one_block(SmewSection *section)
+{
+    SmewHeadLimits limits = survey_limits(section);
+    g_autofree guint8 *used = g_malloc0(SMEW_GRID_MAX_COLUMNS);
+    Glance glance = {.used = used};
+    SmewCursor cursor;
+    smew_cursor_start(&cursor, section->blocks, section->keys, NULL);
+    gboolean is_one = TRUE;
+    for (size_t cells = 0; is_one && cells < limits.cells && smew_cursor_next(&cursor) &&
+                           cursor.block < limits.blocks;
+         cells += cursor.count)
+        is_one = !may_start_table(&glance, &cursor);
+    /* A failure to read will come again. */
+    smew_cursor_end(&cursor, NULL);
+    return is_one && glance.used_count == glance.end - glance.first;
+}
+
+/* The first, unless a later one is plainly what the file is for. */
+static guint find_main(const GArray *tables)
+{
+    const SmewRegion *all = (const SmewRegion *)tables->data, *best = all;
+    for (const SmewRegion *table = all + 1; table < all + tables->len; table++) {
+        gboolean is_larger =
+            (gint64)table->rows * table->width >= 2 * (gint64)best->rows * best->width;
+        gboolean is_wider = table->width > best->width && table->rows >= best->rows;
+        if (table->has_header ? is_larger || is_wider || !best->has_header : is_larger && is_wider)
+            best = table;
+    }
+    return (guint)(best - all);
+}
+
+/* Such as Table2, which a spreadsheet program made up. */
+static gboolean is_numbered_name(const char *name)
+{
+    return *name == '\0' || g_ascii_isdigit(name[strlen(name) - 1]);
+}
+
+static char *title_of(const SmewRegion *table, guint index, GHashTable *taken)
+{
+    const char *name = table->declared ? table->declared->name : NULL;
+    if (name == NULL || (table->caption != NULL && is_numbered_name(name)))
+        name = table->caption;
+    g_autofree char *number = g_strdup_printf("%u", index + 1);
+    return smew_names_take(taken, name && *name ? name : number);
+}
+
+static void narrow(SmewSection *section, const SmewRegion *table)
+{
+    section->narrowed = *section->keys;
+    section->narrowed.first_row = table->area.first_row;
+    section->narrowed.last_row = table->area.last_row;
+    section->narrowed.first_column = table->area.first_column;
+    section->narrowed.end_column = table->area.end_column;
+    section->narrowed.has_range = TRUE;
+    section->keys = &section->narrowed;
+}
+
+static void note_others(SmewSection *section, const SmewRegions *regions, gboolean is_main)
+{
+    if (regions->first_aside_row > 0 && is_main) {
+        g_autofree char *quote = smew_text_quote(regions->asides->pdata[0]);
+        smew_notes_add(section->notes, regions->aside_is_above ? "title_rows" : "footnote_rows",
+                       "left out captions that stand apart from the table, from row "
+                       "%" G_GINT64_FORMAT " on: %s. To choose the rows, set range.",
+                       regions->first_aside_row, quote);
+    }
+    if (section->further->len == 0 || !is_main)
+        return;
+    g_autofree char *titles = smew_text_list(section->further, LISTED_TABLES);
+    smew_notes_add(section->notes, "more_tables",
+                   "it holds %u tables, and this is the main one. The others add their title or "
+                   "number to its name: %s.",
+                   regions->tables->len, titles);
+}
+
+static gboolean fail_unknown(const SmewSection *section, GError **error)
+{
+    g_autofree char *titles = smew_text_list(section->further, LISTED_TABLES);
+    return smew_fail(error, SMEW_ERROR_SOURCE_UNKNOWN,
+                     "It has no table \"%s\". Besides the main "
+                     "one, it has: %s.",
+                     section->wanted, *titles ? titles : "none");
+}
+
+static gboolean choose_among(SmewSection *section, const SmewRegions *regions, GError **error)
+{
+    const SmewRegion *tables = (const SmewRegion *)regions->tables->data;
+    guint main_index = find_main(regions->tables);
+    const SmewRegion *chosen = section->wanted ? NULL : &tables[main_index];
+    g_autoptr(GHashTable) taken = smew_names_new();
+    for (guint i = 0; i < regions->tables->len; i++) {
+        if (i == main_index)
+            continue;
+        char *title = title_of(&tables[i], i, taken);
+        g_ptr_array_add(section->further, title);
+        if (section->wanted != NULL && g_ascii_strcasecmp(title, section->wanted) == 0)
+            chosen = &tables[i];
+    }
+    if (chosen == NULL)
+        return fail_unknown(section, error);
+    section->declared_as = chosen->declared;
+    if (regions->tables->len == 1 && regions->first_aside_row == 0)
+        return TRUE;
+    narrow(section, chosen);
+    for (guint i = 0; i < regions->asides->len; i++)
+        smew_section_describe(section, regions->asides->pdata[i]);
+    note_others(section, regions, section->wanted == NULL);
+    return TRUE;
+}
+
+gboolean smew_section_choose_table(SmewSection *section, GError **error)
+{
+    if (section->layout != SMEW_GRID_LOOSE || section->keys->has_range ||
+        section->keys->has_header_row)
+        return TRUE;
+    if (section->declared->len == 0 && is_one_block(section))
+        return section->wanted == NULL || fail_unknown(section, error);
+    g_auto(SmewHead) head = {0};
+    if (!smew_head_read(&head, section->blocks, section->keys, section->first_row,
+                        survey_limits(section), error))
+        return FALSE;
+    smew_head_close_spacing(&head);
+    section->surveyed_end = head.count > 0 ? head.rows[head.count - 1].number : 0;
+    g_auto(SmewRegions) regions = {0};
+    smew_regions_find(&regions, &head, section->declared);
+    if (regions.tables->len > 0)
+        return choose_among(section, &regions, error);
+    return section->wanted == NULL || fail_unknown(section, error);
+}
+
+json_object *smew_section_inspection(const SmewSection *section, const char *sheet)
+{
+    json_object *reply = json_object_new_object();
+    json_object *columns = smew_json_set(reply, "columns", json_object_new_array());
+    for (size_t i = section->left; i < section->fields->len; i++) {
+        g_autofree char *name = smew_section_name(section, i);
+        if (!section->has_header || smew_section_field(section, i)->name != NULL)
+            smew_json_push_text(columns, name);
+    }
+    json_object *parts = smew_json_set(reply, "parts", json_object_new_array());
+    for (guint i = 0; i < section->further->len; i++) {
+        const char *title = section->further->pdata[i];
+        g_autofree char *name = sheet ? g_strconcat(sheet, "/", title, NULL) : g_strdup(title);
+        smew_json_set_text(smew_parts_add(parts, name), "title", title);
+    }
+    return reply;
+}

@@ -1,0 +1,190 @@
+#include "sql-worker/read/grid/ledger.h"
+
+#include "base/notes.h"
+#include "sandbox/job.h"
+#include <math.h>
+
+enum { DETAILED_ROWS = 20000, MOST_DECIMALS = 4, KEPT_BYTES = 600 };
+
+void smew_ledger_init(SmewLedger *ledger, SmewSection *section)
+{
+    *ledger = (SmewLedger){.section = section,
+                           .texts = g_string_chunk_new(4096),
+                           .is_detailed = section->census.records <= DETAILED_ROWS};
+    const GArray *tallies = section->census.tallies;
+    for (guint i = 0; i < tallies->len && ledger->width < SMEW_LEDGER_COLUMNS; i++)
+        if (g_array_index(tallies, SmewTally, i).counts[SMEW_SENSE_NUMBER] > 0)
+            ledger->columns[ledger->width++] = i;
+}
+
+void smew_ledger_clear(SmewLedger *ledger)
+{
+    g_free(ledger->lines);
+    g_free(ledger->figures);
+    g_clear_pointer(&ledger->texts, g_string_chunk_free);
+}
+
+static gboolean is_whole(double number)
+{
+    return fabs(number - round(number)) <= fabs(number) * 1e-12;
+}
+
+SmewFigure smew_figure_of(const SmewValue *value, guint mark)
+{
+    double number = smew_value_real(value, mark), unit = 0;
+    if (!value->is_real && value->number.exponent < 0 && !(value->number.whole_if & mark))
+        unit = pow(10, value->number.exponent);
+    /* A sheet does not say how its numbers were rounded. */
+    for (int decimals = MOST_DECIMALS; value->is_real && decimals > 0; decimals--)
+        unit = is_whole(number * pow(10, decimals)) ? pow(10, -decimals) : unit;
+    return (SmewFigure){number, number, number, (float)unit, 1};
+}
+
+static void add_figures(SmewFigure *sums, const SmewFigure *figures, int width)
+{
+    for (int i = 0; i < width; i++) {
+        SmewFigure sum = sums[i], figure = figures[i];
+        if (sum.count == 0)
+            sums[i] = figure;
+        else if (figure.count > 0)
+            sums[i] = (SmewFigure){sum.sum + figure.sum, MIN(sum.lowest, figure.lowest),
+                                   MAX(sum.highest, figure.highest),
+                                   sum.unit && figure.unit ? MIN(sum.unit, figure.unit)
+                                                           : sum.unit + figure.unit,
+                                   sum.count + figure.count};
+    }
+}
+
+SmewLine *smew_ledger_add(SmewLedger *ledger, const SmewLine *line, const SmewFigure *figures)
+{
+    if (ledger->count == ledger->capacity) {
+        ledger->capacity = MAX(ledger->capacity * 2, 64);
+        ledger->lines = g_renew(SmewLine, ledger->lines, ledger->capacity);
+        ledger->figures =
+            g_renew(SmewFigure, ledger->figures, (size_t)ledger->capacity * ledger->width + 1);
+    }
+    memcpy(ledger->figures + (size_t)ledger->count * ledger->width, figures,
+           ledger->width * sizeof *figures);
+    ledger->lines[ledger->count] = *line;
+    return &ledger->lines[ledger->count++];
+}
+
+void smew_ledger_extend(SmewLedger *ledger, gint64 row, const SmewFigure *figures)
+{
+    int last = ledger->count - 1;
+    ledger->lines[last].last_row = row;
+    ledger->lines[last].records++;
+    add_figures(ledger->figures + (size_t)last * ledger->width, figures, ledger->width);
+}
+
+SmewCell smew_ledger_keep(SmewLedger *ledger, const SmewCell *cell)
+{
+    if (smew_cell_is_blank(cell))
+        return (SmewCell){0};
+    SmewCell copy = *cell;
+    if (smew_cell_has_text(cell)) {
+        copy.length = smew_cell_cut(cell, KEPT_BYTES);
+        copy.text = g_string_chunk_insert_len(ledger->texts, cell->text, copy.length);
+    }
+    return copy;
+}
+
+gboolean smew_ledger_is_full(const SmewLedger *ledger)
+{
+    size_t line = 2 * sizeof(SmewLine) + ledger->width * sizeof(SmewFigure);
+    return !ledger->is_detailed && (size_t)ledger->count * line > (size_t)smew_granted()->memory_mb
+                                                                      << 17;
+}
+
+void smew_sums_add(SmewSums *sums, const SmewLedger *ledger, int line)
+{
+    sums->records += ledger->lines[line].records;
+    add_figures(sums->figures, smew_ledger_figures(ledger, line), ledger->width);
+}
+
+static double unit_of(SmewFigure figure, SmewFigure sum)
+{
+    return figure.unit && sum.unit ? MIN(figure.unit, sum.unit) : figure.unit + sum.unit;
+}
+
+/* Rounding errors grow as the root of their count. */
+static gboolean is_sum(SmewFigure figure, SmewFigure sum)
+{
+    double slack = MIN(unit_of(figure, sum) * sqrt(sum.count) * 0.6, fabs(sum.sum) / 100);
+    return fabs(figure.sum - sum.sum) <= slack + fabs(sum.sum) * 1e-11;
+}
+
+static gboolean is_rounded_sum(SmewFigure figure, SmewFigure sum)
+{
+    double unit = figure.unit ? figure.unit : sum.unit && is_whole(figure.sum) ? 0.5 : 1;
+    double slack = MIN(unit * ceil(sqrt(sum.count) * 0.7) * 1.001, fabs(sum.sum) / 100);
+    gboolean is_exact = !figure.unit && !is_whole(figure.sum);
+    return is_sum(figure, sum) || (!is_exact && fabs(figure.sum - sum.sum) <= slack);
+}
+
+/* 2500 says as little as 25 does. */
+static double bits_of(SmewFigure figure)
+{
+    double digits = round(fabs(figure.sum) / (figure.unit ? figure.unit : 1));
+    while (digits >= 10 && digits < 1e18 && fmod(digits, 10) == 0)
+        digits /= 10;
+    return log2(MAX(digits, 1));
+}
+
+SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *sums)
+{
+    SmewProof proof = {0};
+    for (int i = 0; i < ledger->width; i++) {
+        SmewFigure figure = smew_ledger_figures(ledger, line)[i], sum = sums->figures[i];
+        if (figure.count != 1 || figure.sum == 0 || sum.count == 0)
+            continue;
+        double value = figure.sum, mean = sum.sum / sum.count;
+        gboolean rounded = is_rounded_sum(figure, sum), exact = rounded && is_sum(figure, sum);
+        proof.numbers++;
+        proof.sums += exact;
+        proof.rounded += rounded;
+        proof.bits += exact ? bits_of(figure) : 0;
+        proof.near += fabs(value - sum.sum) <= fabs(sum.sum) / 100;
+        proof.means += !exact && fabs(value - mean) <= MAX(figure.unit / 2, fabs(mean) * 1e-3);
+        proof.within += !rounded && value >= sum.lowest && value <= sum.highest;
+        proof.beyond += fabs(value) >= fabs(sum.sum) * 0.99;
+        proof.highest += value > sum.highest;
+    }
+    return proof;
+}
+
+/* Beside a true sum, or in a row whose file calls it a total, a lesser figure is a rate or such. */
+static gboolean disagrees(const SmewLedger *ledger, int line, int column, const SmewSums *sums,
+                          gboolean may_be_statistic)
+{
+    SmewFigure figure = smew_ledger_figures(ledger, line)[column], sum = sums->figures[column];
+    if (figure.count != 1 || sum.count == 0 || is_rounded_sum(figure, sum) ||
+        figure.sum == sum.count || figure.sum == (double)sums->records)
+        return FALSE;
+    if (figure.sum < sum.lowest || figure.sum > sum.highest)
+        return !may_be_statistic || fabs(figure.sum) > MAX(fabs(sum.lowest), fabs(sum.highest));
+    gboolean is_mean = fabs(figure.sum - sum.sum / sum.count) <= MAX(figure.unit, 0.5);
+    return !may_be_statistic && !is_mean;
+}
+
+void smew_ledger_check_total(SmewLedger *ledger, int line, const SmewSums *sums)
+{
+    const SmewLine *total = &ledger->lines[line];
+    gboolean lenient =
+        total->is_declared_total || smew_ledger_prove(ledger, line, sums).rounded > 0;
+    for (int i = 0; i < ledger->width && !ledger->has_mismatch; i++) {
+        if (!disagrees(ledger, line, i, sums, lenient))
+            continue;
+        g_autofree char *name = smew_section_name(ledger->section, ledger->columns[i]);
+        g_autofree char *quote = smew_text_quote(total->text);
+        char stated[G_ASCII_DTOSTR_BUF_SIZE], summed[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_formatd(stated, sizeof stated, "%.14g", smew_ledger_figures(ledger, line)[i].sum);
+        g_ascii_formatd(summed, sizeof summed, "%.14g", sums->figures[i].sum);
+        smew_notes_add(ledger->section->notes, "total_mismatch",
+                       "the total in row %" G_GINT64_FORMAT " (%s) gives %s for %s, but its rows "
+                       "add up to %s. Rows may be missing from the file, or the total may be out "
+                       "of date. Answers use the rows.",
+                       total->row, quote, stated, name, summed);
+        ledger->has_mismatch = TRUE;
+    }
+}

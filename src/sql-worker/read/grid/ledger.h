@@ -1,0 +1,136 @@
+/* ledger.h: a table's body, boiled down to what tells each row's role.
+ *
+ *   sift.c     writes a line for each row, and later acts on the roles
+ *   parents.c  rows that hold the sum of the rows below them
+ *   totals.c   rows that hold the sum of the rows above them, and the table's foot
+ *   groups.c   headings
+ *   stubs.c    labels that are given once for several rows
+ *
+ * In a long table, a run of plain records shares one line. */
+#pragma once
+#include "sql-worker/read/grid/labels.h"
+#include "sql-worker/read/grid/section.h"
+#include <stdbool.h>
+
+enum { SMEW_LEDGER_COLUMNS = 16, SMEW_LEDGER_STUBS = 3 };
+
+/* The numbers of one column, in one row or in many. */
+typedef struct {
+    double sum, lowest, highest;
+    float unit; /* the worth of the last decimal; 0 for a whole number */
+    guint32 count;
+} SmewFigure;
+
+typedef struct {
+    gint64 records;
+    SmewFigure figures[SMEW_LEDGER_COLUMNS];
+} SmewSums;
+
+typedef struct {
+    SmewLabel label;
+    size_t first; /* the first filled column */
+    int depth;    /* of its indent */
+    int filled, words, values, figures;
+    int gaps;     /* blanks where records have something */
+    int key_gaps; /* those among the words, or in the first column */
+    int misfits;  /* words where records have values */
+    int echoes;   /* cells that say what the header says */
+    bool after_gap, starts_with_words, starts_as_misfit;
+    bool is_short; /* it has fewer fields than the header */
+} SmewRowShape;
+
+typedef enum {
+    SMEW_ROLE_RECORD,
+    SMEW_ROLE_DOUBTFUL, /* a record that may be a total, so no sum takes it in */
+    SMEW_ROLE_HEADING,
+    SMEW_ROLE_PARENT, /* a heading with the sums of its rows */
+    SMEW_ROLE_TOTAL,
+    SMEW_ROLE_REMARK,
+} SmewRole;
+
+typedef struct {
+    gint64 row, last_row, records;
+    SmewRowShape shape;
+    const char *text;                  /* its cells; of a plain record, only the first */
+    SmewCell lead;                     /* its first filled cell */
+    SmewCell stubs[SMEW_LEDGER_STUBS]; /* its cells in the table's first columns */
+    bool is_footnote;                  /* if no record follows */
+    bool before_header, is_declared_total;
+
+    SmewRole role;
+    int from; /* of a total that adds up: the first line that it sums; else -1 */
+    int end;  /* of a parent: the line after its last */
+} SmewLine;
+
+typedef struct {
+    SmewSection *section;
+    size_t columns[SMEW_LEDGER_COLUMNS]; /* the section's, for each figure */
+    int width;                           /* how many of them */
+    SmewLine *lines;
+    int count, capacity;
+    SmewFigure *figures;
+    GStringChunk *texts;
+    gboolean is_detailed; /* each row has a line of its own */
+    int foot;             /* the first line below the last record */
+    gboolean has_mismatch;
+} SmewLedger;
+
+/* Borrows `section`, whose census has been taken. */
+void smew_ledger_init(SmewLedger *ledger, SmewSection *section);
+void smew_ledger_clear(SmewLedger *ledger);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SmewLedger, smew_ledger_clear)
+
+SmewFigure smew_figure_of(const SmewValue *value, guint mark);
+
+/* Copies `line` and its figures, and gives the copy. It moves at the next call. */
+SmewLine *smew_ledger_add(SmewLedger *ledger, const SmewLine *line, const SmewFigure *figures);
+/* Makes one more record part of the last line. */
+void smew_ledger_extend(SmewLedger *ledger, gint64 row, const SmewFigure *figures);
+/* A copy of `cell` that lasts as long as the ledger. */
+SmewCell smew_ledger_keep(SmewLedger *ledger, const SmewCell *cell);
+/* Whether it takes more than its share of the worker's memory. */
+gboolean smew_ledger_is_full(const SmewLedger *ledger);
+
+static inline const SmewFigure *smew_ledger_figures(const SmewLedger *ledger, int line)
+{
+    return ledger->figures + (size_t)line * ledger->width;
+}
+
+/* Words alone, where records have more. */
+static inline gboolean smew_line_is_bare(const SmewLine *line)
+{
+    return line->shape.gaps > 0 && line->shape.figures == 0 && line->shape.filled <= 2 &&
+           (line->shape.filled == 1 || line->shape.values == 0);
+}
+
+void smew_sums_add(SmewSums *sums, const SmewLedger *ledger, int line);
+
+/* How many of a line's numbers are what, beside the sums of other lines. Zeros prove nothing. */
+typedef struct {
+    int numbers;
+    int sums;    /* but for the rounding of decimals */
+    int rounded; /* sums, had all been rounded to their last digit */
+    int near;    /* within a hundredth of the sum */
+    int means;
+    int within;  /* no sums, but between the least and the greatest, as a rate would be */
+    int highest; /* above each record */
+    int beyond;  /* at least as large as the sum */
+    double bits; /* how unlikely the sums are by chance */
+} SmewProof;
+SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *sums);
+
+/* Whether the proof bears out a row that is known to be some kind of total. */
+static inline gboolean smew_proof_holds(SmewProof proof)
+{
+    return proof.rounded > 0 &&
+           (proof.rounded * 2 >= proof.numbers || proof.rounded + proof.within == proof.numbers);
+}
+
+/* Warns, once for a table, if a total's figure is not what its rows give. */
+void smew_ledger_check_total(SmewLedger *ledger, int line, const SmewSums *sums);
+
+/* The stages, in their order. */
+void smew_ledger_find_parents(SmewLedger *ledger);
+void smew_ledger_find_totals(SmewLedger *ledger);
+void smew_ledger_find_groups(SmewLedger *ledger);
+void smew_ledger_fill_labels(SmewLedger *ledger);

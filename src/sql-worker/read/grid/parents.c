@@ -1,0 +1,242 @@
+/* A parent stands above its rows. Its place shows it: less indented, or with fewer keys. Where
+ * nothing shows it, the figures alone must, by parting the whole table into groups. */
+#include "sql-worker/read/grid/ledger.h"
+
+#include "base/notes.h"
+
+enum { DEEPEST = 1 << 12, MOST_LEVELS = 3, SURE_BITS = 14, FEWEST_ADDENDS = 3 };
+
+/* A row's rank is less than that of its children. */
+typedef int (*Rank)(const SmewLine *line);
+
+static int rank_by_place(const SmewLine *line)
+{
+    return (int)line->shape.first * DEEPEST + MIN(line->shape.depth, DEEPEST - 1);
+}
+
+static int rank_by_keys(const SmewLine *line)
+{
+    return -line->shape.key_gaps - (line->shape.label >= SMEW_LABEL_PHRASE) -
+           (line->shape.label == SMEW_LABEL_TOTAL);
+}
+
+static gboolean may_be_parent(const SmewLedger *ledger, int index, Rank rank)
+{
+    const SmewLine *line = &ledger->lines[index], *next = line + 1;
+    if (index + 1 == ledger->count || line->role != SMEW_ROLE_RECORD || line->records > 1 ||
+        line->shape.figures == 0 || rank(next) <= rank(line))
+        return FALSE;
+    if (rank != rank_by_place || next->shape.first == line->shape.first)
+        return TRUE;
+    /* With a label in its children's column too, it is only the first of them. */
+    size_t stub = next->shape.first - ledger->section->left;
+    return stub < SMEW_LEDGER_STUBS && line->stubs[stub].kind == SMEW_CELL_EMPTY;
+}
+
+static SmewSums sum_children(SmewLedger *ledger, int index, Rank rank)
+{
+    SmewLine *parent = &ledger->lines[index];
+    SmewSums sums = {0};
+    int end = index + 1;
+    for (; end < ledger->count && rank(&ledger->lines[end]) > rank(parent); end++) {
+        const SmewLine *child = &ledger->lines[end];
+        if (child->role == SMEW_ROLE_RECORD && child->shape.figures > 0 &&
+            child->shape.label != SMEW_LABEL_TOTAL)
+            smew_sums_add(&sums, ledger, end);
+    }
+    parent->end = end;
+    return sums;
+}
+
+static int first_with_figures(const SmewLedger *ledger)
+{
+    int index = 0;
+    while (index < ledger->count && ledger->lines[index].shape.figures == 0)
+        index++;
+    return index;
+}
+
+static void forget_parents(SmewLedger *ledger)
+{
+    for (int i = 0; i < ledger->count; i++)
+        ledger->lines[i].role = SMEW_ROLE_RECORD;
+}
+
+static void note_nested(SmewLedger *ledger, const SmewLine *line)
+{
+    g_autofree char *quote = smew_text_quote(line->text);
+    smew_notes_add(ledger->section->notes, "nested_rows",
+                   "kept row %" G_GINT64_FORMAT " (%s) and the rows that are indented under it, "
+                   "which do not add up to it. If they are parts of it, a sum counts them twice.",
+                   line->row, quote);
+}
+
+typedef struct {
+    int candidates, proven, between, groups; /* a group has several rows */
+    int topmost;                             /* the least rank of a proven one */
+    double bits;
+    const SmewLine *unproven;
+} Findings;
+
+/* With `averages`, a figure that lies among its children's is proof enough. */
+static Findings mark_parents(SmewLedger *ledger, Rank rank, gboolean averages)
+{
+    Findings found = {.topmost = G_MAXINT};
+    for (int i = ledger->count - 1; i >= 0; i--) {
+        if (!may_be_parent(ledger, i, rank))
+            continue;
+        SmewLine *line = &ledger->lines[i];
+        SmewSums sums = sum_children(ledger, i, rank);
+        SmewProof proof = smew_ledger_prove(ledger, i, &sums);
+        gboolean between = proof.numbers > 0 && proof.within + proof.rounded == proof.numbers;
+        gboolean is_nothing = proof.numbers == 0 && sums.records > 0;
+        found.candidates += !is_nothing;
+        found.between += between;
+        if (smew_proof_holds(proof) || (averages && between)) {
+            found.proven++;
+            found.groups += sums.records > 1;
+            found.bits += proof.bits;
+            found.topmost = MIN(found.topmost, rank(line));
+        } else if (!is_nothing) {
+            found.unproven = line;
+            continue;
+        }
+        gboolean names_rows = rank == rank_by_place && line->shape.label != SMEW_LABEL_TOTAL;
+        line->role = names_rows ? SMEW_ROLE_PARENT : SMEW_ROLE_TOTAL;
+    }
+    return found;
+}
+
+static gboolean find_by_place(SmewLedger *ledger, int first)
+{
+    gboolean declared = ledger->section->nestings->len > 0;
+    Findings found = mark_parents(ledger, rank_by_place, FALSE);
+    if (declared && found.proven < found.candidates && found.between > 1) {
+        forget_parents(ledger);
+        Findings averaged = mark_parents(ledger, rank_by_place, TRUE);
+        if (averaged.unproven == NULL && rank_by_place(&ledger->lines[first]) <= averaged.topmost)
+            return TRUE;
+        forget_parents(ledger);
+        mark_parents(ledger, rank_by_place, FALSE);
+    }
+    /* A table that starts indented has its totals below their rows. */
+    int start = rank_by_place(&ledger->lines[first]);
+    gboolean holds = found.proven > 0 && start <= found.topmost &&
+                     (declared || (found.groups > 0 && found.proven * 2 > found.candidates));
+    const SmewLine *unproven = found.unproven;
+    if (declared && unproven != NULL && unproven[1].shape.first == unproven->shape.first &&
+        start <= rank_by_place(unproven) && unproven->shape.label < SMEW_LABEL_PHRASE &&
+        unproven[1].shape.figures > 0)
+        note_nested(ledger, unproven);
+    if (!holds)
+        forget_parents(ledger);
+    return holds;
+}
+
+static gboolean find_by_keys(SmewLedger *ledger, int first)
+{
+    if (!may_be_parent(ledger, first, rank_by_keys))
+        return FALSE;
+    Findings found = mark_parents(ledger, rank_by_keys, FALSE);
+    const SmewLine *top = &ledger->lines[first];
+    gboolean holds =
+        top->role != SMEW_ROLE_RECORD && found.groups > 0 && found.unproven == NULL &&
+        (top->shape.label >= SMEW_LABEL_PHRASE || found.groups > 1 || found.bits * 2 >= SURE_BITS);
+    if (!holds)
+        forget_parents(ledger);
+    return holds;
+}
+
+typedef struct {
+    SmewLedger *ledger;
+    int end;
+    int groups;
+    double bits;
+} Parting;
+
+static gboolean is_nothing(const SmewLedger *ledger, int line)
+{
+    for (int i = 0; i < ledger->width; i++)
+        if (smew_ledger_figures(ledger, line)[i].sum != 0)
+            return FALSE;
+    return TRUE;
+}
+
+/* Takes a line with `height` levels under it. Gives the line after them, or -1. */
+static int take_group(Parting *parting, int index, int height)
+{
+    SmewLedger *ledger = parting->ledger;
+    if (!ledger->lines[index].shape.starts_with_words)
+        return -1;
+    if (height == 0)
+        return index + 1;
+    SmewSums sums = {0};
+    for (int next = index + 1; next < parting->end;) {
+        smew_sums_add(&sums, ledger, next);
+        if ((next = take_group(parting, next, height - 1)) < 0)
+            return -1;
+        SmewProof proof = smew_ledger_prove(ledger, index, &sums);
+        if (proof.sums == 0 || proof.sums + proof.within < proof.numbers)
+            continue;
+        while (height == 1 && next < parting->end && is_nothing(ledger, next))
+            next++;
+        parting->groups += sums.records > 1;
+        parting->bits += sums.records > 1 ? proof.bits + 2 : 0;
+        ledger->lines[index].role = SMEW_ROLE_PARENT;
+        ledger->lines[index].end = next;
+        return next;
+    }
+    return -1;
+}
+
+static gboolean parts_into_groups(SmewLedger *ledger, int end, int height)
+{
+    Parting parting = {ledger, end, .groups = 0};
+    SmewSums parents = {0};
+    int next = 0;
+    while (next >= 0 && next < end) {
+        smew_sums_add(&parents, ledger, next);
+        next = take_group(&parting, next, height);
+    }
+    if (next != end || parting.groups == 0)
+        return FALSE;
+    if (end < ledger->count && parents.records > 1 &&
+        smew_proof_holds(smew_ledger_prove(ledger, end, &parents)))
+        return TRUE;
+    if (parents.records > 1 || height > 1)
+        return parting.groups > 1 && parting.bits >= SURE_BITS;
+    /* One row above all the others is their total, as "World" is, and names no group. */
+    SmewSums rest = {0};
+    for (int i = 1; i < end; i++)
+        smew_sums_add(&rest, ledger, i);
+    int sums = smew_ledger_prove(ledger, 0, &rest).sums;
+    gboolean is_named = ledger->lines[0].shape.label != SMEW_LABEL_PLAIN;
+    ledger->lines[0].role = SMEW_ROLE_TOTAL;
+    return is_named || (rest.records >= FEWEST_ADDENDS && (sums > 1 || parting.bits >= SURE_BITS));
+}
+
+static void find_by_figures(SmewLedger *ledger)
+{
+    int end = ledger->count;
+    while (end > 0 && ledger->lines[end - 1].shape.figures == 0)
+        end--;
+    /* The last line may be the grand total, by whatever name. */
+    for (int last = end; last >= MAX(end - 1, FEWEST_ADDENDS); last--) {
+        for (int height = 1; height <= MOST_LEVELS; height++) {
+            if (ledger->lines[last - 1].shape.label != SMEW_LABEL_TOTAL &&
+                parts_into_groups(ledger, last, height) &&
+                (last == end || ledger->lines[last].shape.label != SMEW_LABEL_PLAIN ||
+                 ledger->lines[0].end < last))
+                return;
+            forget_parents(ledger);
+        }
+    }
+}
+
+void smew_ledger_find_parents(SmewLedger *ledger)
+{
+    int first = first_with_figures(ledger);
+    if (first < ledger->count && !find_by_place(ledger, first) && !find_by_keys(ledger, first) &&
+        ledger->is_detailed && first == 0)
+        find_by_figures(ledger);
+}

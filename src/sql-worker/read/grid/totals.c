@@ -1,0 +1,409 @@
+/* One pass down the ledger. A row that is labelled as a total is one if the rows above add up to
+ * it. A row with no such label is one only on trial: unless all of those together are too unlikely
+ * to be chance, the pass is made again without them. Rows that may belong to the table's foot wait,
+ * and are records after all if a record follows. */
+#include "sql-worker/read/grid/ledger.h"
+
+#include "base/notes.h"
+#include <math.h>
+
+enum { MAX_WAITING = 200, FEWEST_ADDENDS = 3, RECENT_TOTALS = 4, HEADINGS_BACK = 500 };
+enum { STEPS_A_LINE = 20, SPARE_STEPS = 1 << 20 };
+
+/* Evidence, in bits. */
+enum { SURE = 12, SIGN = 4, SEVERAL_ROWS = 2 };
+
+typedef struct {
+    SmewLedger *ledger;
+    gboolean tries_unlabelled;
+    gint64 steps; /* that are left for looking back, so that the pass stays linear */
+    SmewSums all, group;
+    int recent[RECENT_TOTALS], total_count;
+    int waiting;         /* the first of the lines that wait, or -1 */
+    int waiting_totals;  /* how many of them are totals */
+    int sum_of_the_rest; /* the last record, if its one number is the sum of the others; or -1 */
+    int trials, signed_trials, sparse_rows, sparse_trials;
+    double bits;
+} Pass;
+
+typedef struct {
+    int from; /* or -1 */
+    int groups;
+    SmewSums sums;
+    SmewProof proof;
+} Match;
+
+static gboolean starts_group(const SmewLedger *ledger, int index)
+{
+    const SmewLine *line = &ledger->lines[index];
+    return index == 0 || line->shape.after_gap || line[-1].role != SMEW_ROLE_RECORD ||
+           smew_line_is_bare(line - 1) || line[-1].shape.depth < line->shape.depth;
+}
+
+/* Looks back for the rows that add up to a line. With `anywhere`, they need not start a group. */
+static Match match_above(Pass *pass, int index, gboolean anywhere, int fewest_groups)
+{
+    const SmewLedger *ledger = pass->ledger;
+    Match best = {.from = -1}, tried = {0};
+    for (int i = index - 1; i >= 0; i--) {
+        const SmewLine *line = &ledger->lines[i];
+        if (pass->steps-- < 0 && line->role != SMEW_ROLE_RECORD)
+            break;
+        if (line->role != SMEW_ROLE_RECORD || smew_line_is_bare(line))
+            continue;
+        smew_sums_add(&tried.sums, ledger, i);
+        gboolean at_start = starts_group(ledger, i);
+        tried.groups += at_start;
+        if (tried.groups < fewest_groups || !(at_start || (anywhere && tried.sums.records > 1)))
+            continue;
+        tried.from = i;
+        tried.proof = smew_ledger_prove(ledger, index, &tried.sums);
+        if (at_start ? smew_proof_holds(tried.proof) && tried.proof.rounded >= best.proof.rounded
+                     : tried.proof.sums * 2 > tried.proof.numbers && best.from < 0)
+            best = tried;
+        if (at_start && best.from >= 0)
+            return best;
+    }
+    SmewProof proof = smew_ledger_prove(ledger, index, &pass->all);
+    if (best.from < 0 && pass->steps < 0 && smew_proof_holds(proof))
+        return (Match){0, pass->total_count, pass->all, proof};
+    return best;
+}
+
+/* Whether it repeats the words of a heading above it, as "Fruit, in all" does. */
+static gboolean echoes_heading(const SmewLedger *ledger, int index)
+{
+    const SmewLine *line = &ledger->lines[index];
+    if (!line->shape.starts_with_words || line->shape.figures == 0)
+        return FALSE;
+    for (const SmewLine *above = line - 1; above >= ledger->lines && line - above < HEADINGS_BACK;
+         above--)
+        if (smew_line_is_bare(above))
+            return strlen(above->text) > 2 && strstr(line->text, above->text) != NULL;
+    return FALSE;
+}
+
+static gboolean is_sparse(const SmewLedger *ledger, int index)
+{
+    const SmewLine *line = &ledger->lines[index];
+    return line->shape.key_gaps > 0 || line->shape.starts_as_misfit ||
+           (index > 0 && line->shape.depth < line[-1].shape.depth);
+}
+
+static gboolean is_unlike_records(const Pass *pass, const SmewRowShape *shape)
+{
+    return shape->key_gaps > 0 || shape->misfits > 0 || shape->after_gap || pass->waiting >= 0;
+}
+
+static gboolean proves_label(Pass *pass, int index, Match *match)
+{
+    const SmewLedger *ledger = pass->ledger;
+    const SmewRowShape *shape = &ledger->lines[index].shape;
+    *match = match_above(pass, index, TRUE, 0);
+    return match->from >= 0 && (shape->label == SMEW_LABEL_TOTAL || match->sums.records > 1 ||
+                                match->from > 0 || is_unlike_records(pass, shape));
+}
+
+/* Whether each number is an earlier total's, less or plus `other`'s, as a profit is. */
+static double difference_bits(const Pass *pass, int index, int total, const SmewFigure *other)
+{
+    const SmewLedger *ledger = pass->ledger;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        SmewSums result = {.records = 2};
+        for (int i = 0; i < ledger->width; i++) {
+            result.figures[i] = smew_ledger_figures(ledger, total)[i];
+            result.figures[i].sum += sign * other[i].sum;
+        }
+        SmewProof proof = smew_ledger_prove(ledger, index, &result);
+        if (proof.sums > 0 && proof.sums * 2 > proof.numbers)
+            return proof.bits;
+    }
+    return -1;
+}
+
+static double result_bits(const Pass *pass, int index)
+{
+    const SmewLedger *ledger = pass->ledger;
+    int known = MIN(pass->total_count, RECENT_TOTALS);
+    if (known > 0 && pass->group.records > 0)
+        return ledger->lines[index].shape.label == SMEW_LABEL_RESULT
+                   ? difference_bits(pass, index, pass->recent[0], pass->group.figures)
+                   : -1;
+    double bits = -1;
+    for (int i = 1; i < known && bits < 0; i++)
+        bits = difference_bits(pass, index, pass->recent[i],
+                               smew_ledger_figures(ledger, pass->recent[0]));
+    return bits;
+}
+
+static gboolean ends_group(const SmewLedger *ledger, int index)
+{
+    const SmewLine *next = &ledger->lines[index + 1];
+    return index + 1 == ledger->count || next->shape.after_gap || smew_line_is_bare(next);
+}
+
+static gboolean adds_up(SmewProof proof)
+{
+    return proof.sums > 0 && proof.sums + proof.within == proof.numbers &&
+           proof.sums * 2 >= proof.numbers;
+}
+
+static gboolean passes_trial(Pass *pass, int index, Match *match)
+{
+    const SmewLedger *ledger = pass->ledger;
+    const SmewLine *line = &ledger->lines[index];
+    gboolean sparse = is_sparse(ledger, index);
+    gboolean after_total = pass->total_count > 0 && pass->group.records == 0;
+    if (line->shape.figures == 0 || line->records > 1 || !(sparse || line->shape.starts_with_words))
+        return FALSE;
+    pass->sparse_rows += sparse;
+    *match = (Match){.from = -1};
+    if (sparse || after_total || adds_up(smew_ledger_prove(ledger, index, &pass->group)))
+        *match = match_above(pass, index, FALSE, after_total && !sparse ? 2 : 0);
+    gboolean is_sum = match->from >= 0 && adds_up(match->proof);
+    gboolean closes = is_sum && match->from > 0 && ends_group(ledger, index) &&
+                      smew_line_is_bare(&ledger->lines[match->from - 1]);
+    gboolean echoes = is_sum && echoes_heading(ledger, index);
+    is_sum &= match->sums.records > 1 || sparse || echoes;
+    double bits = is_sum ? match->proof.bits : result_bits(pass, index);
+    if (bits < 0)
+        return FALSE;
+    /* A row of one figure that only equals the row above proves nothing. */
+    if (is_sum && match->sums.records == 1)
+        bits = echoes ? SIGN : 0;
+    int signs = sparse + closes + echoes + (after_total && ends_group(ledger, index)) +
+                2 * (line->shape.label == SMEW_LABEL_RESULT && pass->total_count > 0);
+    if (!is_sum)
+        match->from = -1;
+    if (!is_sum || match->sums.records > 1)
+        bits += SEVERAL_ROWS + signs * SIGN;
+    pass->bits += bits;
+    pass->trials++;
+    pass->signed_trials += signs > 0 || match->proof.sums > 1;
+    pass->sparse_trials += sparse;
+    return TRUE;
+}
+
+/* For a row that no record follows. */
+static gboolean may_end_table(const Pass *pass, int index)
+{
+    const SmewRowShape *shape = &pass->ledger->lines[index].shape;
+    gint64 rows = pass->all.records;
+    if (rows == 0 || (shape->label <= SMEW_LABEL_RESULT && shape->key_gaps == 0))
+        return FALSE;
+    gboolean unlike = is_unlike_records(pass, shape);
+    SmewProof proof = smew_ledger_prove(pass->ledger, index, &pass->all);
+    switch (shape->label) {
+    case SMEW_LABEL_TOTAL:
+        return unlike || proof.sums > 0 || proof.means > 0 || proof.near > 0 ||
+               pass->total_count > 0 ||
+               (shape->words == 1 && (proof.highest > 0 || shape->gaps > 0));
+    case SMEW_LABEL_PHRASE:
+        return (proof.sums > 0 && (rows > 1 || unlike)) || (unlike && shape->gaps > 0) ||
+               (unlike && proof.highest + proof.means > 0) || pass->waiting_totals > 0;
+    case SMEW_LABEL_STATISTIC:
+        return pass->waiting_totals > 0 ||
+               (rows > 1 && proof.sums > 0 && proof.sums * 2 >= proof.numbers) ||
+               (rows > 1 && proof.means > 0 && (unlike || proof.means == proof.numbers));
+    default:
+        return shape->words == 0 && rows > 1 && proof.sums > 0 &&
+               proof.sums + proof.means == proof.numbers &&
+               (rows > 2 || proof.sums > 1 || shape->after_gap);
+    }
+}
+
+/* How many columns add up to a row that no known word calls a total: "Whole year". */
+static int unnamed_sums(const Pass *pass, int index)
+{
+    if (!pass->ledger->lines[index].shape.starts_with_words || pass->all.records < FEWEST_ADDENDS)
+        return 0;
+    SmewProof proof = smew_ledger_prove(pass->ledger, index, &pass->all);
+    return proof.sums * 2 > proof.numbers && proof.highest > 0 ? proof.sums : 0;
+}
+
+static void take_total(Pass *pass, int index, int from)
+{
+    pass->ledger->lines[index].role = SMEW_ROLE_TOTAL;
+    pass->ledger->lines[index].from = from;
+    memmove(pass->recent + 1, pass->recent, sizeof pass->recent - sizeof *pass->recent);
+    pass->recent[0] = index;
+    pass->total_count++;
+    pass->group = (SmewSums){0};
+}
+
+static void judge(Pass *pass, int index)
+{
+    SmewLedger *ledger = pass->ledger;
+    SmewLine *line = &ledger->lines[index];
+    const SmewRowShape *shape = &line->shape;
+    gboolean labelled = shape->label >= SMEW_LABEL_PHRASE, is_bare = smew_line_is_bare(line);
+    gboolean ends = line->is_declared_total || may_end_table(pass, index);
+    int unnamed = ends ? 0 : unnamed_sums(pass, index);
+    Match match;
+    if (labelled ? shape->figures > 0 && proves_label(pass, index, &match)
+                 : pass->tries_unlabelled && passes_trial(pass, index, &match)) {
+        take_total(pass, index, match.from);
+        ends = TRUE;
+    } else if ((ends && !is_bare) || (shape->label == SMEW_LABEL_TOTAL && shape->values > 0)) {
+        line->role = SMEW_ROLE_DOUBTFUL;
+        pass->group = (SmewSums){0};
+    } else if (is_bare) {
+        pass->group = (SmewSums){0};
+    } else {
+        smew_sums_add(&pass->all, ledger, index);
+        smew_sums_add(&pass->group, ledger, index);
+    }
+    if (!line->is_footnote)
+        pass->sum_of_the_rest = unnamed == 1 && !ends ? index : -1;
+    ends |= unnamed > 1;
+    if (!(ends || line->is_footnote) ||
+        (pass->waiting >= 0 && index - pass->waiting >= MAX_WAITING)) {
+        pass->waiting = -1;
+        pass->waiting_totals = 0;
+        return;
+    }
+    pass->waiting = pass->waiting < 0 ? index : pass->waiting;
+    pass->waiting_totals += ends;
+}
+
+static Pass run_pass(SmewLedger *ledger, const SmewRole *roles, gboolean tries_unlabelled)
+{
+    Pass pass = {ledger, tries_unlabelled, (gint64)ledger->count * STEPS_A_LINE + SPARE_STEPS,
+                 .waiting = -1, .sum_of_the_rest = -1};
+    for (int i = 0; i < ledger->count; i++) {
+        ledger->lines[i].role = roles[i];
+        ledger->lines[i].from = -1;
+    }
+    for (int i = 0; i < ledger->count; i++) {
+        if (roles[i] == SMEW_ROLE_RECORD) {
+            judge(&pass, i);
+        } else {
+            pass.group = (SmewSums){0};
+            pass.waiting = -1;
+        }
+    }
+    return pass;
+}
+
+/* One unlabelled sum may be a figure in its own right, as a closing balance is. */
+static gboolean trials_hold(const Pass *pass)
+{
+    return pass->bits >= SURE && (pass->trials > 1 || pass->signed_trials > 0) &&
+           (pass->sparse_trials == 0 || pass->sparse_trials * 2 >= pass->sparse_rows);
+}
+
+/* The records from line `from` on, or with -1 those of the group that ends at `index`. */
+static SmewSums sum_above(const SmewLedger *ledger, int index, int from)
+{
+    SmewSums sums = {0};
+    for (int i = index - 1; i >= MAX(from, 0); i--) {
+        const SmewLine *line = &ledger->lines[i];
+        if (from < 0 && (line->role != SMEW_ROLE_RECORD || smew_line_is_bare(line)))
+            break;
+        if (line->role == SMEW_ROLE_RECORD && !smew_line_is_bare(line))
+            smew_sums_add(&sums, ledger, i);
+    }
+    return sums;
+}
+
+static double distance(const SmewLedger *ledger, int index, const SmewSums *sums)
+{
+    double distance = 0;
+    for (int i = 0; i < ledger->width; i++)
+        if (smew_ledger_figures(ledger, index)[i].count > 0)
+            distance += fabs(smew_ledger_figures(ledger, index)[i].sum - sums->figures[i].sum);
+    return distance;
+}
+
+static void check_total(const Pass *pass, int index)
+{
+    SmewLedger *ledger = pass->ledger;
+    const SmewLine *line = &ledger->lines[index];
+    SmewSums sums = sum_above(ledger, index, line->from);
+    /* "Total with tax", under the total, is not meant to add up. */
+    if (line->from < 0 && line->shape.label != SMEW_LABEL_TOTAL && sums.records == 0)
+        return;
+    if (line->from < 0 && index >= ledger->foot &&
+        distance(ledger, index, &pass->all) <= distance(ledger, index, &sums))
+        sums = pass->all;
+    smew_ledger_check_total(ledger, index, &sums);
+}
+
+/* Among subtotals that add up, one that does not is still a subtotal if it looks like them. */
+static gboolean is_failed_subtotal(const SmewLedger *ledger, int index)
+{
+    const SmewLine *line = &ledger->lines[index];
+    if (line->shape.label < SMEW_LABEL_PHRASE || smew_line_is_bare(line))
+        return FALSE;
+    if (is_sparse(ledger, index) || echoes_heading(ledger, index))
+        return TRUE;
+    SmewSums sums = sum_above(ledger, index, -1);
+    SmewProof proof = smew_ledger_prove(ledger, index, &sums);
+    return sums.records > 0 && (proof.numbers == 0 || (proof.highest > 0 && sums.records > 1));
+}
+
+static void note_kept(SmewLedger *ledger, const SmewLine *line, const char *why)
+{
+    g_autofree char *quote = smew_text_quote(line->text);
+    smew_notes_add(ledger->section->notes, "total_rows_kept",
+                   "kept row %" G_GINT64_FORMAT " (%s) %s", line->row, quote, why);
+}
+
+/* Where many do not add up, "Total" is one value of a column, and all such rows stay. */
+static void settle_doubts(SmewLedger *ledger)
+{
+    int proven = 0, doubts = 0;
+    for (int i = 0; i < ledger->count; i++) {
+        const SmewLine *line = &ledger->lines[i];
+        proven += line->role == SMEW_ROLE_TOTAL && line->from >= 0;
+        doubts += i < ledger->foot && line->role == SMEW_ROLE_DOUBTFUL &&
+                  line->shape.label == SMEW_LABEL_TOTAL;
+    }
+    const SmewLine *kept = NULL;
+    for (int i = 0; i < ledger->foot; i++) {
+        SmewLine *line = &ledger->lines[i];
+        gboolean is_open = line->role == SMEW_ROLE_RECORD || line->role == SMEW_ROLE_DOUBTFUL;
+        if (is_open && proven > 0 && proven >= doubts && is_failed_subtotal(ledger, i))
+            line->role = SMEW_ROLE_TOTAL;
+        else if (line->role == SMEW_ROLE_DOUBTFUL && line->shape.label == SMEW_LABEL_TOTAL)
+            kept = kept ? kept : line;
+    }
+    for (int i = 0; i < ledger->foot; i++) {
+        SmewLine *line = &ledger->lines[i];
+        if (line->role == SMEW_ROLE_DOUBTFUL ||
+            (kept != NULL && proven <= doubts && line->role == SMEW_ROLE_TOTAL))
+            line->role = SMEW_ROLE_RECORD;
+    }
+    if (kept != NULL)
+        note_kept(ledger, kept,
+                  "and any like it as records, since other rows do not add up to them. If they are "
+                  "totals, filter them out of sums.");
+}
+
+void smew_ledger_find_totals(SmewLedger *ledger)
+{
+    g_autofree SmewRole *roles = g_new(SmewRole, ledger->count + 1);
+    for (int i = 0; i < ledger->count; i++)
+        roles[i] = ledger->lines[i].role;
+    Pass pass = run_pass(ledger, roles, TRUE);
+    if (pass.trials > 0 && !trials_hold(&pass))
+        pass = run_pass(ledger, roles, FALSE);
+    ledger->foot = pass.waiting >= 0 ? pass.waiting : ledger->count;
+    settle_doubts(ledger);
+    for (int i = ledger->foot; i < ledger->count; i++) {
+        SmewLine *line = &ledger->lines[i];
+        gboolean is_remark = line->role == SMEW_ROLE_RECORD && line->is_footnote &&
+                             line->shape.label != SMEW_LABEL_TOTAL;
+        line->role = is_remark ? SMEW_ROLE_REMARK : SMEW_ROLE_TOTAL;
+    }
+    for (int i = 0; i < ledger->count && !ledger->has_mismatch; i++) {
+        const SmewLine *line = &ledger->lines[i];
+        if (line->role == SMEW_ROLE_TOTAL && roles[i] == SMEW_ROLE_RECORD &&
+            (line->shape.label >= SMEW_LABEL_PHRASE || line->is_declared_total))
+            check_total(&pass, i);
+    }
+    if (pass.sum_of_the_rest >= 0 && pass.sum_of_the_rest < ledger->foot)
+        note_kept(ledger, &ledger->lines[pass.sum_of_the_rest],
+                  "as a record, though it is the sum of the rows above. If it is a total, set "
+                  "range to leave it out.");
+}
