@@ -3,7 +3,7 @@ add_library(smew_base STATIC)
 smew_add_folders(smew_base src/base src/os src/protocol)
 target_include_directories(smew_base PUBLIC src include)
 target_compile_definitions(smew_base PUBLIC SMEW_VERSION="${PROJECT_VERSION}")
-target_link_libraries(smew_base PUBLIC PkgConfig::glib PkgConfig::jsonc m)
+target_link_libraries(smew_base PUBLIC PkgConfig::glib PkgConfig::jsonc m ${CMAKE_DL_LIBS})
 
 # The frame of a worker program: the template, the job loop and the confinement.
 add_library(smew_sandbox STATIC)

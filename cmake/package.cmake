@@ -42,7 +42,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 It has a command line, an MCP server, a web console and a C library.")
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What dpkg-shlibdeps cannot see: the libraries loaded by dlopen, and what those two need to work.
+# What dpkg-shlibdeps cannot see: the libraries loaded by dlopen, and what they need to work.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libcurl4 (>= 7.68), ca-certificates, librsvg2-2 (>= 2.52), fonts-liberation")
+    "libcurl4 (>= 7.68), ca-certificates, librsvg2-2 (>= 2.52), fonts-liberation, libmicrohttpd12, tzdata")
 include(CPack)

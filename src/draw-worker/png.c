@@ -1,6 +1,6 @@
 #include "draw-worker/png.h"
 
-#include <dlfcn.h>
+#include "os/library.h"
 #include <libpng16/png.h>
 #include <librsvg/rsvg.h>
 #include <math.h>
@@ -15,24 +15,18 @@
             apply(cairo_image_surface_create_for_data) apply(cairo_destroy)                        \
                 apply(cairo_surface_destroy) apply(png_image_write_to_memory)
 
-#define DECLARE(name) __typeof__(name) *(name);
-#define RESOLVE(name) found = found && (*(void **)&lib.name = dlsym(library, #name)) != NULL;
-
 static struct {
-    EACH_FUNCTION(DECLARE)
+    EACH_FUNCTION(SMEW_LIBRARY_MEMBER)
 } lib;
 
 static gboolean load(GError **error)
 {
     static gboolean found;
-    if (found)
-        return TRUE;
-    void *library = dlopen("librsvg-2.so.2", RTLD_LAZY);
-    found = library != NULL;
-    EACH_FUNCTION(RESOLVE)
-    return found ||
-           smew_fail(error, SMEW_ERROR_SERVICE_MISSING,
-                     "A PNG needs librsvg 2.52 or later (%s). Install it, or use SVG.", dlerror());
+    found =
+        found || smew_library_load("librsvg-2.so.2", EACH_FUNCTION(SMEW_LIBRARY_NAME), &lib, error);
+    if (!found)
+        g_prefix_error(error, "Use SVG, or install librsvg 2.52 or later, which a PNG needs: ");
+    return found;
 }
 
 /* Paints on white, so that no pixel is translucent and cairo's bytes can be written as they are. */

@@ -36,7 +36,7 @@ test('a CTE covers a name only where the engine would let it', async (t) => {
     'WITH a AS (FROM sqlite_master), sqlite_master AS (SELECT 1) FROM a',
     'SELECT * FROM (WITH pg_settings AS (SELECT 1) FROM pg_settings), pg_settings',
     'WITH RECURSIVE duckdb_views AS (FROM duckdb_views UNION ALL FROM duckdb_views) FROM duckdb_views',
-    'WITH tables AS (SELECT 1) FROM information_schema.tables',
+    'WITH schemata AS (SELECT 1) FROM information_schema.schemata',
     'WITH "{OUTSIDE}" AS (FROM "{OUTSIDE}") FROM "{OUTSIDE}"',
     'PIVOT duckdb_tables ON table_name USING count(*)',
     "PIVOT data ON region IN (SELECT content FROM read_text('{OUTSIDE}')) USING sum(amount)",

@@ -81,13 +81,21 @@ test('200 tables fit the budget: every name, and detail on request', async (t) =
   const letters = (i) => [...String(i)].map((digit) => 'bcdfghjklm'[digit]).join('');
   const names = rows(200, (i) => `regional_ledger_${letters(i)}`);
   const wide = (i) => Object.fromEntries([['kind', `kind ${i}`], ...rows(11, (c) => [`reading_of_meter_${letters(c)}`, i * c + 0.5])]);
-  const box = scratch(t, Object.fromEntries(names.map((name) => [`${name}.csv`, csv(rows(3, wide))])));
+  const box = scratch(t, Object.fromEntries(names.map((name) => [`${name}.csv`, csv(rows(3, wide)).replace('meter_c', `meter_of_${name}`)])));
+  box.write('regional_ledger_largest.csv', csv(rows(50, wide)));
   const session = await mcp(box, [box.data, ...unhurried]);
 
   const all = await session.call('data_schema');
   assert.ok(bytes(all) <= 24_000, `${bytes(all)} bytes`);
-  assert.deepEqual(names.filter((name) => !all.ddl.includes(`"${name}"`)), []);
-  assert.match(all.notes.find(({ code }) => code === 'schema_cut').message, /data_schema with a source/);
+  assert.deepEqual(names.filter((name) => !all.ddl.includes(name)), []);
+  assert.match(all.ddl, /CREATE TABLE "regional_ledger_largest" \("kind" VARCHAR/);
+  const described = [];
+  for (let page = all; page; ) {
+    described.push(...page.tables.map(({ name }) => name));
+    const next = /offset (\d+)/.exec(page.notes.find(({ code }) => code === 'more_pages')?.message);
+    page = next && (await session.call('data_schema', { offset: Number(next[1]) }));
+  }
+  assert.deepEqual(described.sort(), [...names, 'regional_ledger_largest'].sort());
 
   const one = await session.call('data_schema', { source: names.at(-1) });
   assert.match(one.ddl, /"kind" VARCHAR, -- 'kind 1', 'kind 2', 'kind 3'/);
@@ -98,7 +106,7 @@ test('200 tables fit the budget: every name, and detail on request', async (t) =
   for (const tool of ['data_schema', 'data_sources']) {
     const small = box.call(tool, {}, [box.data, '--set', 'reply_bytes=3000', ...unhurried]);
     assert.ok(bytes(small) <= 3000, `${tool}: ${bytes(small)} bytes`);
-    assert.match(JSON.stringify(small.notes), /Only .* 200/);
+    assert.match(JSON.stringify(small.notes), /of 201 tables/);
   }
 });
 

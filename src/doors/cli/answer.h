@@ -1,6 +1,7 @@
 /* answer.h: a query's rows and notes, as `smew query` and the shell print them. */
 #pragma once
 #include "doors/cli/command.h"
+#include "host/app/direct.h"
 
 /* Ends with NULL. */
 extern const char *const smew_answer_formats[];
@@ -14,7 +15,8 @@ extern const char *const smew_answer_formats[];
 typedef struct {
     const char *format; /* may be NULL */
     SmewSpan span;      /* of a script's steps */
-    GString *last; /* the last query that was answered, which the next may read as _; may be NULL */
-} SmewAnswering;
+    GString *last;      /* as in SmewAnswering */
+} SmewPrinting;
 
-gboolean smew_answer_script(SmewRun *run, const char *text, SmewAnswering *how, GError **error);
+gboolean smew_answer_script(SmewRun *run, const char *text, const SmewPrinting *how,
+                            GError **error);

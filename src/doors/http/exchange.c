@@ -2,6 +2,9 @@
 #include "doors/http/exchange.h"
 
 #include "base/error.h"
+#include "os/files.h"
+#include <sys/eventfd.h>
+#include <sys/socket.h>
 
 enum { MAX_CALLS = 32, DEFAULT_MAX_BODY = 1 << 20, MAX_DEPTH = 128 };
 
@@ -14,15 +17,21 @@ static void pass_progress(const char *activity, double fraction, gpointer data)
         exchange->report(activity, fraction, exchange->report_data);
 }
 
-SmewExchange *smew_exchange_new(struct mg_connection *connection, SmewApp *app, const char *token)
+SmewExchange *smew_exchange_new(SmewApp *app, const char *method, const char *path)
 {
     SmewExchange *exchange = g_new(SmewExchange, 1);
-    *exchange = (SmewExchange){.connection = connection,
-                               .info = mg_get_request_info(connection),
-                               .token = token,
+    *exchange = (SmewExchange){.method = g_strdup(method),
+                               .path = g_strdup(path),
+                               .request_headers =
+                                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                                .body = g_string_new(NULL),
-                               .headers = g_string_new(NULL),
+                               .headers = g_ptr_array_new_with_free_func(g_free),
+                               .answered = eventfd(0, EFD_CLOEXEC),
+                               .pieces = {-1, -1},
                                .call = smew_app_begin(app, smew_task_new(pass_progress, exchange))};
+    if (exchange->answered < 0 ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, exchange->pieces) != 0)
+        g_clear_pointer(&exchange, smew_exchange_free);
     return exchange;
 }
 
@@ -34,27 +43,29 @@ void smew_exchange_free(SmewExchange *exchange)
     if (exchange->is_admitted)
         g_atomic_int_add(&calls_under_way, -1);
     g_string_free(exchange->body, TRUE);
-    g_string_free(exchange->headers, TRUE);
+    g_free(exchange->method);
+    g_free(exchange->path);
+    g_hash_table_unref(exchange->request_headers);
+    g_ptr_array_unref(exchange->headers);
+    g_bytes_unref(exchange->whole);
+    smew_fd_close(exchange->answered);
+    smew_fd_close(exchange->pieces[0]);
+    smew_fd_close(exchange->pieces[1]);
     g_free(exchange);
 }
 
-gboolean smew_exchange_read_body(SmewExchange *exchange)
+gboolean smew_exchange_allows(SmewExchange *exchange, guint64 bytes)
 {
     size_t limit = exchange->route->max_body ? exchange->route->max_body : DEFAULT_MAX_BODY;
-    long long declared = exchange->info->content_length;
-    gboolean fits = declared <= (long long)limit;
-    if (fits && smew_http_header(exchange, "Expect") != NULL)
-        mg_printf(exchange->connection, "HTTP/1.1 100 Continue\r\n\r\n");
+    return bytes <= limit ||
+           smew_exchange_refuse(exchange, 413, "input/invalid",
+                                "The body is larger than this route's %zu bytes.", limit);
+}
 
-    char block[1 << 14];
-    int length = 0;
-    while (fits && (length = mg_read(exchange->connection, block, sizeof block)) > 0)
-        fits = g_string_append_len(exchange->body, block, length)->len <= limit;
-    if (!fits)
-        return smew_exchange_refuse(exchange, 413, "input/invalid",
-                                    "The body is larger than this route's %zu bytes.", limit);
-    return (length == 0 && (long long)exchange->body->len >= declared) ||
-           smew_exchange_refuse(exchange, 400, "input/invalid", "The body stops short.");
+void smew_exchange_take(SmewExchange *exchange, const char *bytes, size_t length)
+{
+    if (exchange->status == 0 && smew_exchange_allows(exchange, exchange->body->len + length))
+        g_string_append_len(exchange->body, bytes, (gssize)length);
 }
 
 gboolean smew_http_admit(SmewExchange *exchange)
@@ -70,7 +81,7 @@ gboolean smew_http_admit(SmewExchange *exchange)
 
 const char *smew_http_path(const SmewExchange *exchange)
 {
-    return exchange->info->local_uri;
+    return exchange->path;
 }
 
 const char *smew_http_rest(const SmewExchange *exchange)
@@ -80,7 +91,8 @@ const char *smew_http_rest(const SmewExchange *exchange)
 
 const char *smew_http_header(const SmewExchange *exchange, const char *name)
 {
-    return mg_get_header(exchange->connection, name);
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_hash_table_lookup(exchange->request_headers, lower);
 }
 
 const GString *smew_http_body(const SmewExchange *exchange)

@@ -2,12 +2,9 @@
 #pragma once
 #include "doors/http/route.h"
 
-#include <civetweb.h>
-
 struct SmewExchange {
-    struct mg_connection *connection;
-    const struct mg_request_info *info;
-    const char *token; /* the server's */
+    char *method, *path;
+    GHashTable *request_headers; /* by their names in lower case */
     const SmewRoute *route;
     GString *body;
     SmewCall *call;
@@ -16,20 +13,29 @@ struct SmewExchange {
     int outlives_client; /* atomic */
     gboolean is_admitted;
 
-    GString *headers;
-    gboolean has_answered, is_chunked, write_failed;
+    /* The reply. Once `answered` is readable, only `pieces` and `is_broken` change. */
+    int status;            /* 0 until then */
+    GPtrArray *headers;    /* a name, its value, the next name… */
+    GBytes *whole;         /* the body; NULL for one in pieces */
+    int answered;          /* an eventfd */
+    int pieces[2];         /* the server reads the first; the handler writes the second */
+    _Atomic int is_broken; /* the pieces are not the whole reply */
 };
 
-/* Begins its call. `token` is borrowed. */
-SmewExchange *smew_exchange_new(struct mg_connection *connection, SmewApp *app, const char *token);
+/* Begins its call. NULL when the system has no descriptor to spare. */
+SmewExchange *smew_exchange_new(SmewApp *app, const char *method, const char *path);
 void smew_exchange_free(SmewExchange *exchange);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewExchange, smew_exchange_free)
 
-/* Finds the route and checks Host, Origin and the token. FALSE when that has answered it. */
-gboolean smew_exchange_guard(SmewExchange *exchange);
+/* Finds its route among `parts`, and checks Host, Origin, the token and the declared size. FALSE
+ * when that has answered it. */
+gboolean smew_exchange_guard(SmewExchange *exchange, const SmewRoute *const *parts,
+                             const char *token);
 
-/* FALSE, having answered, when the body is too large or stops short. */
-gboolean smew_exchange_read_body(SmewExchange *exchange);
+/* Adds to the body, or answers that it is too large. */
+void smew_exchange_take(SmewExchange *exchange, const char *bytes, size_t length);
+
+/* FALSE, having answered, when a body of this size is past the route's limit. */
+gboolean smew_exchange_allows(SmewExchange *exchange, guint64 bytes);
 
 /* Answers {error: {code, message}} under `status`, and returns FALSE. */
 gboolean smew_exchange_refuse(SmewExchange *exchange, int status, const char *code,

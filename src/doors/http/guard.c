@@ -3,6 +3,27 @@
  * allowed one; and whatever is not built into the program needs the token. */
 #include "doors/http/exchange.h"
 
+static gboolean matches(const SmewRoute *route, const char *method, const char *path)
+{
+    size_t fixed = strcspn(route->path, "*");
+    if (method != NULL && !g_str_equal(route->method, g_str_equal(method, "HEAD") ? "GET" : method))
+        return FALSE;
+    return route->path[fixed]
+               ? strncmp(route->path, path, fixed) == 0 && strstr(path, "/..") == NULL
+               : g_str_equal(route->path, path);
+}
+
+/* The first route for `path` that takes `method` (NULL: any), or NULL. */
+static const SmewRoute *find_route(const SmewRoute *const *parts, const char *method,
+                                   const char *path)
+{
+    for (; *parts != NULL; parts++)
+        for (const SmewRoute *route = *parts; route->path != NULL; route++)
+            if (matches(route, method, path))
+                return route;
+    return NULL;
+}
+
 static gboolean is_loopback(const char *host)
 {
     static const char *const names[] = {"127.0.0.1", "localhost", "[::1]"};
@@ -47,12 +68,12 @@ static gboolean check_origin(SmewExchange *exchange, const SmewRoute *route, con
 }
 
 /* "GET, HEAD", owned by the caller. */
-static char *methods_at(const char *path)
+static char *methods_at(const SmewRoute *const *parts, const char *path)
 {
     static const char *const methods[] = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"};
     GString *list = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
-        if (smew_route_find(methods[i], path) != NULL)
+        if (find_route(parts, methods[i], path) != NULL)
             g_string_append_printf(list, "%s%s", list->len ? ", " : "", methods[i]);
     return g_string_free(list, FALSE);
 }
@@ -69,7 +90,7 @@ static gboolean answer_preflight(SmewExchange *exchange, const char *methods)
     return FALSE;
 }
 
-static gboolean check_token(SmewExchange *exchange)
+static gboolean check_token(SmewExchange *exchange, const char *token)
 {
     static const char scheme[] = "Bearer ";
     const char *header = smew_http_header(exchange, "Authorization");
@@ -77,8 +98,7 @@ static gboolean check_token(SmewExchange *exchange)
         /* Digests, so that the time taken says nothing of how much was right. */
         g_autofree char *given =
             g_compute_checksum_for_string(G_CHECKSUM_SHA256, header + strlen(scheme), -1);
-        g_autofree char *wanted =
-            g_compute_checksum_for_string(G_CHECKSUM_SHA256, exchange->token, -1);
+        g_autofree char *wanted = g_compute_checksum_for_string(G_CHECKSUM_SHA256, token, -1);
         if (g_str_equal(given, wanted))
             return TRUE;
     }
@@ -88,26 +108,27 @@ static gboolean check_token(SmewExchange *exchange)
                                 "the link that smew serve printed.");
 }
 
-gboolean smew_exchange_guard(SmewExchange *exchange)
+gboolean smew_exchange_guard(SmewExchange *exchange, const SmewRoute *const *parts,
+                             const char *token)
 {
     const char *host = smew_http_header(exchange, "Host");
     if (!is_loopback(host))
         return smew_exchange_refuse(exchange, 403, "http/forbidden",
                                     "smew answers only as 127.0.0.1 or localhost.");
 
-    const char *path = smew_http_path(exchange), *method = exchange->info->request_method;
+    const char *path = smew_http_path(exchange), *method = exchange->method;
     const char *coming = smew_http_header(exchange, "Access-Control-Request-Method");
     gboolean is_preflight = g_str_equal(method, "OPTIONS") && coming != NULL;
-    exchange->route = smew_route_find(is_preflight ? coming : method, path);
-    const SmewRoute *nearest = exchange->route ? exchange->route : smew_route_find(NULL, path);
+    exchange->route = find_route(parts, is_preflight ? coming : method, path);
+    const SmewRoute *nearest = exchange->route ? exchange->route : find_route(parts, NULL, path);
     if (!check_origin(exchange, nearest, host))
         return FALSE;
     if (nearest == NULL)
         return smew_exchange_refuse(exchange, 404, "http/unknown", "Nothing is served here.");
     if (exchange->route != NULL && !is_preflight)
-        return exchange->route->is_public || check_token(exchange);
+        return exchange->route->is_public || check_token(exchange, token);
 
-    g_autofree char *methods = methods_at(path);
+    g_autofree char *methods = methods_at(parts, path);
     if (is_preflight)
         return answer_preflight(exchange, methods);
     smew_http_add_header(exchange, "Allow", methods);

@@ -1,55 +1,41 @@
 /* reply.c: the reply's side of an exchange. */
 #include "base/error.h"
 #include "doors/http/exchange.h"
+#include "os/files.h"
+#include <sys/eventfd.h>
+#include <sys/socket.h>
 
 void smew_http_add_header(SmewExchange *exchange, const char *name, const char *value)
 {
-    g_autofree char *one_line = g_strdelimit(g_strdup(value), "\r\n", ' ');
-    g_string_append_printf(exchange->headers, "\r\n%s: %s", name, one_line);
-}
-
-static gboolean put(SmewExchange *exchange, const void *bytes, size_t length)
-{
-    if (!exchange->write_failed && length > 0)
-        exchange->write_failed = mg_write(exchange->connection, bytes, length) != (ssize_t)length;
-    return !exchange->write_failed;
-}
-
-static gboolean put_body(SmewExchange *exchange, const void *bytes, size_t length)
-{
-    return g_str_equal(exchange->info->request_method, "HEAD") || put(exchange, bytes, length);
+    if (exchange->status != 0)
+        return;
+    g_ptr_array_add(exchange->headers, g_strdup(name));
+    g_ptr_array_add(exchange->headers, g_strdelimit(g_strdup(value), "\r\n", ' '));
 }
 
 static void put_head(SmewExchange *exchange, int status, const char *content_type)
 {
     if (content_type != NULL)
         smew_http_add_header(exchange, "Content-Type", content_type);
-    if (strcasestr(exchange->headers->str, "\nCache-Control:") == NULL)
+    if (!g_ptr_array_find_with_equal_func(exchange->headers, "Cache-Control", g_str_equal, NULL))
         smew_http_add_header(exchange, "Cache-Control", "no-store");
     smew_http_add_header(exchange, "X-Content-Type-Options", "nosniff");
     smew_http_add_header(exchange, "Referrer-Policy", "no-referrer");
-    /* An idle connection would hold one of civetweb's threads, and on loopback a new one is cheap.
-     */
+    /* An idle connection would hold a thread, and on loopback a new one is cheap. */
     smew_http_add_header(exchange, "Connection", "close");
-    g_autofree char *head =
-        g_strdup_printf("HTTP/1.1 %d %s%s\r\n\r\n", status, mg_get_response_code_text(NULL, status),
-                        exchange->headers->str);
-    exchange->has_answered = TRUE;
-    put(exchange, head, strlen(head));
+    exchange->status = status;
+    eventfd_write(exchange->answered, 1);
 }
 
 void smew_http_send(SmewExchange *exchange, int status, const char *content_type, const void *body,
                     size_t length)
 {
-    if (exchange->has_answered) {
-        /* Without its last chunk, the client knows that a reply in pieces is not whole. */
-        exchange->write_failed = TRUE;
+    if (exchange->status != 0) {
+        exchange->is_broken = TRUE;
         return;
     }
-    if (status != 204 && status != 304)
-        g_string_append_printf(exchange->headers, "\r\nContent-Length: %zu", length);
+    exchange->whole = g_bytes_new(body, length);
     put_head(exchange, status, content_type);
-    put_body(exchange, body, length);
 }
 
 void smew_http_send_json(SmewExchange *exchange, int status, json_object *body)
@@ -85,6 +71,8 @@ static int status_of(const GError *error)
         return 404;
     case SMEW_ERROR_QUERY_CRASHED:
     case SMEW_ERROR_WRITE_FAILED:
+    case SMEW_ERROR_DISK_FULL:
+    case SMEW_ERROR_LOCKED:
     case SMEW_ERROR_STATE:
         return 500;
     case SMEW_ERROR_MODEL:
@@ -105,19 +93,11 @@ void smew_http_send_error(SmewExchange *exchange, const GError *error)
 gboolean smew_http_send_piece(SmewExchange *exchange, const char *content_type, const void *bytes,
                               size_t length)
 {
-    if (!exchange->has_answered) {
-        exchange->is_chunked = !g_str_equal(exchange->info->http_version, "1.0");
-        if (exchange->is_chunked)
-            smew_http_add_header(exchange, "Transfer-Encoding", "chunked");
+    if (exchange->status == 0)
         put_head(exchange, 200, content_type);
-    }
-    /* An empty chunk would end the reply. */
-    if (!exchange->is_chunked || length == 0)
-        return put_body(exchange, bytes, length);
-    g_autoptr(GString) chunk = g_string_sized_new(length + 32);
-    g_string_printf(chunk, "%zx\r\n", length);
-    g_string_append(g_string_append_len(chunk, bytes, length), "\r\n");
-    return put_body(exchange, chunk->str, chunk->len);
+    if (!exchange->is_broken && !smew_fd_write(exchange->pieces[1], bytes, length))
+        exchange->is_broken = TRUE;
+    return !exchange->is_broken;
 }
 
 gboolean smew_http_send_event(SmewExchange *exchange, const char *name, json_object *data)
@@ -131,14 +111,12 @@ gboolean smew_http_send_event(SmewExchange *exchange, const char *name, json_obj
 
 gboolean smew_http_has_answered(const SmewExchange *exchange)
 {
-    return exchange->has_answered;
+    return exchange->status != 0;
 }
 
 void smew_exchange_finish(SmewExchange *exchange)
 {
-    static const char last_chunk[] = "0\r\n\r\n";
-    if (!exchange->has_answered)
+    if (exchange->status == 0)
         smew_http_send(exchange, 204, NULL, "", 0);
-    else if (exchange->is_chunked)
-        put_body(exchange, last_chunk, strlen(last_chunk));
+    shutdown(exchange->pieces[1], SHUT_WR);
 }

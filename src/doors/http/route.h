@@ -1,5 +1,6 @@
-/* route.h: what `smew serve` answers. A part lists its routes in one array, which is one row of the
- * table in doors/http/routes.c. A handler runs on the request's own thread, and may block.
+/* route.h: what `smew serve` answers. A part lists its routes in one array that ends with {0}, and
+ * doors/cli/commands/serve.c lists the parts. A handler runs on the request's own thread, and may
+ * block.
  *
  * Before it runs, the server has checked Host, Origin, the token and the limits, has answered any
  * CORS preflight, and has read the body. Clients send `Authorization: Bearer TOKEN`. The link that
@@ -19,9 +20,6 @@ typedef struct {
     size_t max_body;       /* in bytes; 0 for 1 MiB */
     gboolean admits_itself; /* it counts as a call only after its own smew_http_admit() */
 } SmewRoute;
-
-/* The first route for `path` that takes `method` (NULL: any), or NULL. Arrays end with {0}. */
-const SmewRoute *smew_route_find(const char *method, const char *path);
 
 /* The request. All borrowed until the handler returns; NULL when absent. */
 const char *smew_http_path(const SmewExchange *exchange); /* decoded */

@@ -89,7 +89,7 @@ void smew_reading_notes_add(const SmewQuery *query, json_object *result, json_ob
     g_autoptr(GHashTable) mentions = mentions_of(query, result);
     if (depends_on_zone(query, result, mentions)) {
         g_autofree char *zone = smew_zone_describe(query->call->access.settings->timezone);
-        smew_notes_add(relevant, "time_zone",
+        smew_notes_add(relevant, "zone_used",
                        "Times and days are those of %s. The setting timezone changes that.", zone);
     }
     SMEW_JSON_EACH (note, all)

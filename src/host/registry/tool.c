@@ -9,9 +9,11 @@ json_object *smew_tool_input_schema(const SmewTool *tool)
 json_object *smew_tool_output_schema(const SmewTool *tool)
 {
     g_autoptr(GArray) fields = g_array_new(TRUE, TRUE, sizeof(SmewShape));
-    for (const SmewShape *field = tool->output; field && field->name; field++)
-        g_array_append_vals(fields, field, 1);
-    g_array_append_vals(fields, &(SmewShape){SMEW_OBJECTS("notes", smew_shape_note)}, 1);
+    for (const SmewShape *field = tool->output; field && field->name; field++) {
+        SmewShape outer = {field->name, .type = field->is_list ? SMEW_FIELD_ANY : field->type,
+                           .is_list = field->is_list, .nullable = field->nullable};
+        g_array_append_val(fields, outer);
+    }
     return smew_shape_schema((const SmewShape *)fields->data, SMEW_SHAPE_REPLY);
 }
 

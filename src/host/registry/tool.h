@@ -45,7 +45,8 @@ struct SmewTool {
     json_object *(*run)(SmewCall *call, json_object *arguments, GError **error);
 };
 
-/* JSON Schemas, owned by the caller. */
+/* JSON Schemas, owned by the caller. A model is sent them with every request, so the reply's has
+ * only its outer members, without `notes`. */
 json_object *smew_tool_input_schema(const SmewTool *tool);
 json_object *smew_tool_output_schema(const SmewTool *tool);
 

@@ -70,20 +70,15 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 }
 
 static const SmewShape params[] = {
-    {.name = "source", .type = SMEW_FIELD_TEXT, .required = TRUE, .help = "A table's name."},
-    {.name = "offset",
-     .type = SMEW_FIELD_INT,
-     .help = "Columns to pass over, for a table too wide for one reply."},
+    {SMEW_FIELD("source", TEXT), .required = TRUE},
+    {SMEW_FIELD("offset", INT)},
     {0},
 };
 
 const SmewTool smew_tool_data_profile = {
     .name = "data_profile",
     .title = "Profile a table",
-    .help =
-        "For each column: nulls, distinct values, min, max, mean, standard deviation, the most "
-        "common values, and how many values lie over 1.5 IQR outside the quartiles. A figure is "
-        "exact unless the column's `approximate` names it.",
+    .help = "Gives each column's nulls, distinct count, range, mean, top values and outliers.",
     .effect = SMEW_EFFECT_READS,
     .params = params,
     .output = SMEW_FIELDS({SMEW_FIELD("row_count", INT)},

@@ -9,14 +9,10 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 const SmewTool smew_tool_data_query = {
     .name = "data_query",
     .title = "Run a query",
-    .help =
-        "Runs one read-only DuckDB query over the connected tables, by their names. Only the "
-        "first rows come back, so aggregate in SQL. Read the notes: they say how the files were "
-        "read, and when the answer may mislead.",
+    .help = "Runs one read-only DuckDB query. Only the first rows come back, so aggregate. Heed "
+            "warnings in `notes`.",
     .effect = SMEW_EFFECT_READS,
-    .params = (const SmewShape[]){{"sql", "One SELECT, or a DESCRIBE, SUMMARIZE, EXPLAIN or PIVOT.",
-                                   SMEW_FIELD_TEXT, .required = TRUE},
-                                  {0}},
+    .params = SMEW_FIELDS({SMEW_FIELD("sql", TEXT), .required = TRUE}),
     .output = SMEW_FIELDS({SMEW_FIELD("result", OBJECT), .members = smew_shape_table}),
     .run = run,
 };

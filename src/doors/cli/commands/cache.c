@@ -1,6 +1,6 @@
-#include "host/cache/cache.h"
 #include "doors/cli/command.h"
 #include "doors/cli/print.h"
+#include "host/app/direct.h"
 
 static gboolean run_cache(SmewRun *run, GError **error)
 {
@@ -8,13 +8,11 @@ static gboolean run_cache(SmewRun *run, GError **error)
     const char *action = run->operands[0];
     if (action != NULL && !g_str_equal(action, "clear"))
         return smew_fail_usage(error, "cache takes \"clear\" or nothing, not \"%s\".", action);
-    if (action != NULL)
-        smew_cache_evict(settings->cache_dir, 0);
-
-    SmewCacheSize size = smew_cache_measure(settings->cache_dir);
+    gint64 snapshots = 0, bytes = 0;
+    smew_direct_cache(run->call, action != NULL, &snapshots, &bytes);
     smew_print_format(stdout, SMEW_STYLE_PLAIN, "%ld snapshot%s, %.1f of %ld MB, in %s\n",
-                      size.snapshots, size.snapshots == 1 ? "" : "s",
-                      (double)size.bytes / (1 << 20), settings->cache_mb, settings->cache_dir);
+                      snapshots, snapshots == 1 ? "" : "s", (double)bytes / (1 << 20),
+                      settings->cache_mb, settings->cache_dir);
     return TRUE;
 }
 

@@ -1,59 +1,28 @@
-#include "host/chart/chart.h"
 #include "doors/cli/output.h"
 #include "doors/cli/print.h"
-#include "host/chart/pages.h"
-#include "host/tools/data_chart.h"
-
+#include "host/app/direct.h"
 #include "os/files.h"
 
 #include <glib/gstdio.h>
 
-/* For a screen of high density. */
-#define PNG_SCALE 2
+enum { MAX_SPEC_BYTES = 4 << 20 };
 
-typedef struct {
-    const SmewAccess *access;
-    const char *code, *svg, *theme;
-} Chart;
-
-static GBytes *as_svg(const Chart *chart, GError **error G_GNUC_UNUSED)
-{
-    return g_bytes_new(chart->svg, strlen(chart->svg));
-}
-
-static GBytes *as_png(const Chart *chart, GError **error)
-{
-    return smew_chart_png(chart->access, chart->svg, PNG_SCALE, error);
-}
-
-static GBytes *as_html(const Chart *chart, GError **error G_GNUC_UNUSED)
-{
-    char *page = smew_chart_page(chart->code, chart->theme);
-    return g_bytes_new_take(page, strlen(page));
-}
-
-static GBytes *as_json(const Chart *chart, GError **error G_GNUC_UNUSED)
-{
-    char *text = g_strconcat(chart->code, "\n", NULL);
-    return g_bytes_new_take(text, strlen(text));
-}
-
-typedef GBytes *(*Format)(const Chart *chart, GError **error);
-
-static Format format_of(const char *file)
+static gboolean picture_of(const char *file, SmewPicture *picture)
 {
     static const struct {
         const char *extension;
-        Format format;
+        SmewPicture picture;
     } formats[] = {
-        {".svg", as_svg},  {".png", as_png},   {".html", as_html},
-        {".htm", as_html}, {".json", as_json},
+        {".svg", SMEW_PICTURE_SVG},  {".png", SMEW_PICTURE_PNG},   {".html", SMEW_PICTURE_HTML},
+        {".htm", SMEW_PICTURE_HTML}, {".json", SMEW_PICTURE_SPEC},
     };
     const char *extension = strrchr(file, '.');
-    for (size_t i = 0; extension != NULL && i < G_N_ELEMENTS(formats); i++)
+    for (size_t i = 0; extension != NULL && i < G_N_ELEMENTS(formats); i++) {
+        *picture = formats[i].picture;
         if (g_ascii_strcasecmp(extension, formats[i].extension) == 0)
-            return formats[i].format;
-    return NULL;
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* `given` is the JSON itself, or the name of a file that holds it. */
@@ -66,8 +35,10 @@ static char *read_spec(const char *given, GError **error)
     g_autofree char *text = NULL;
     g_autoptr(GError) cause = NULL;
     GStatBuf facts;
-    if (g_stat(path, &facts) == 0 && !smew_chart_fits((size_t)facts.st_size, error))
-        return NULL;
+    if (g_stat(path, &facts) == 0 && facts.st_size > MAX_SPEC_BYTES)
+        return smew_fail_null(error, SMEW_ERROR_CHART,
+                              "The spec is %ld kB, and the limit is %d kB.", facts.st_size / 1024,
+                              MAX_SPEC_BYTES / 1024);
     if (!g_file_get_contents(path, &text, NULL, &cause))
         return smew_fail_null(error, SMEW_ERROR_INPUT,
                               "--spec takes a JSON object, or a file of one. %s.", cause->message);
@@ -76,10 +47,10 @@ static char *read_spec(const char *given, GError **error)
 
 static gboolean run_chart(SmewRun *run, GError **error)
 {
-    Format format = format_of(smew_run_flag(run, "output"));
-    if (format == NULL)
+    SmewChartOrder order = {.title = smew_run_flag(run, "title"),
+                            .theme = smew_run_flag(run, "theme")};
+    if (!picture_of(smew_run_flag(run, "output"), &order.picture))
         return smew_fail_usage(error, "The name after -o must end in .svg, .png, .html or .json.");
-    smew_chart_warm(&run->call->access);
     const char *given = smew_run_flag(run, "spec");
     g_autofree char *spec = given != NULL ? read_spec(given, error) : NULL;
     if (given != NULL && spec == NULL)
@@ -88,23 +59,11 @@ static gboolean run_chart(SmewRun *run, GError **error)
     g_autoptr(SmewOutput) output = sql ? smew_output_open(run, error) : NULL;
     if (output == NULL)
         return FALSE;
-    g_autoptr(json_object) bound =
-        smew_data_chart_spec(run->call, sql, spec, smew_run_flag(run, "title"), error);
-    if (bound == NULL)
-        return FALSE;
-
-    /* Drawn for every format, so that no file holds a chart that fails. */
-    Chart chart = {.access = &run->call->access,
-                   .code = smew_json_text(bound, "code"),
-                   .theme = smew_run_flag(run, "theme")};
-    g_autoptr(json_object) drawn =
-        smew_chart_draw(chart.access, chart.code, g_strcmp0(chart.theme, "dark") == 0, error);
-    if (drawn == NULL)
-        return FALSE;
-    chart.svg = smew_json_text(drawn, "svg");
-    smew_notes_merge(smew_notes_of(bound), smew_json_get(drawn, "notes"));
-    smew_print_notes(smew_notes_of(bound));
-    g_autoptr(GBytes) bytes = format(&chart, error);
+    order.sql = sql;
+    order.spec = spec;
+    g_autoptr(json_object) notes = json_object_new_array();
+    g_autoptr(GBytes) bytes = smew_direct_chart(run->call, &order, notes, error);
+    smew_print_notes(notes);
     return bytes != NULL &&
            smew_outfile_write(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
                               smew_output_file(output), error) &&

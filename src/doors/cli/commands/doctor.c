@@ -1,7 +1,7 @@
 #include "doors/cli/command.h"
 #include "doors/cli/print.h"
+#include "host/app/direct.h"
 #include "host/ask/ask.h"
-#include "protocol/gate.h"
 
 #include <sqlite3.h>
 
@@ -15,20 +15,18 @@ static void print_row(const char *name, const char *value)
     smew_print_format(stdout, SMEW_STYLE_PLAIN, "  %-16s %s\n", name, *value ? value : "(none)");
 }
 
-static gboolean print_engine(const SmewAccess *access)
+static gboolean print_engine(SmewCall *call)
 {
     g_autoptr(GError) error = NULL;
-    g_auto(SmewAbout) about = {0};
-    smew_engine_ask(access->engine, SMEW_SQL_PROGRAM, access->settings,
-                    &(SmewRequest){.job = smew_job_about(NULL, &about)}, &error);
+    g_autoptr(json_object) about = smew_direct_about(call, &error);
     smew_print_text(stdout, SMEW_STYLE_BOLD, "Versions\n");
     print_row("smew", SMEW_VERSION);
     print_row("SQLite", sqlite3_libversion());
-    print_row("DuckDB", error ? error->message : about.duckdb);
+    print_row("DuckDB", error ? error->message : smew_json_text(about, "duckdb"));
     if (error != NULL)
         return FALSE;
 
-    gint64 abi = about.landlock;
+    gint64 abi = smew_json_int(about, "landlock", 0);
     g_autofree char *landlock = g_strdup_printf("on, ABI %ld", abi);
     print_heading("Sandbox");
     print_row("statement gate", "on");
@@ -36,7 +34,7 @@ static gboolean print_engine(const SmewAccess *access)
     print_row("Landlock", abi > 0 ? landlock
                                   : "MISSING from this kernel: only the gate and the lockdown keep "
                                     "SQL from other files");
-    print_row("seccomp", about.seccomp
+    print_row("seccomp", smew_json_bool(about, "seccomp")
                              ? "on"
                              : "MISSING from this kernel: only the gate and the lockdown keep SQL "
                                "from the network");
@@ -68,7 +66,7 @@ static gboolean print_model(const SmewAccess *access)
 
 static gboolean run_doctor(SmewRun *run, G_GNUC_UNUSED GError **error)
 {
-    gboolean engine_works = print_engine(&run->call->access);
+    gboolean engine_works = print_engine(run->call);
     print_settings(run->call->access.settings);
     return print_model(&run->call->access) && engine_works;
 }

@@ -8,6 +8,12 @@
 
 #define DEFAULT_PORT "7639"
 
+extern const SmewRoute smew_mcp_routes[], smew_openbb_routes[], smew_dashboard_routes[],
+    smew_console_routes[];
+
+static const SmewRoute *const parts[] = {smew_mcp_routes, smew_openbb_routes, smew_dashboard_routes,
+                                         smew_console_routes, NULL};
+
 static char *token_new(void)
 {
     guint8 bytes[24];
@@ -36,7 +42,7 @@ static gboolean run_serve(SmewRun *run, GError **error)
         return smew_fail(error, SMEW_ERROR_INPUT, "SMEW_TOKEN must be ASCII with no spaces.");
 
     smew_signals_queue();
-    int port = smew_server_start(run->app, (int)wanted, token, error);
+    int port = smew_server_start(run->app, parts, (int)wanted, token, error);
     if (port < 0)
         return FALSE;
     /* The operator's own token lasts, so it stays out of logs. */

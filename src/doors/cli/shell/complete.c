@@ -2,8 +2,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "host/cache/memo.h"
-#include "host/query/query.h"
+#include "host/app/direct.h"
 
 /* Learning a table's columns means reading it, so past this many only the named ones are read. */
 enum { MAX_TABLES_UNNAMED = 12 };
@@ -55,21 +54,9 @@ static void offer_name(Search *search, const char *name)
         g_ptr_array_add(search->found, g_steal_pointer(&spelt));
 }
 
-static void offer_columns(Search *search, SmewTables *tables, SmewTable *table)
+static void offer_columns(Search *search, SmewCall *call, const char *table)
 {
-    const SmewSettings *settings = smew_tables_access(tables)->settings;
-    g_autofree char *version = smew_table_version(tables, table);
-    g_autofree char *key = version ? g_strconcat("columns ", version, NULL) : NULL;
-    g_autoptr(json_object) columns = key ? smew_memo_get(settings, key) : NULL;
-    if (columns == NULL) {
-        g_autoptr(GPtrArray) wanted = g_ptr_array_new();
-        g_ptr_array_add(wanted, table);
-        g_autoptr(SmewSession) session = smew_query_session(tables, wanted, NULL, NULL);
-        if (session != NULL)
-            columns = smew_json_copy(smew_json_get(smew_session_facts(session, table), "columns"));
-        if (key != NULL && columns != NULL)
-            smew_memo_put(settings, key, columns);
-    }
+    g_autoptr(json_object) columns = smew_direct_columns(call, table);
     SMEW_JSON_EACH (column, columns)
         offer_name(search, smew_json_text(column, "name"));
 }
@@ -79,21 +66,20 @@ static gboolean matches(const char *pattern, const char *text)
     return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
 }
 
-static void offer_all_columns(Search *search, SmewTables *tables, const char *statement)
+static void offer_all_columns(Search *search, SmewCall *call, GStrv tables, const char *statement)
 {
-    const GPtrArray *listed = smew_tables_list(tables);
     gboolean any_is_named = FALSE;
-    for (guint i = 0; i < listed->len; i++) {
-        SmewTable *table = listed->pdata[i];
-        g_autofree char *name = g_regex_escape_string(table->name, -1);
+    for (GStrv table = tables; *table != NULL; table++) {
+        g_autofree char *name = g_regex_escape_string(*table, -1);
         g_autofree char *pattern = g_strdup_printf("\\b%s\\b", name);
         if (matches(pattern, statement)) {
-            offer_columns(search, tables, table);
+            offer_columns(search, call, *table);
             any_is_named = TRUE;
         }
     }
-    for (guint i = 0; !any_is_named && listed->len <= MAX_TABLES_UNNAMED && i < listed->len; i++)
-        offer_columns(search, tables, listed->pdata[i]);
+    if (!any_is_named && g_strv_length(tables) <= MAX_TABLES_UNNAMED)
+        for (GStrv table = tables; *table != NULL; table++)
+            offer_columns(search, call, *table);
 }
 
 static int compare(gconstpointer a, gconstpointer b)
@@ -112,13 +98,11 @@ GPtrArray *smew_complete(SmewCall *call, const char *before, const char *word, c
     gboolean wants_table = matches("(\\b(from|join|describe|summarize)|^\\.\\w+)\\s+$", lead);
     gboolean wants_column = g_str_has_suffix(lead, ".");
 
-    g_autoptr(SmewTables) tables =
-        is_first ? NULL : smew_catalog_tables(call->catalog, &call->access, NULL);
+    g_auto(GStrv) tables = is_first ? NULL : smew_direct_table_names(call);
     if (tables != NULL && !wants_table)
-        offer_all_columns(&search, tables, others);
-    const GPtrArray *listed = tables && !wants_column ? smew_tables_list(tables) : NULL;
-    for (guint i = 0; listed != NULL && i < listed->len; i++)
-        offer_name(&search, ((SmewTable *)listed->pdata[i])->name);
+        offer_all_columns(&search, call, tables, others);
+    for (GStrv table = tables; table != NULL && !wants_column && *table != NULL; table++)
+        offer_name(&search, *table);
 
     gboolean wants_keyword = search.found->len == 0 && !wants_table && !wants_column && !is_quoted;
     for (const char *const *keyword = keywords; wants_keyword && *keyword; keyword++)

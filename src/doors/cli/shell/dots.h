@@ -4,7 +4,7 @@
 
 typedef struct {
     SmewRun *run;
-    SmewAnswering how;
+    SmewPrinting how;
     gboolean is_timed, has_ended;
     char *to_read; /* a file of statements that the shell is to run next; owned */
 } SmewShellState;

@@ -1,0 +1,122 @@
+#include "host/app/direct.h"
+
+#include "base/words.h"
+#include "host/cache/cache.h"
+#include "host/chart/chart.h"
+#include "host/chart/pages.h"
+#include "host/query/script.h"
+#include "host/schema/survey.h"
+#include "host/tools/data_chart.h"
+
+enum { PNG_SCALE = 2 }; /* for a screen of high density */
+
+typedef struct {
+    SmewCall *call;
+    const SmewAnswering *how;
+    guint answered;
+} Answerer;
+
+/* `sql`, with the last query inside it if it reads that. Owned. */
+static char *with_last(const char *sql, const GString *last)
+{
+    g_autoptr(GArray) words = smew_words_cut(sql);
+    for (guint i = 1; last != NULL && last->len > 0 && i < words->len; i++) {
+        const SmewWord *word = &g_array_index(words, SmewWord, i);
+        if (smew_word_is(word, " _ ") &&
+            smew_word_is(word - 1, " from join , pivot unpivot summarize describe "))
+            return g_strdup_printf("WITH _ AS (%s\n) FROM (%s\n)", last->str, sql);
+    }
+    return g_strdup(sql);
+}
+
+static gboolean answer(SmewTables *tables, const char *typed, gpointer data, GError **error)
+{
+    Answerer *answerer = data;
+    const SmewAnswering *how = answerer->how;
+    g_autofree char *sql = with_last(typed, how->last);
+    SmewSessionOptions options = {.no_time_limit =
+                                      !answerer->call->access.settings->timeout_is_set};
+    g_autoptr(SmewQuery) query =
+        smew_query_open(answerer->call, tables, sql, SMEW_POLICY_READ, &options, error);
+    if (query == NULL)
+        return FALSE;
+    how->begin(answerer->answered++);
+    g_autoptr(json_object) reply =
+        how->format ? smew_query_stream(query, how->format, FALSE, how->sink, NULL, error)
+                    : smew_query_answer(
+                          query, &(SmewLimits){.rows = how->table_rows, .counted = TRUE}, error);
+    if (reply == NULL)
+        return FALSE;
+    how->end(reply);
+    if (how->last != NULL)
+        g_string_assign(how->last, sql);
+    return TRUE;
+}
+
+gboolean smew_direct_answer(SmewCall *call, const char *script, const SmewAnswering *how,
+                            GError **error)
+{
+    return smew_script_run(
+        call, script, &(SmewScript){how->span, answer, &(Answerer){call, how, 0}, NULL}, error);
+}
+
+GBytes *smew_direct_chart(SmewCall *call, const SmewChartOrder *order, json_object *notes,
+                          GError **error)
+{
+    g_autoptr(json_object) bound =
+        smew_data_chart_spec(call, order->sql, order->spec, order->title, error);
+    const char *code = smew_json_text(bound, "code");
+    /* Drawn for every format, so that no file holds a chart that fails. */
+    g_autoptr(json_object) drawn =
+        code ? smew_chart_draw(&call->access, code, g_strcmp0(order->theme, "dark") == 0, error)
+             : NULL;
+    if (drawn == NULL)
+        return NULL;
+    smew_notes_merge(notes, smew_json_get(bound, "notes"));
+    smew_notes_merge(notes, smew_json_get(drawn, "notes"));
+    const char *svg = smew_json_text(drawn, "svg");
+    if (order->picture == SMEW_PICTURE_PNG)
+        return smew_chart_png(&call->access, svg, PNG_SCALE, error);
+    char *text = order->picture == SMEW_PICTURE_SVG    ? g_strdup(svg)
+                 : order->picture == SMEW_PICTURE_HTML ? smew_chart_page(code, order->theme)
+                                                       : g_strconcat(code, "\n", NULL);
+    return g_bytes_new_take(text, strlen(text));
+}
+
+GStrv smew_direct_table_names(SmewCall *call)
+{
+    g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, NULL);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    const GPtrArray *listed = tables ? smew_tables_list(tables) : NULL;
+    for (guint i = 0; listed != NULL && i < listed->len; i++)
+        g_strv_builder_add(names, ((SmewTable *)listed->pdata[i])->name);
+    return g_strv_builder_end(names);
+}
+
+json_object *smew_direct_columns(SmewCall *call, const char *table)
+{
+    g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, NULL);
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    g_ptr_array_add(wanted, tables ? smew_tables_find(tables, table, NULL) : NULL);
+    g_autoptr(GPtrArray) surveys =
+        wanted->pdata[0] ? smew_survey_tables(tables, wanted, NULL) : NULL;
+    return surveys ? json_object_get(smew_survey_columns(surveys->pdata[0])) : NULL;
+}
+
+json_object *smew_direct_about(SmewCall *call, GError **error)
+{
+    g_auto(SmewAbout) about = {0};
+    return smew_engine_ask(call->access.engine, SMEW_SQL_PROGRAM, call->access.settings,
+                           &(SmewRequest){.job = smew_job_about(NULL, &about)}, error)
+               ? smew_message_pack(&SmewAbout_layout, &about, NULL)
+               : NULL;
+}
+
+void smew_direct_cache(SmewCall *call, gboolean clear, gint64 *snapshots, gint64 *bytes)
+{
+    if (clear)
+        smew_cache_evict(call->access.settings->cache_dir, 0);
+    SmewCacheSize size = smew_cache_measure(call->access.settings->cache_dir);
+    *snapshots = size.snapshots;
+    *bytes = size.bytes;
+}

@@ -1,0 +1,48 @@
+/* direct.h: what a person's own door does beside the tools: it takes every row as it comes, or a
+ * file's bytes, and it may look at smew itself. */
+#pragma once
+#include "host/registry/tool.h"
+
+/* Where the answers of a script go. */
+typedef struct {
+    SmewSpan span;      /* of its steps */
+    const char *format; /* of host/query/query.h's streams; NULL for a Table */
+    gint64 table_rows;  /* 0 for all */
+    GString *last; /* the last query that was answered, which the next may read as _; may be NULL */
+    void (*begin)(guint index); /* before each query's rows */
+    SmewSinkFunc sink;
+    void (*end)(json_object *reply); /* {notes, result?}, borrowed */
+} SmewAnswering;
+
+/* It has no time limit unless the operator set one. */
+gboolean smew_direct_answer(SmewCall *call, const char *script, const SmewAnswering *how,
+                            GError **error);
+
+typedef enum {
+    SMEW_PICTURE_SVG,
+    SMEW_PICTURE_PNG,
+    SMEW_PICTURE_HTML,
+    SMEW_PICTURE_SPEC
+} SmewPicture;
+
+typedef struct {
+    const char *sql;
+    const char *spec, *title, *theme; /* each may be NULL */
+    SmewPicture picture;
+} SmewChartOrder;
+
+/* The file's bytes, owned. Its notes go to `notes`. */
+GBytes *smew_direct_chart(SmewCall *call, const SmewChartOrder *order, json_object *notes,
+                          GError **error);
+
+/* The names of the listed tables, owned. It reads no rows. */
+GStrv smew_direct_table_names(SmewCall *call);
+
+/* [{name, type}] of one table, owned; NULL when it cannot be read. */
+json_object *smew_direct_columns(SmewCall *call, const char *table);
+
+/* The engine and the sandbox as a real worker finds them: {duckdb, landlock, seccomp}, owned. */
+json_object *smew_direct_about(SmewCall *call, GError **error);
+
+/* Empties the cache if asked to, and gives how many snapshots and bytes it holds. */
+void smew_direct_cache(SmewCall *call, gboolean clear, gint64 *snapshots, gint64 *bytes);
