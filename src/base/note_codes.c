@@ -47,5 +47,6 @@ const SmewNoteCode smew_note_codes[] = {
     {"magnitudes", SMEW_NOTE_INFO, ""},
     {"credit_debit", SMEW_NOTE_INFO, ""},
     {"value_flags", SMEW_NOTE_INFO, ""},
+    {"empty_because", SMEW_NOTE_INFO, ""},
     {0},
 };

@@ -70,7 +70,9 @@ static gboolean start(GError **error)
     if (granted->scratch_dir == NULL && granted->readable_count == 0)
         return TRUE; /* it only parses */
     g_auto(SmewDb) db = smew_db_connect();
-    if (no_system_zone != NULL)
+    if (granted->timezone != NULL && !smew_zone_set(db, granted->timezone, error))
+        return FALSE;
+    if (granted->timezone == NULL && no_system_zone != NULL)
         return smew_fail(error, SMEW_ERROR_INPUT, "%s", no_system_zone->message);
     g_autofree char *spill = smew_sql_text(granted->scratch_dir ? granted->scratch_dir : "");
     return smew_db_run(db, error,

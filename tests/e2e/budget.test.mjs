@@ -44,7 +44,7 @@ test('a reply that is cut keeps its members, and counts every note that it drops
   const box = scratch(t, files);
   for (const tool of ['data_query', 'data_chart']) {
     const whole = box.call(tool, { sql: everything }, [box.data, '--set', 'reply_bytes=1000000']);
-    const cut = box.call(tool, { sql: everything }, [box.data, '--set', 'reply_bytes=600']);
+    const cut = box.call(tool, { sql: everything }, [box.data, '--set', 'reply_bytes=900']);
     assert.deepEqual(Object.keys(cut), Object.keys(whole));
     assert.equal(noteCodes(cut).at(-1), 'notes_cut');
     assert.equal(cut.notes.length - 1 + parseInt(cut.notes.at(-1).message, 10), whole.notes.length, tool);

@@ -147,7 +147,7 @@ test('explain gives steps, plain words and the text of the engine', (t) => {
   assert.match(group.detail, /^Groups: #0; Aggregates: sum/);
   assert.deepEqual([read.step, read.table, read.detail, typeof read.estimated_rows], ['read_table', 'data', 'Filters: (amount > 1)', 'number']);
   assert.match(reply.plain, /^1\. Read whole table: data, ~\d+ rows\n2\. Group, ~\d+ rows\n3\. Sort.*\n$/);
-  assert.match(reply.server_text, /ORDER_BY/);
+  assert.match(reply.server_text, /Order By/);
 });
 
 test('explain has a stable id for each kind of step, runs nothing, and stays in budget', async (t) => {

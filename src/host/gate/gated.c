@@ -48,9 +48,9 @@ static gboolean add_view(SmewTables *tables, SmewTable *view, GPtrArray *wanted,
     g_auto(SmewGated) verdict = {0};
     if (!judge(tables, view->view_sql, SMEW_POLICY_READ, MAX_VIEW_MIB, &verdict, error))
         return FALSE;
-    if (verdict.statement != SMEW_STATEMENT_SELECT)
+    if (verdict.statement == SMEW_STATEMENT_EXPLAIN)
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
-                         "A view is one SELECT, and any PIVOT in it lists its values with IN.");
+                         "A view or step is one query, without EXPLAIN.");
     g_free(view->view_sql);
     view->view_sql = g_steal_pointer(&verdict.sql);
     view->reads_clock = verdict.reads_clock;

@@ -35,10 +35,8 @@ SmewQuery *smew_query_open(SmewCall *call, SmewTables *tables, const char *sql, 
     SmewSessionOptions chosen = options ? *options : (SmewSessionOptions){0};
     /* Such a PIVOT leaves a type behind, and EXPLAIN ANALYZE may hold one. */
     chosen.single_use |= query->statement != SMEW_STATEMENT_SELECT;
-    if (query->statement == SMEW_STATEMENT_CHANGE) {
+    if (query->statement == SMEW_STATEMENT_CHANGE)
         chosen.copies = TRUE;
-        chosen.writable = NULL;
-    }
     g_ptr_array_sort(wanted, in_mounting_order);
     query->session = smew_session_open(tables, wanted, &chosen, error);
     return query->session ? g_steal_pointer(&query) : NULL;

@@ -1,6 +1,7 @@
 #include "sql-worker/duckdb/db.h"
 
 #include "base/text.h"
+#include "sql-worker/duckdb/amounts.h"
 #include "sql-worker/duckdb/rows.h"
 
 enum { MAX_TREE_DEPTH = 4000, MAX_VALUE_DEPTH = 200, CHARACTERS_AROUND = 60 };
@@ -34,6 +35,9 @@ gboolean smew_db_open(GError **error)
                       smew_db_fail(message, error);
     duckdb_free(message);
     duckdb_destroy_config(&config);
+    g_auto(SmewDb) db = opened ? smew_db_connect() : NULL;
+    if (opened)
+        smew_amounts_register(db);
     return opened;
 }
 

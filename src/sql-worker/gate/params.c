@@ -14,7 +14,7 @@ static gboolean is_parameter(const SmewWord *word)
            (g_ascii_isalpha(*word->end) || *word->end == '_');
 }
 
-/* The brackets keep a constant from being read as a table's name, or joined to its neighbour. */
+/* The brackets keep a constant from being joined to its neighbour. */
 static char *with_constants(const char *sql, const GArray *words, const GPtrArray *constants)
 {
     GString *out = g_string_new(NULL);
@@ -73,14 +73,16 @@ gboolean smew_params_job(const SmewParamsJob *job, SmewBoundSql *reply, GError *
     g_autofree char *trial = with_constants(job->sql, words, markers);
     g_autoptr(GError) cause = NULL;
     g_autoptr(json_object) tree = markers->len > 0 ? tree_of(trial, &cause) : NULL;
+    g_autoptr(json_object) plain = cause ? tree_of(job->sql, error) : NULL;
+    if (cause != NULL && plain == NULL)
+        return FALSE; /* the statement's own fault */
     const char *printed = smew_json_print(tree);
-    for (guint i = 0; i < markers->len; i++)
-        if (strstr(printed, g_strdelimit(markers->pdata[i], "'", '"')) == NULL) {
-            g_autoptr(json_object) plain = cause ? tree_of(job->sql, error) : NULL;
-            return (cause == NULL || plain != NULL) &&
-                   smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
+    for (guint i = 0; i < markers->len; i++) {
+        g_autofree char *literal = g_strdup_printf("\"text\":\"%s-%u\"", random, i);
+        if (strstr(printed, literal) == NULL)
+            return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
                              "A parameter may stand only where a value may, in a query.");
-        }
+    }
     reply->sql = with_constants(job->sql, words, constants);
     return TRUE;
 }
