@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,7 +31,7 @@ SmewOutfile *smew_outfile_new(int folder, const char *label, GError **error)
     outfile->folder = folder;
     outfile->label = g_strdup(label);
     outfile->fd = openat(folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-    if (outfile->fd < 0 && errno == EOPNOTSUPP) /* as on NFS and FAT */
+    if (outfile->fd < 0 && (errno == EOPNOTSUPP || errno == ENOSYS)) /* as on NFS, FAT and FUSE */
         outfile->fd = openat(folder, hide(outfile), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
     if (outfile->fd < 0)
         return fail(outfile, error), NULL;
@@ -67,16 +68,35 @@ static gboolean link_as(const SmewOutfile *outfile, const char *name)
     return linkat(AT_FDCWD, path, outfile->folder, name, AT_SYMLINK_FOLLOW) == 0;
 }
 
+/* For a file system that has no way to claim a name, as many on FUSE. The lock keeps two smews
+ * apart; only another program could take the name between the look and the rename. */
+static gboolean rename_if_free(const SmewOutfile *outfile, const char *name)
+{
+    g_auto(SmewFd) lock = openat(outfile->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(lock, LOCK_EX);
+    if (fstatat(outfile->folder, name, &(struct stat){0}, AT_SYMLINK_NOFOLLOW) == 0)
+        errno = EEXIST;
+    return errno == ENOENT &&
+           renameat(outfile->folder, outfile->hidden_name, outfile->folder, name) == 0;
+}
+
+/* FAT has no links, NFS no rename that keeps off another file, and FUSE may have neither. */
+static gboolean claim(const SmewOutfile *outfile, const char *name)
+{
+    if (link_as(outfile, name))
+        return TRUE;
+    if (errno == EEXIST || outfile->hidden_name == NULL)
+        return FALSE;
+    return renameat2(outfile->folder, outfile->hidden_name, outfile->folder, name,
+                     RENAME_NOREPLACE) == 0 ||
+           (errno != EEXIST && rename_if_free(outfile, name));
+}
+
 gboolean smew_outfile_add(SmewOutfile *outfile, const char *name, GError **error)
 {
     if (fdatasync(outfile->fd) != 0)
         return fail(outfile, error);
-    /* FAT has no links, and NFS no rename that keeps off another file. */
-    if (link_as(outfile, name) || (errno == EPERM && outfile->hidden_name != NULL &&
-                                   renameat2(outfile->folder, outfile->hidden_name, outfile->folder,
-                                             name, RENAME_NOREPLACE) == 0))
-        return TRUE;
-    return errno != EEXIST && fail(outfile, error);
+    return claim(outfile, name) || (errno != EEXIST && fail(outfile, error));
 }
 
 gboolean smew_outfile_replace(SmewOutfile *outfile, const char *name, GError **error)
