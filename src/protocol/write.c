@@ -26,8 +26,10 @@ SMEW_DEFINE_MESSAGE(SmewStoreJob, SMEW_NEEDED_TEXT(SmewStoreJob, staged),
                     SMEW_CHOICE(SmewStoreJob, mode, smew_store_modes),
                     SMEW_MEMBER(SmewStoreJob, create_schema, BOOL));
 
-SMEW_DEFINE_MESSAGE(SmewStored, SMEW_MEMBER(SmewStored, created_schema, BOOL));
+SMEW_DEFINE_MESSAGE(SmewStored, SMEW_MEMBER(SmewStored, created_schema, BOOL),
+                    SMEW_MEMBER(SmewStored, rows_skipped, INT));
 SMEW_DEFINE_JOB(store, SmewStoreJob, SmewStored);
+SMEW_DEFINE_JOB(commit, SmewNothing, SmewNothing);
 
 SMEW_DEFINE_MESSAGE(SmewRecoverJob, SMEW_NEEDED_TEXT(SmewRecoverJob, path));
 SMEW_DEFINE_JOB(recover, SmewRecoverJob, SmewNothing);

@@ -50,11 +50,16 @@ SMEW_DECLARE_MESSAGE(SmewStoreJob)
 
 typedef struct {
     gboolean created_schema;
+    gint64 rows_skipped; /* by the table's own triggers */
 } SmewStored;
 SMEW_DECLARE_MESSAGE(SmewStored)
 
-/* Puts staged rows into a database, in one transaction. A new database is sent as bytes. */
+/* Puts staged rows into a database, in a transaction that it leaves open. So a worker that is
+ * killed during this job has changed nothing. */
 SMEW_DECLARE_JOB(store, SmewStoreJob, SmewStored)
+
+/* Ends that transaction, and runs none of the database's own SQL. A new one is sent as bytes. */
+SMEW_DECLARE_JOB(commit, SmewNothing, SmewNothing)
 
 typedef struct {
     const char *path;

@@ -8,6 +8,7 @@ gboolean smew_parquet_job(const SmewSql *job, SmewWritten *reply, GError **error
 gboolean smew_xlsx_job(const SmewSql *job, SmewWritten *reply, GError **error);
 gboolean smew_stage_job(const SmewStageJob *job, SmewWritten *reply, GError **error);
 gboolean smew_store_job(const SmewStoreJob *job, SmewStored *reply, GError **error);
+gboolean smew_commit_job(const SmewNothing *job, SmewNothing *reply, GError **error);
 gboolean smew_recover_job(const SmewRecoverJob *job, SmewNothing *reply, GError **error);
 
 extern const SmewHandler smew_write_handlers[];

@@ -39,12 +39,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attached, clear_attached)
 static gboolean fail(const SmewInputFile *file, const GError *failure, GError **error)
 {
     g_autofree char *cause = g_strndup(failure->message, strcspn(failure->message, "\n"));
-    if (failure->code != SMEW_ERROR_QUERY_FAILED) {
+    if (failure->code == SMEW_ERROR_LOCKED)
+        return smew_database_locked(file, error);
+    if (failure->code != SMEW_ERROR_QUERY_FAILED && failure->code != SMEW_ERROR_ENGINE_DAMAGED &&
+        failure->code != SMEW_ERROR_ENGINE_BROKEN) {
         g_propagate_error(error, g_error_copy(failure));
         return FALSE;
     }
-    if (strstr(cause, "Could not set lock"))
-        return smew_database_locked(file, error);
     if (strstr(cause, "encrypted database"))
         return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
                          "%s is encrypted with a password. Give smew a plain copy.", file->label);
