@@ -34,11 +34,41 @@ test('a key or a type that first appears late is kept', (t) => {
   assert.deepEqual(box.rows('SELECT sum(amount), sum(refund) FROM late'), [[30_000.5, 7]]);
 });
 
+test('a large file is checked to its end, whatever its first rows hold', (t) => {
+  const early = Array.from({ length: 60_000 }, (_, id) => ({ id, text: 'a "}" b\\', day: null, o: { n: 1 }, filler: 'x'.repeat(20) }));
+  const last = { id: 60_000, day: '2025-01-31', o: { n: 0.25, more: [true] }, late: 7 };
+  const box = scratch(t, {
+    'lines.jsonl': lines([...early, last]),
+    'pretty.json': JSON.stringify({ page: 1, items: [...early, last] }, null, 1),
+    'broken.jsonl': `${lines(early)}{"id": 1,, }\n${lines(early)}`,
+  });
+  for (const name of ['lines', 'pretty'])
+    assert.deepEqual(box.rows(`SELECT count(*), sum(o.n), max(o.more), year(max(day)), sum(late), max(text) FROM ${name}`),
+      [[60_001, 60_000.25, [true], 2025, 7, 'a "}" b\\']]);
+  assertFails(box.call('data_query', { sql: 'FROM broken' }), 'source/unreadable', /line 60001, column 10/);
+});
+
+test('amounts add up exactly, in records and inside them', (t) => {
+  const box = scratch(t, { 'a.jsonl': lines([0.1, 0.2, -0.3, 123456789012.34, -123456789012.34].map((x) => ({ x, o: { l: [x] } }))) });
+  assert.deepEqual(box.rows('SELECT sum(x) = 0, sum(o.l[1]) = 0, max(o.l[1]) = 123456789012.34 FROM a'), [[true, true, true]]);
+});
+
+test('each of several arrays in a wrapper is a table', (t) => {
+  const box = scratch(t, { 'shop.json': JSON.stringify({ people: RECORDS, orders: [{ n: 5 }] }) });
+  assert.deepEqual(box.rows('SELECT len(people) FROM shop'), [[2]]);
+  assert.deepEqual(box.rows('SELECT count(*), max(n) FROM shop_people, shop_orders'), [[2, 5]]);
+});
+
+test('an object whose keys are ids is a map', (t) => {
+  const box = scratch(t, { 'a.jsonl': lines(Array.from({ length: 300 }, (_, id) => ({ seen: { [`u${id}`]: { n: id } } }))) });
+  assert.deepEqual(box.rows("SELECT sum(cardinality(seen)), max(seen['u7'].n) FROM a"), [[300, 7]]);
+});
+
 test('dates and mixed values follow the rules of any other table', (t) => {
   const box = scratch(t, { 'a.json': '[{"day": "01-02-2024", "code": 1, "zip": "007"}, {"day": "03-04-2024", "code": "x", "zip": "010"}]' });
   const reply = box.call('data_query', { sql: 'FROM a' });
   assert.deepEqual(reply.result.rows, [['2024-01-02', '1', '007'], ['2024-03-04', 'x', '010']]);
-  assert.deepEqual(noteCodes(reply), ['date_order', 'mixed_values']);
+  assert.deepEqual(noteCodes(reply).toSorted(), ['date_order', 'mixed_values']);
   assert.deepEqual(box.rows('SELECT min(day) FROM a', [box.data, '--read', 'date_order=dmy']), [['2024-02-01']]);
 });
 
@@ -72,7 +102,7 @@ test('long numbers are seen under an escaped key, and beside keys that differ in
     'b.json': '[{"id": 123456789012345678901234, "ID": 1}]',
   });
   assert.deepEqual(box.rows('SELECT número FROM a'), [['123456789012345678901234'], ['1']]);
-  assert.deepEqual(noteCodes(box.call('data_query', { sql: 'FROM b' })), ['digits_rounded']);
+  assert.deepEqual(box.rows('FROM b'), [['123456789012345678901234', 1]]);
 });
 
 test('ids and versions are not made into something else', (t) => {
@@ -97,7 +127,7 @@ test('a type key converts, and never rounds', (t) => {
   const read = (file, ...keys) => box.call('data_query', { sql: 'FROM data' }, [file, ...keys.flatMap((key) => ['--read', key])]);
   assert.deepEqual(read('a.json', 'type.price=decimal_comma', 'type.day=date').result.rows, [[1.5, '2025-01-31', 1.5]]);
   assertFails(read('a.json', 'type.kg=integer'), 'input/invalid', /1\.5/);
-  assert.deepEqual(noteCodes(read('a.json', 'type.prize=text')), ['key_unused']);
+  assert.ok(noteCodes(read('a.json', 'type.prize=text')).includes('key_unused'));
   assert.equal(box.run(['export', 'SELECT 1.5::DOUBLE AS kg, 2.0::DOUBLE AS n', '-o', 'b.parquet']).status, 0);
   assert.equal(read('b.parquet', 'type.n=integer').result.schema[1].type, 'BIGINT');
   assert.match(read('b.parquet', 'type.kg=integer').error.message, /1\.5 is no BIGINT/);

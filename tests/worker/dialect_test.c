@@ -25,7 +25,7 @@ static const TextCase cases[] = {
     {"commas in fields between semicolons", "a;b\nx, y, z;1\nv, w, u;2\n",
      "a VARCHAR, b BIGINT = x, y, z|1 / v, w, u|2"},
     {"commas in names and numbers", "size, cm;mass, kg\n1,5;2,5\n3,5;4,5\n",
-     "size, cm DOUBLE, mass, kg DOUBLE = 1.5|2.5 / 3.5|4.5"},
+     "size, cm DECIMAL(24,6), mass, kg DECIMAL(24,6) = 1.5|2.5 / 3.5|4.5"},
     {"pipes in fields between commas", "a,b\nx|y|z,1\nv|w|u,2\n",
      "a VARCHAR, b BIGINT = x|y|z|1 / v|w|u|2"},
     {"one column of sentences", "note\nWell, yes\nNo\nSo, so\n",
@@ -70,7 +70,8 @@ static const TextCase cases[] = {
     {"fixed width with gaps and commas",
      "NAME       CITY       PAID\r\nLee, Ann   Oslo     12,000.5\r\nEk, Bo               "
      "1,500\r\nRoy, Al    Pau\r\n",
-     "NAME VARCHAR, CITY VARCHAR, PAID DOUBLE = Lee, Ann|Oslo|12000.5 / Ek, Bo|NULL|1500.0 / Roy, "
+     "NAME VARCHAR, CITY VARCHAR, PAID DECIMAL(24,6) = Lee, Ann|Oslo|12000.5 / Ek, Bo|NULL|1500.0 "
+     "/ Roy, "
      "Al|Pau|NULL # separator"},
     {"fixed width under a ruled header",
      "id name      n\n-- ------- ---\n10 Ann Lee 100\n11 Bob Eck 200\n",

@@ -2,6 +2,7 @@
 
 #include "os/files.h"
 #include "sandbox/job.h"
+#include "sql-worker/read/held.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -107,8 +108,11 @@ gboolean smew_extent_read(const SmewExtent *extent, gint64 offset, void *out, si
     }
     /* Not mmap: another program may shorten the file, and that must be an error, not a signal. */
     for (size_t done = 0; done < length;) {
-        ssize_t count = pread(spool ? spool->fd : extent->fd, (char *)out + done, length - done,
-                              offset + (gint64)done);
+        char *to = (char *)out + done;
+        gint64 from = offset + (gint64)done;
+        ssize_t count = spool == NULL && extent->file != NULL
+                            ? smew_file_read(extent->file, from, to, length - done)
+                            : pread(spool ? spool->fd : extent->fd, to, length - done, from);
         if (count == 0 || (count < 0 && errno != EINTR))
             return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE, "Reading stopped: %s.",
                              count == 0 ? "the file changed meanwhile; ask again"

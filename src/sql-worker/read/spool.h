@@ -1,7 +1,7 @@
 /* spool.h: bytes that a reader needs again later. They stay in memory up to an eighth of the
  * worker's limit, and then move to a nameless file in its scratch folder. */
 #pragma once
-#include "base/error.h"
+#include "sql-worker/read/reader.h"
 
 typedef struct SmewSpool SmewSpool;
 
@@ -23,6 +23,7 @@ typedef struct {
     const SmewSpool *spool;
     int fd;
     gint64 start, end;
+    const SmewInputFile *file; /* stands in for `fd`, if set */
 } SmewExtent;
 
 /* Leaves out a last line that has no line end, unless it is very long or the only one. */

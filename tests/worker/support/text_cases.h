@@ -15,10 +15,14 @@ typedef struct {
     const char *keys;
 } TextCase;
 
+/* The reader of every case. */
+static const char *text_case_kind = "csv";
+
 static inline void run_text_case(void **state)
 {
     const TextCase *test = *state;
     g_autoptr(Reading) reading = reading_new(test->keys);
+    reading->input.kind = text_case_kind;
     const char *at = test->text;
     for (const char *end = NULL; (end = strchr(at, '\f')) != NULL; at = end + 1)
         reading_add(reading, at, end - at);

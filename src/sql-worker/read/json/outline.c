@@ -1,262 +1,229 @@
 #include "sql-worker/read/json/outline.h"
 
-enum { BLOCK_BYTES = 1 << 18, MAX_DEPTH = 100, LONGEST_KEY = 1024, MOST_KEYS = 4000 };
-enum { WHOLE_DIGITS = 15, FRACTION_DIGITS = 17 };
+#include "sql-worker/read/grid/blocks.h"
+#include "sql-worker/read/json/brackets.h"
+#include "sql-worker/read/json/tokens.h"
 
-/* A key as it is written. Records mostly repeat their order of keys, which spares the look-up. */
-typedef struct Spelling {
-    SmewOutlineKey *key;
-    struct Spelling *next;
-    char text[];
-} Spelling;
+enum { BLOCK_BYTES = 1 << 18, PEEK_BYTES = 1024, MOST_LISTS = 1000, NAMES_BYTES = 1 << 20 };
 
-typedef struct {
-    SmewOutline *outline;
-    gint64 at;
-    int depth, arrays; /* open brackets, and those of them that are square */
-    gboolean in_string, escaped;
-    int bytes_owed;        /* by the current UTF-8 character */
-    gboolean may_be_key;   /* the current string, outside every record's lists */
-    GString *string;       /* the last such one */
-    GHashTable *spellings; /* by their text */
-    Spelling *spelling;    /* the last key of a record, or NULL */
-    char previous;         /* the last byte that was not blank, outside strings */
-    gint64 record_start, list_start;
-    gboolean in_list;
-    int digits, zeros; /* of the current number: significant ones, and zeros after them */
-    gboolean in_number, has_point, in_exponent;
-} Scan;
-
-static int record_depth(const Scan *scan)
+/* Leaves out spaces at either end, and commas too if they lie `between_rows`. */
+static SmewExtent trim(SmewExtent text, gboolean between_rows)
 {
-    return scan->outline->is_array ? 2 : 1;
-}
-
-/* Owned. Python, for one, writes every letter outside ASCII as an escape. */
-static char *unescaped(const char *spelled)
-{
-    g_autofree char *text = g_strdup_printf("[\"%s\"]", spelled);
-    g_autoptr(json_object) parsed = smew_json_parse(text, -1, 2, NULL);
-    return g_strdup(parsed ? smew_json_text_at(parsed, 0) : spelled);
-}
-
-static void see(Scan *scan, guint holds)
-{
-    if (scan->spelling != NULL)
-        scan->spelling->key->holds |= holds;
-}
-
-/* Takes a run of plain letters, or else one byte. Gives their count. */
-static size_t take_string(Scan *scan, const char *text, size_t length)
-{
-    size_t count = 0;
-    if (!scan->escaped && scan->bytes_owed == 0)
-        while (count < length && (signed char)text[count] > '"' && text[count] != '\\')
-            count++;
-    if (count == 0) {
-        guchar byte = text[count++];
-        if ((scan->bytes_owed > 0) != ((byte & 0xC0) == 0x80))
-            scan->outline->is_utf8 = FALSE;
-        scan->bytes_owed = scan->bytes_owed > 0 ? scan->bytes_owed - 1 : g_utf8_skip[byte] - 1;
-        scan->in_string = scan->escaped || byte != '"';
-        scan->escaped = !scan->escaped && byte == '\\';
+    char edge[PEEK_BYTES];
+    for (int side = 0; side < 2; side++) {
+        for (gint64 length = 0, blank = 0; blank == length && text.start < text.end;) {
+            length = MIN(text.end - text.start, PEEK_BYTES);
+            if (!smew_extent_read(&text, side ? text.end - length : text.start, edge, length, NULL))
+                return text;
+            for (blank = 0; blank < length; blank++) {
+                char byte = edge[side ? length - 1 - blank : blank];
+                if (!smew_token_is_space(byte) && (byte != ',' || !between_rows))
+                    break;
+            }
+            *(side ? &text.end : &text.start) += side ? -blank : blank;
+        }
     }
-    if (scan->in_string && scan->may_be_key)
-        g_string_append_len(scan->string, text,
-                            (gssize)MIN(count, LONGEST_KEY - scan->string->len));
-    return count;
+    return text;
 }
 
-static void take_number_byte(Scan *scan, char byte)
+static char byte_at(const SmewExtent *text, gint64 offset)
 {
-    scan->in_number = TRUE;
-    scan->has_point |= byte == '.';
-    scan->in_exponent |= byte == 'e' || byte == 'E';
-    if (scan->in_exponent || !g_ascii_isdigit(byte))
-        return;
-    if (byte == '0') {
-        scan->zeros += scan->digits > 0 && scan->zeros < G_MAXINT16;
-    } else {
-        scan->digits = MIN(scan->digits + scan->zeros + 1, G_MAXINT16);
-        scan->zeros = 0;
+    char byte = 0;
+    if (offset >= text->start && offset < text->end)
+        smew_extent_read(text, offset, &byte, 1, NULL);
+    return byte;
+}
+
+static SmewExtent stretch(SmewExtent text, gint64 start, gint64 end)
+{
+    text.start = start;
+    text.end = MAX(start, end);
+    return text;
+}
+
+static SmewExtent inside(SmewExtent value)
+{
+    return trim(stretch(value, value.start + 1, value.end - 1), TRUE);
+}
+
+/* Gives the end of the text's first value, or 0 if that is not within `limit` bytes. Each array
+ * that only objects hold goes to `lists`, if given, as an extent. */
+static gint64 find_end(const SmewExtent *text, gint64 limit, GArray *lists)
+{
+    g_autofree char *block = g_malloc0(BLOCK_BYTES + WINDOW_BYTES);
+    SmewBrackets state = {0};
+    gint64 depth = 0, arrays = 0, list_start = 0;
+    for (gint64 at = text->start; at < text->end && at - text->start < limit; at += BLOCK_BYTES) {
+        size_t length = MIN(BLOCK_BYTES, text->end - at);
+        if (!smew_extent_read(text, at, block, length, NULL))
+            return 0;
+        for (size_t window = 0; window < length; window += WINDOW_BYTES) {
+            for (guint64 rest = smew_brackets_next(&state, block + window, length - window);
+                 rest != 0; rest &= rest - 1) {
+                gint64 place = (gint64)window + __builtin_ctzll(rest);
+                if (block[place] == '[' && arrays++ == 0)
+                    list_start = at + place;
+                if (block[place] == ']' && --arrays == 0 && lists && lists->len < MOST_LISTS)
+                    g_array_append_vals(
+                        lists, (SmewExtent[]){stretch(*text, list_start, at + place + 1)}, 1);
+                depth += smew_bracket_opens(block[place]) ? 1 : -1;
+                if (depth <= 0)
+                    return at + place + 1;
+            }
+        }
     }
+    return 0;
 }
 
-static void end_number(Scan *scan)
+/* NULL for a long array, or one that is at fault. */
+static json_object *parse(SmewExtent list)
 {
-    gboolean is_whole = !scan->has_point && !scan->in_exponent;
-    see(scan, is_whole ? SMEW_HOLDS_WHOLE : SMEW_HOLDS_FRACTION);
-    if (is_whole ? scan->digits + scan->zeros > WHOLE_DIGITS : scan->digits > FRACTION_DIGITS) {
-        see(scan, is_whole ? SMEW_HOLDS_LONG_WHOLE : SMEW_HOLDS_LONG_FRACTION);
-        scan->outline->has_long_number = TRUE;
+    size_t length = list.end - list.start;
+    g_autofree char *text = length > 0 && length <= NAMES_BYTES ? g_malloc(length) : NULL;
+    return text && smew_extent_read(&list, list.start, text, length, NULL)
+               ? smew_json_parse(text, (gssize)length, 32, NULL)
+               : NULL;
+}
+
+static char *key_before(const SmewExtent *text, const SmewExtent *list)
+{
+    char before[PEEK_BYTES] = {0};
+    size_t length = MIN(list->start - text->start, PEEK_BYTES);
+    smew_extent_read(text, list->start - (gint64)length, before, length, NULL);
+    const char *close = memrchr(before, '"', length), *open = close;
+    do
+        open = open ? memrchr(before, '"', open - before) : NULL;
+    while (open != NULL && open > before && open[-1] == '\\');
+    g_autofree char *array = open ? g_strdup_printf("[%.*s]", (int)(close + 1 - open), open) : NULL;
+    g_autoptr(json_object) parsed = array ? smew_json_parse(array, -1, 2, NULL) : NULL;
+    const char *key = smew_json_text_at(parsed, 0);
+    return g_strdup(key && *key ? key : "records");
+}
+
+/* From ["a", "b"], or from [{"name": "a"}, {"name": "b"}]. NULL for any other list. */
+static GPtrArray *names_in(SmewExtent list, size_t width)
+{
+    static const char *const keys[] = {"name", "label", "title", "column", "field", "text", "id"};
+    g_autoptr(json_object) items = parse(list);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    SMEW_JSON_EACH (item, items) {
+        const char *name =
+            json_object_is_type(item, json_type_string) ? json_object_get_string(item) : NULL;
+        for (size_t i = 0; name == NULL && i < G_N_ELEMENTS(keys); i++)
+            name = smew_json_text(item, keys[i]);
+        if (name == NULL)
+            return NULL;
+        g_ptr_array_add(names, *name ? g_strdup(name) : NULL);
     }
-    scan->digits = scan->zeros = 0;
-    scan->in_number = scan->has_point = scan->in_exponent = FALSE;
+    return width > 0 && names->len == width ? g_steal_pointer(&names) : NULL;
 }
 
-static void open_bracket(Scan *scan, char byte)
+static GPtrArray *find_names(const GArray *lists, const SmewExtent *rows)
 {
-    SmewOutline *outline = scan->outline;
-    if (scan->depth == 0 && outline->values++ == 0)
-        outline->is_array = byte == '[';
-    if (++scan->depth == record_depth(scan))
-        scan->record_start = scan->at;
-    if (scan->depth > record_depth(scan))
-        see(scan, SMEW_HOLDS_OTHER);
-    else if (byte == '[' && (scan->depth > 1 || outline->values > 1))
-        outline->is_irregular = TRUE;
-    if (byte == '[' && scan->arrays++ == 0)
-        scan->list_start = scan->at;
-    if (byte == '{' && scan->previous == '[' && scan->arrays == 1 && !scan->in_list &&
-        !outline->is_array && outline->values == 1 && outline->list_keys->len < MOST_KEYS) {
-        scan->in_list = TRUE;
-        g_ptr_array_add(outline->list_keys, unescaped(scan->string->str));
+    SmewExtent all = inside(*rows);
+    g_autoptr(json_object) first =
+        parse(stretch(all, all.start, find_end(&all, NAMES_BYTES, NULL)));
+    GPtrArray *names = NULL;
+    for (guint i = 0; names == NULL && i < lists->len; i++)
+        names = names_in(g_array_index(lists, SmewExtent, i), smew_json_length(first));
+    return names;
+}
+
+static gboolean is_longer(const SmewExtent *list, const SmewExtent *other)
+{
+    return other == NULL || list->end - list->start > other->end - other->start;
+}
+
+static void add_key(SmewOutline *outline, const char *key)
+{
+    char *unique = g_strdup(key);
+    for (int suffix = 2;
+         g_ptr_array_find_with_equal_func(outline->all_keys, unique, g_str_equal, NULL); suffix++) {
+        g_free(unique);
+        unique = g_strdup_printf("%s_%d", key, suffix);
     }
+    g_ptr_array_add(outline->all_keys, unique);
 }
 
-static void close_bracket(Scan *scan, char byte)
+static void unwrap(const SmewExtent *text, const GArray *lists, const char *wanted,
+                   SmewOutline *outline)
 {
-    SmewOutline *outline = scan->outline;
-    if (scan->depth == record_depth(scan))
-        outline->longest_record = MAX(outline->longest_record, scan->at + 1 - scan->record_start);
-    scan->depth -= scan->depth > 0;
-    if (byte == ']' && scan->arrays > 0 && --scan->arrays == 0 && scan->in_list) {
-        scan->in_list = FALSE;
-        outline->list_start = scan->list_start;
-        outline->list_end = scan->at + 1;
+    const SmewExtent *of_objects = NULL, *of_arrays = NULL, *chosen = NULL;
+    for (guint i = 0; i < lists->len; i++) {
+        const SmewExtent *list = &g_array_index(lists, SmewExtent, i);
+        SmewExtent items = inside(*list), first = inside(items);
+        if (byte_at(&items, items.start) == '{') {
+            g_autofree char *key = key_before(text, list);
+            add_key(outline, key);
+            if (g_strcmp0(outline->all_keys->pdata[outline->all_keys->len - 1], wanted) == 0)
+                chosen = list;
+            of_objects = is_longer(list, of_objects) ? list : of_objects;
+        } else if (byte_at(&items, items.start) == '[' &&
+                   !smew_bracket_opens(byte_at(&first, first.start))) {
+            of_arrays = is_longer(list, of_arrays) ? list : of_arrays;
+        }
     }
-}
-
-static Spelling *add_spelling(Scan *scan)
-{
-    SmewOutline *outline = scan->outline;
-    const GString *text = scan->string;
-    g_autofree char *name = unescaped(text->str);
-    outline->is_irregular |= text->len == LONGEST_KEY || strstr(text->str, "\\u0000") != NULL;
-    Spelling *spelling = g_malloc0(sizeof *spelling + text->len + 1);
-    memcpy(spelling->text, text->str, text->len);
-    g_hash_table_insert(scan->spellings, spelling->text, spelling);
-    spelling->key = g_hash_table_lookup(outline->by_name, name);
-    if (spelling->key == NULL) {
-        spelling->key = g_new0(SmewOutlineKey, 1);
-        spelling->key->name = g_steal_pointer(&name);
-        g_ptr_array_add(outline->keys, spelling->key);
-        g_hash_table_insert(outline->by_name, spelling->key->name, spelling->key);
+    if (chosen == NULL && of_arrays != NULL) {
+        outline->names = find_names(lists, of_arrays);
+        chosen = outline->names != NULL || of_objects == NULL ? of_arrays : NULL;
+        if (chosen != NULL)
+            g_ptr_array_set_size(outline->all_keys, 0);
     }
-    return spelling;
-}
-
-static void take_key(Scan *scan)
-{
-    Spelling *last = scan->spelling, *spelling = last ? last->next : NULL;
-    if (spelling == NULL || strcmp(spelling->text, scan->string->str) != 0)
-        spelling = g_hash_table_lookup(scan->spellings, scan->string->str);
-    scan->spelling = spelling ? spelling : add_spelling(scan);
-    if (last != NULL)
-        last->next = scan->spelling;
-}
-
-static void start_string(Scan *scan)
-{
-    scan->in_string = TRUE;
-    scan->may_be_key = scan->previous != ':' && scan->arrays <= scan->outline->is_array;
-    if (scan->may_be_key)
-        g_string_truncate(scan->string, 0);
-    if (scan->previous == ':')
-        see(scan, SMEW_HOLDS_TEXT);
-}
-
-/* Of true, false, null, or the engine's NaN and Infinity in any letter case. */
-static void take_letter(Scan *scan, char letter)
-{
-    if (scan->previous == ':' && (letter == 't' || letter == 'f'))
-        see(scan, SMEW_HOLDS_BOOL);
-    else if (letter == 'i' || g_ascii_isupper(letter) || (scan->previous == 'n' && letter != 'u'))
-        see(scan, SMEW_HOLDS_OTHER);
-}
-
-static void take_byte(Scan *scan, char byte)
-{
-    gboolean is_numeric =
-        g_ascii_isdigit(byte) || (scan->in_number && (byte == '.' || byte == 'e' || byte == 'E' ||
-                                                      byte == '+' || byte == '-'));
-    if (!is_numeric && scan->in_number)
-        end_number(scan);
-    if (g_ascii_isspace(byte))
-        return;
-    if (byte == '{' || byte == '[') {
-        open_bracket(scan, byte);
-    } else if (byte == '}' || byte == ']') {
-        close_bracket(scan, byte);
-    } else if (byte != ',') {
-        scan->outline->is_irregular |= scan->depth < record_depth(scan);
-        if (is_numeric)
-            take_number_byte(scan, byte);
-        else if (byte == '"')
-            start_string(scan);
-        else if (byte != ':')
-            take_letter(scan, byte);
-        else if (scan->depth == record_depth(scan))
-            take_key(scan);
-    }
-    scan->previous = byte;
-}
-
-static void take_block(Scan *scan, const char *block, size_t length)
-{
-    for (size_t i = 0; i < length && scan->depth <= MAX_DEPTH;) {
-        size_t count = 1;
-        if (scan->in_string)
-            count = take_string(scan, block + i, length - i);
-        else
-            take_byte(scan, block[i]);
-        i += count;
-        scan->at += (gint64)count;
+    gboolean fits_a_row = text->end - text->start < (gint64)SMEW_MAX_ROW_MB << 20;
+    if (chosen == NULL && (outline->all_keys->len == 1 || !fits_a_row))
+        chosen = of_objects;
+    outline->is_one = chosen == NULL;
+    if (chosen != NULL) {
+        outline->key = key_before(text, chosen);
+        outline->rows = inside(*chosen);
     }
 }
 
-static void free_key(gpointer data)
+/* A log's writer may be in the middle of a line. */
+static void drop_unfinished_line(const SmewExtent *text, SmewOutline *outline)
 {
-    g_free(((SmewOutlineKey *)data)->name);
-    g_free(data);
+    SmewExtent whole = *text;
+    smew_extent_cut_to_lines(&whole);
+    SmewExtent last = stretch(*text, whole.end, text->end), before = trim(whole, TRUE);
+    outline->lost_last = byte_at(&last, last.start) == '{' &&
+                         byte_at(&before, before.end - 1) == '}' &&
+                         find_end(&last, G_MAXINT64, NULL) == 0;
+    outline->lines = outline->lost_last ? whole : *text;
+    if (outline->lost_last)
+        outline->rows = before;
 }
 
-gboolean smew_outline_scan(const SmewExtent *text, SmewOutline *outline, GError **error)
+gboolean smew_outline_find(const SmewExtent *text, gboolean unwraps, const char *wanted,
+                           SmewOutline *outline, GError **error)
 {
-    *outline = (SmewOutline){.is_utf8 = TRUE,
-                             .list_keys = g_ptr_array_new_with_free_func(g_free),
-                             .keys = g_ptr_array_new_with_free_func(free_key),
-                             .by_name = g_hash_table_new(g_str_hash, g_str_equal)};
-    g_autoptr(GString) string = g_string_new(NULL);
-    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    g_autofree char *block = g_malloc(BLOCK_BYTES);
-    Scan scan = {.outline = outline, .at = text->start, .string = string, .spellings = spellings};
-    while (scan.at < text->end) {
-        size_t length = MIN(BLOCK_BYTES, text->end - scan.at);
-        if (!smew_extent_read(text, scan.at, block, length, error))
-            return FALSE;
-        take_block(&scan, block, length);
-        if (scan.depth > MAX_DEPTH)
-            return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
-                             "it is nested more than %d deep, which is the limit.", MAX_DEPTH);
-        if (g_hash_table_size(spellings) > MOST_KEYS)
-            return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
-                             "its records have more than %d different keys, which is the limit for "
-                             "columns. If the keys are ids, save it as an array of records.",
-                             MOST_KEYS);
+    SmewExtent all = trim(*text, TRUE);
+    *outline = (SmewOutline){.rows = all, .all_keys = g_ptr_array_new_with_free_func(g_free)};
+    char first = byte_at(&all, all.start);
+    if (all.start == all.end)
+        return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE, "It holds no JSON object or array.");
+    g_autoptr(GArray) lists = g_array_new(FALSE, FALSE, sizeof(SmewExtent));
+    /* An array that does not end soon is taken to be all there is, which spares a pass. */
+    gint64 end = !smew_bracket_opens(first) ? 0
+                 : first == '{' && unwraps  ? find_end(&all, G_MAXINT64, lists)
+                                            : find_end(&all, BLOCK_BYTES, NULL);
+    if (first == '[' && (end == 0 || end == all.end)) {
+        outline->is_open = byte_at(&all, all.end - 1) != ']' || all.end == all.start + 1 ||
+                           (end == 0 && all.end - all.start <= BLOCK_BYTES);
+        outline->rows = inside(stretch(all, all.start, all.end + outline->is_open));
+    } else if (first == '{' && end == all.end) {
+        unwrap(&all, lists, wanted, outline);
+    } else if (first == '{' && (end != 0 || !unwraps)) {
+        drop_unfinished_line(text, outline);
     }
-    return TRUE;
+    return wanted == NULL ||
+           g_ptr_array_find_with_equal_func(outline->all_keys, wanted, g_str_equal, NULL) ||
+           smew_fail(error, SMEW_ERROR_SOURCE_UNKNOWN, "It has no array of records \"%s\".",
+                     wanted);
 }
 
 void smew_outline_clear(SmewOutline *outline)
 {
-    g_clear_pointer(&outline->list_keys, g_ptr_array_unref);
-    g_clear_pointer(&outline->by_name, g_hash_table_unref);
-    g_clear_pointer(&outline->keys, g_ptr_array_unref);
-}
-
-guint smew_outline_holds(const SmewOutline *outline, const char *name)
-{
-    const SmewOutlineKey *key = g_hash_table_lookup(outline->by_name, name);
-    return key ? key->holds : 0;
+    g_clear_pointer(&outline->key, g_free);
+    g_clear_pointer(&outline->names, g_ptr_array_unref);
+    g_clear_pointer(&outline->all_keys, g_ptr_array_unref);
 }

@@ -1,42 +1,22 @@
-/* outline.h: one quick pass over JSON text, for what the engine's reader tells slowly or not at
- * all: where the records lie, what each key holds, and which numbers a double would change. It
- * leaves syntax errors to the engine. */
+/* outline.h: where the rows of a JSON text lie: in its one array, in an array that its one object
+ * wraps, or in a run of values. It looks at brackets only, and leaves faults to the records. */
 #pragma once
 #include "sql-worker/read/spool.h"
 
-/* What the records hold under one key. */
-enum {
-    SMEW_HOLDS_TEXT = 1 << 0,
-    SMEW_HOLDS_WHOLE = 1 << 1,
-    SMEW_HOLDS_FRACTION = 1 << 2,
-    SMEW_HOLDS_BOOL = 1 << 3,
-    SMEW_HOLDS_OTHER = 1 << 4,         /* a list, an object, or a word such as NaN */
-    SMEW_HOLDS_LONG_WHOLE = 1 << 5,    /* at any depth, with more digits than a double has */
-    SMEW_HOLDS_LONG_FRACTION = 1 << 6, /* likewise */
-};
-
 typedef struct {
-    char *name;
-    guint holds;
-} SmewOutlineKey;
-
-typedef struct {
-    gint64 values;         /* how many are at the top */
-    gboolean is_array;     /* the first of them is one */
-    gint64 longest_record; /* in bytes */
-    gboolean is_utf8;
-    GPtrArray *list_keys;        /* of each array of objects that only objects hold */
-    gint64 list_start, list_end; /* of the last of those */
-    GPtrArray *keys;             /* the records' SmewOutlineKeys, in the order of their first use */
-    GHashTable *by_name;         /* the same */
-    gboolean has_long_number;    /* under a key or not */
-    gboolean is_irregular;       /* some record is no object, or some key's name is not exact */
+    SmewExtent rows;     /* from the first to the end of the last */
+    SmewExtent lines;    /* the text that was read, if it is a run of records; else nothing */
+    gboolean is_open;    /* the text ends inside its outermost brackets */
+    gboolean is_one;     /* the one row is the text's one object */
+    gboolean lost_last;  /* its last line is only part of a record, and was left out */
+    char *key;           /* of the array, if an object wraps it; else NULL */
+    GPtrArray *names;    /* of the columns, if the wrapper lists them for rows that are arrays */
+    GPtrArray *all_keys; /* of each array of records that the wrapper holds */
 } SmewOutline;
 
-/* Clear `outline` either way. Fails for text that is nested too deeply, or has too many keys. */
-gboolean smew_outline_scan(const SmewExtent *text, SmewOutline *outline, GError **error);
+/* Without `unwraps`, an object is always a row. `wanted` is one of all_keys, or NULL. Clear
+ * `outline` either way. */
+gboolean smew_outline_find(const SmewExtent *text, gboolean unwraps, const char *wanted,
+                           SmewOutline *outline, GError **error);
 void smew_outline_clear(SmewOutline *outline);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SmewOutline, smew_outline_clear)
-
-/* What the key of this name holds; 0 when there is none. */
-guint smew_outline_holds(const SmewOutline *outline, const char *name);

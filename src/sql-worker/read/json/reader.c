@@ -1,251 +1,313 @@
-/* reader.c: JSON and JSON Lines. The outline types flat records and the engine the others, and this
- * mends the types that would lose or hide something. */
+/* JSON and JSON Lines.
+ *
+ *   bytes -> UTF-8 -> the outline: where the rows lie -> their shape, learnt from the first ones
+ *         -> the grid's census, in parallel, which checks every other row against that shape
+ *
+ * If a row surprises it, the shape is learnt from all the rows and the census is taken again. Lists
+ * and objects pass through the grid as text, and the engine opens those that a query reads. */
 #include "base/notes.h"
 #include "base/text.h"
-#include "sql-worker/read/engine_read.h"
+#include "sql-worker/read/grid/text.h"
+#include "sql-worker/read/held.h"
+#include "sql-worker/read/json/outline.h"
 #include "sql-worker/read/json/records.h"
-#include "sql-worker/read/json/retype.h"
-#include "sql-worker/read/keys.h"
+#include "sql-worker/read/parts.h"
+#include "sql-worker/read/text/decode.h"
+#include "sql-worker/read/text/grown.h"
 
-enum { USUAL_RECORD_BYTES = 16 << 20 };
-enum { HOLDS_LONG = SMEW_HOLDS_LONG_WHOLE | SMEW_HOLDS_LONG_FRACTION };
+enum { HEAD_BYTES = 3 << 20, KEYS_NAMED = 8, SHOWN_BYTES = 24 };
+
+static const SmewTypeKey as_text = {.names = "text", .sense = SMEW_SENSE_WORDS};
+static const SmewTypeKey as_numbers = {
+    .names = "number", .type = SMEW_TYPE_DOUBLE, .by_values = TRUE, .ways = SMEW_WAY_POINT};
 
 typedef struct {
-    SmewDb db;
+    const SmewInput *input;
     const SmewInputFile *file;
-    const SmewKeys *keys;
-    const SmewRecords *records;
-    json_object *notes;
-    json_object *columns; /* [[name, type]] */
-    char *guess;          /* the call of read_json that found those, if one did */
-} Reading;
+    SmewJsonColumns *columns;
+    SmewDecoder decoder;
+    SmewOutline outline;
+    SmewRecords *records; /* the spool keeps it */
+} Source;
 
-static char *call_reader(const SmewRecords *records, const char *options)
+static void clear_source(gpointer source)
 {
-    g_autofree char *path = smew_sql_text(records->path);
-    gboolean is_array = records->outline.is_array && records->outline.values == 1;
-    return g_strdup_printf(
-        "read_json(%s, format = '%s', compression = 'uncompressed', "
-        "hive_partitioning = false, maximum_object_size = %ld, dateformat = 'iso', "
-        "timestampformat = 'iso', %s)",
-        path, is_array ? "array" : "unstructured",
-        MAX(USUAL_RECORD_BYTES, records->outline.longest_record), options);
+    smew_outline_clear(&((Source *)source)->outline);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, clear_source)
 
-static gboolean describe(Reading *reading, const char *options, GError **error)
+static gboolean fail_at(const SmewExtent *text, const SmewRecordsFault *fault, GError **error)
 {
-    g_free(reading->guess);
-    json_object_put(reading->columns);
-    reading->guess = call_reader(reading->records, options);
-    reading->columns = smew_db_select(reading->db, error, "DESCRIBE FROM %s", reading->guess);
-    return reading->columns != NULL;
-}
-
-static const char *plain_type(guint holds)
-{
-    switch (holds & ~HOLDS_LONG) {
-    case SMEW_HOLDS_TEXT:
-        return "VARCHAR";
-    case SMEW_HOLDS_BOOL:
-        return "BOOLEAN";
-    case SMEW_HOLDS_WHOLE:
-        return "BIGINT";
-    case SMEW_HOLDS_FRACTION:
-    case SMEW_HOLDS_FRACTION | SMEW_HOLDS_WHOLE:
-        return "DOUBLE";
-    default:
-        return "JSON";
-    }
-}
-
-/* The engine looks at every record on one thread, which takes longer than reading them. This spares
- * it when they hold only plain values, under names that it would keep. Else it gives NULL. */
-static json_object *flat_columns(const SmewOutline *outline)
-{
-    g_autoptr(json_object) columns = json_object_new_array();
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < outline->keys->len; i++) {
-        const SmewOutlineKey *key = outline->keys->pdata[i];
-        if (key->holds & SMEW_HOLDS_OTHER || *key->name == '\0' ||
-            !g_hash_table_add(seen, g_ascii_strdown(key->name, -1)))
-            return NULL;
-        json_object *column = smew_json_push(columns, json_object_new_array());
-        smew_json_push_text(column, key->name);
-        smew_json_push_text(column, plain_type(key->holds));
-    }
-    return outline->keys->len > 0 && !outline->is_irregular ? g_steal_pointer(&columns) : NULL;
-}
-
-static gboolean find_columns(Reading *reading, GError **error)
-{
-    reading->columns = flat_columns(&reading->records->outline);
-    if (reading->columns != NULL)
-        return TRUE;
-    if (!describe(reading, "sample_size = -1", error))
-        return FALSE;
-    /* The engine takes records with many keys, or sparse ones, for a single map. */
-    json_object *first = smew_json_at(reading->columns, 0);
-    gboolean is_map = smew_json_length(reading->columns) == 1 &&
-                      g_str_equal(smew_json_text_at(first, 0), "json") &&
-                      g_str_has_prefix(smew_json_text_at(first, 1), "MAP");
-    return !is_map ||
-           describe(
-               reading,
-               "sample_size = -1, map_inference_threshold = -1, field_appearance_threshold = 0",
-               error);
-}
-
-/* The engine renames an empty key, and one that differs from another only by case. Asked for by its
- * new name, such a column would be all NULL. */
-static gboolean names_are_keys(json_object *columns, GHashTable *keys)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    SMEW_JSON_EACH (column, columns) {
-        const char *name = smew_json_text_at(column, 0), *last = strrchr(name, '_');
-        g_autofree char *stem =
-            last && g_ascii_isdigit(last[1]) ? g_ascii_strdown(name, last - name) : NULL;
-        g_autofree char *unnamed = g_strdup_printf("C%zu", column_index);
-        if (!g_hash_table_contains(keys, name) &&
-            ((stem != NULL && g_hash_table_contains(seen, stem)) || g_str_equal(name, unnamed) ||
-             (g_str_equal(name, "json") && smew_json_length(columns) == 1)))
+    if (fault->is_limit)
+        return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE, "%c%s.",
+                         g_ascii_toupper(*fault->problem), fault->problem + 1);
+    gint64 line = 1, column = 1;
+    char block[8192];
+    for (gint64 at = text->start; at < fault->offset; at += sizeof block) {
+        size_t length = MIN((gint64)sizeof block, fault->offset - at);
+        if (!smew_extent_read(text, at, block, length, error))
             return FALSE;
-        g_hash_table_add(seen, g_ascii_strdown(name, -1));
+        for (size_t i = 0; i < length; i++) {
+            line += block[i] == '\n';
+            column = block[i] == '\n' ? 1 : column + ((block[i] & 0xC0) != 0x80);
+        }
     }
+    char shown[SHOWN_BYTES + 1] = {0};
+    smew_extent_read(text, fault->offset, shown, MIN(SHOWN_BYTES, text->end - fault->offset), NULL);
+    const char *end = NULL;
+    g_utf8_validate(shown, (gssize)strcspn(shown, "\r\n"), &end);
+    return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
+                     "It is not valid JSON at line %" G_GINT64_FORMAT ", column %" G_GINT64_FORMAT
+                     "%s%.*s%s: %s.",
+                     line, column, end > shown ? " (`" : "", (int)(end - shown), shown,
+                     end > shown ? "`)" : "", fault->problem);
+}
+
+static gboolean find_records(Source *source, GError **error)
+{
+    const SmewInputFile *file = source->file;
+    gboolean unwraps = !g_str_equal(file->kind ? file->kind : source->input->kind, "jsonl");
+    smew_outline_clear(&source->outline);
+    if (!smew_outline_find(&source->decoder.text, unwraps, source->input->part, &source->outline,
+                           error))
+        return FALSE;
+    source->records = smew_records_new(&source->outline.rows, source->columns);
+    smew_spool_keep(source->decoder.spool, source->records, smew_records_free);
     return TRUE;
 }
 
-/* Gives JSON as the type of each column that the grid is to judge. */
-static void mark_doubt(const Reading *reading, json_object *column)
+/* Learns the rows in the first `bytes`. */
+static gboolean learn(Source *source, gint64 bytes, GError **error)
 {
-    const char *name = smew_json_text_at(column, 0), *type = smew_json_text_at(column, 1);
-    gboolean is_long = smew_outline_holds(&reading->records->outline, name) & SMEW_HOLDS_LONG_WHOLE;
-    gboolean is_number = g_str_equal(type, "DOUBLE") || g_str_has_suffix(type, "INT");
-    gboolean is_moment = g_str_has_prefix(type, "DATE") || g_str_has_prefix(type, "TIME");
-    if ((is_long && is_number) || (is_moment && !g_str_has_suffix(type, "]")) ||
-        smew_keys_type(reading->keys, name) != NULL)
-        json_object_array_put_idx(column, 1, json_object_new_string("JSON"));
-}
-
-static const char *mend_type(const Reading *reading, const char *name, const char *type)
-{
-    guint holds = smew_outline_holds(&reading->records->outline, name);
-    const char *label = reading->file->label;
-    if (strstr(type, "DOUBLE") && holds & SMEW_HOLDS_LONG_WHOLE) {
-        smew_notes_add(
-            reading->notes, "kept_as_text",
-            "%s: \"%s\" has whole numbers that a DOUBLE would round, so it is JSON text.", label,
-            name);
-        return "JSON";
+    const SmewExtent *rows = &source->outline.rows;
+    gint64 until = source->outline.is_open ? rows->end : rows->start + MIN(bytes, rows->end);
+    SmewRecordsFault fault;
+    g_autoptr(GError) failure = NULL;
+    if (smew_records_learn(source->records, until, &fault, &failure)) {
+        if (!source->outline.is_open)
+            return TRUE;
+        fault = (SmewRecordsFault){rows->end, SMEW_JSON_CUT_SHORT, FALSE};
     }
-    if (holds & SMEW_HOLDS_LONG_FRACTION)
-        smew_notes_add(reading->notes, "digits_rounded",
-                       "%s: \"%s\" has fractions of over 17 digits, which are rounded to a DOUBLE.",
-                       label, name);
-    /* The engine widens any mix of signs. A column with a long number is in doubt by now. */
-    if (g_str_equal(type, "HUGEINT"))
-        return "BIGINT";
-    return g_str_equal(type, "UUID") || g_str_equal(type, "JSON") ? "VARCHAR" : type;
+    if (failure != NULL) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    if (fault.problem != NULL)
+        return fail_at(&source->decoder.text, &fault, error);
+    if (source->decoder.is_known)
+        return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE, "It is not UTF-8 text.");
+    return smew_decode_again(&source->decoder, error) && find_records(source, error) &&
+           learn(source, bytes, error);
 }
 
-/* For columns that cannot be asked for by name, and so keep the engine's types. */
-static void note_rounding(const Reading *reading)
+static gboolean open_source(Source *source, const SmewKeys *keys, SmewSpool *spool, gint64 bytes,
+                            GError **error)
 {
-    const SmewOutline *outline = &reading->records->outline;
-    SMEW_JSON_EACH (column, reading->columns) {
-        const char *name = smew_json_text_at(column, 0);
-        const SmewOutlineKey *key = g_hash_table_lookup(outline->by_name, name);
-        gboolean is_long = key ? (key->holds & HOLDS_LONG) != 0 : outline->has_long_number;
-        if (is_long && strstr(smew_json_text_at(column, 1), "DOUBLE"))
-            smew_notes_add(reading->notes, "digits_rounded",
-                           "%s: \"%s\" is a DOUBLE, which rounds its long numbers. Rename the keys "
-                           "that are empty or differ only in case, and whole numbers stay exact.",
-                           reading->file->label, name);
+    g_auto(SmewHeld) held = smew_file_hold(source->file, NULL);
+    source->decoder = smew_decoder_of(source->file, keys->encoding, spool);
+    return (smew_decode_open(&source->decoder, error) && find_records(source, error) &&
+            learn(source, bytes, error)) ||
+           smew_grid_blame(source->file->label, error);
+}
+
+static const GPtrArray *names_of(const Source *source)
+{
+    return source->records->kind == SMEW_ROWS_OF_LISTS ? source->outline.names
+                                                       : source->records->names;
+}
+
+/* Arrays with no names beside them are laid out as a sheet's rows are. */
+static SmewSection *new_section(const Source *source, const SmewKeys *keys)
+{
+    SmewDialect dialect = {.separator = ',', .splitter = &source->records->splitter};
+    const GPtrArray *names = names_of(source);
+    SmewSection *section =
+        smew_section_new(source->file, NULL, names ? SMEW_GRID_RECORDS : SMEW_GRID_LOOSE, keys,
+                         smew_blocks_of_text(&source->records->text, dialect));
+    section->names = names;
+    return section;
+}
+
+static gboolean is_nested(const SmewJsonShape *shape)
+{
+    return shape != NULL && (shape->holds == SMEW_HOLDS_LIST || shape->holds == SMEW_HOLDS_OBJECT);
+}
+
+static const SmewJsonShape *shape_of(const SmewJsonColumns *columns, const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_hash_table_lookup(columns->shapes, lower);
+}
+
+static void note_outline(const Source *source, const char *table, json_object *notes)
+{
+    const SmewOutline *outline = &source->outline;
+    const GPtrArray *names = source->records->names;
+    g_autofree char *keys = smew_text_list(outline->all_keys, KEYS_NAMED);
+    guint nested = 0;
+    for (guint i = 0; i < names->len; i++)
+        nested += is_nested(shape_of(source->columns, names->pdata[i]));
+    smew_decode_note(&source->decoder, "it", notes);
+    if (outline->all_keys->len > 1 && source->input->part == NULL)
+        smew_notes_add(notes, "json_wrapper",
+                       "it is one object with several arrays of records (%s), so it is %s%s. Each "
+                       "array is a table too, named %s_KEY.",
+                       keys, outline->key ? "read as the largest, " : "one row",
+                       outline->key ? outline->key : "", table);
+    else if (outline->key != NULL && source->input->part == NULL)
+        smew_notes_add(notes, "json_wrapper",
+                       "the rows are the records in \"%s\". The rest of the object around them is "
+                       "left out.",
+                       outline->key);
+    else if ((outline->is_one || source->records->kind == SMEW_ROWS_OF_VALUES) &&
+             nested * 2 > names->len)
+        smew_notes_add(notes, "json_no_records",
+                       "it holds no array of records, so its lists and objects are single values. "
+                       "Open them with unnest(COLUMN).");
+    if (outline->lost_last && !source->decoder.is_growing)
+        smew_notes_add(notes, "last_row_cut",
+                       "left out its last line, which is only part of a record. The file is cut "
+                       "short, or is still being written.");
+}
+
+/* JSON says which values are strings, so the grid judges only moments and mixed columns. */
+static void declare_types(const Source *source, SmewKeys *keys)
+{
+    const GPtrArray *names = source->records->names;
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *name = g_ascii_strdown(names->pdata[i], -1);
+        const SmewTypeKey *key = g_hash_table_lookup(keys->types, name);
+        guint holds = shape_of(source->columns, name)->holds;
+        gboolean is_text = holds & SMEW_HOLDS_NESTED ||
+                           (holds != 0 && (holds & ~(SMEW_HOLDS_TEXT | SMEW_HOLDS_MISSING)) == 0);
+        if (key != NULL && key != &as_text && key != &as_numbers)
+            continue;
+        if (is_text || (holds & ~SMEW_HOLDS_MISSING) == SMEW_HOLDS_WHOLE)
+            g_hash_table_insert(keys->types, g_strdup(name),
+                                (gpointer)(is_text ? &as_text : &as_numbers));
+        else
+            g_hash_table_remove(keys->types, name);
     }
 }
 
-static void note_shape(const Reading *reading)
+/* Gives no section, and no error, when a file surprised the census and has been learnt whole. */
+static GPtrArray *take_census(GArray *sources, SmewKeys *keys, GError **error)
 {
-    const SmewOutline *outline = &reading->records->outline;
-    size_t count = smew_json_length(reading->columns), nested = 0;
-    SMEW_JSON_EACH (column, reading->columns)
-        nested += strpbrk(smew_json_text_at(column, 1), "([") != NULL;
-    gboolean is_one = outline->values == 1 && !outline->is_array && outline->list_keys->len == 0;
-    gboolean is_bare =
-        count == 1 && g_str_equal(smew_json_text_at(smew_json_at(reading->columns, 0), 0), "json");
-    if ((is_one || is_bare) && nested * 2 > count)
-        smew_notes_add(reading->notes, "json_no_records",
-                       "%s holds no array of records, so its lists and objects are single values. "
-                       "Open them with unnest(COLUMN).",
-                       reading->file->label);
-}
-
-static char *pinned_call(const Reading *reading)
-{
-    note_shape(reading);
-    gboolean can_pin = names_are_keys(reading->columns, reading->records->outline.by_name);
-    if (!can_pin)
-        note_rounding(reading);
-    SMEW_JSON_EACH (column, reading->columns)
-        mark_doubt(reading, column);
-    if (!can_pin)
-        return g_strdup(reading->guess);
-    g_autoptr(GString) options = g_string_new("records = true, columns = {");
-    SMEW_JSON_EACH (column, reading->columns) {
-        g_autofree char *name = smew_sql_text(smew_json_text_at(column, 0));
-        g_autofree char *type = smew_sql_text(
-            mend_type(reading, smew_json_text_at(column, 0), smew_json_text_at(column, 1)));
-        g_string_append_printf(options, "%s: %s, ", name, type);
+    g_autoptr(GPtrArray) sections =
+        g_ptr_array_new_with_free_func((GDestroyNotify)smew_section_free);
+    gboolean surprised = FALSE;
+    for (guint i = 0; i < sources->len; i++) {
+        Source *source = &g_array_index(sources, Source, i);
+        declare_types(source, keys);
+        SmewSection *section = new_section(source, keys);
+        g_ptr_array_add(sections, section);
+        g_autoptr(GError) failure = NULL;
+        if (smew_section_read(section, &failure) && !source->records->surprised)
+            continue;
+        if (source->records->learnt < source->records->text.end) {
+            surprised = TRUE;
+            if (learn(source, G_MAXINT64, error))
+                continue;
+        } else if (failure != NULL) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+        } else {
+            smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE, "It changed meanwhile. Ask again.");
+        }
+        smew_grid_blame(source->file->label, error);
+        return NULL;
     }
-    return call_reader(reading->records, g_string_append_c(options, '}')->str);
+    if (surprised)
+        g_ptr_array_set_size(sections, 0);
+    return g_steal_pointer(&sections);
 }
 
-/* Reads one file into `table`, and gives its columns, with the doubtful ones marked. */
-static json_object *stage(const SmewLoad *load, const SmewInputFile *file, const char *table,
-                          GError **error)
+/* The select list that opens lists and objects. Owned; NULL when there are none. */
+static char *open_nested(const SmewGridTable *table, const SmewJsonColumns *columns)
 {
-    g_auto(SmewKeys) keys = {0};
-    json_object *notes = smew_notes_of(load->facts);
-    g_autoptr(SmewRecords) records =
-        smew_keys_read(load->input->options, &keys, error)
-            ? smew_records_find(file, keys.encoding, g_str_equal(load->input->kind, "json"), notes,
-                                error)
-            : NULL;
-    Reading reading = {load->db, file, &keys, records, notes, NULL, NULL};
-    g_autofree char *call = records && find_columns(&reading, error) ? pinned_call(&reading) : NULL;
-    g_free(reading.guess);
-    if (call && smew_db_run(load->db, error, "CREATE TEMP TABLE %s AS FROM %s", table, call))
-        return reading.columns;
-    json_object_put(reading.columns);
-    if (records != NULL && error != NULL) {
-        GString *message = g_string_new((*error)->message);
-        g_string_replace(message, records->path, file->label, 0);
-        g_free((*error)->message);
-        (*error)->message = g_string_free(message, FALSE);
+    g_autoptr(GString) casts = g_string_new(NULL);
+    for (guint i = 0; i < table->columns->len; i++) {
+        const SmewGridColumn *column = table->columns->pdata[i];
+        const SmewJsonShape *shape = shape_of(columns, column->name);
+        if (column->key != &as_text || !is_nested(shape))
+            continue;
+        g_autofree char *name = smew_sql_name(column->name),
+                        *cast = smew_json_shape_cast(shape, name);
+        g_string_append_printf(casts, "%s%s AS %s", casts->len ? ", " : "", cast, name);
+        if (smew_json_shape_rounds(shape))
+            smew_note_about(smew_notes_add(table->notes, "digits_rounded",
+                                           "%s: %s holds fractions of over 17 digits, which are "
+                                           "rounded to a DOUBLE.",
+                                           table->load->name, column->name),
+                            column->name);
     }
-    smew_engine_read_blame(file, error);
-    return NULL;
+    return casts->len > 0 ? g_strdup_printf("* REPLACE (%s)", casts->str) : NULL;
 }
 
-static json_object *inspect(const SmewInput *input, SmewDb db, GError **error)
+static SmewJsonColumns *new_columns(SmewSpool *keeper)
 {
-    g_autoptr(json_object) facts = json_object_new_object();
-    const SmewLoad load = {input, db, .facts = facts};
-    g_autoptr(json_object) columns = stage(&load, input->files, "smew_records", error);
-    return columns ? smew_engine_read_inspect(db, input->files, "FROM smew_records", error) : NULL;
+    SmewJsonColumns *columns = smew_json_columns_new();
+    smew_spool_keep(keeper, columns, smew_json_columns_free);
+    return columns;
 }
 
 static gboolean load(SmewLoad *load, GError **error)
 {
-    g_autoptr(json_object) files = json_object_new_array();
-    for (size_t i = 0; i < load->input->file_count; i++) {
-        g_autofree char *table = g_strdup_printf(SMEW_JSON_STAGED, i);
-        json_object *columns = stage(load, &load->input->files[i], table, error);
-        if (columns == NULL)
+    const SmewInput *input = load->input;
+    g_autoptr(SmewGrid) grid = smew_grid_new(load, SMEW_GRID_RECORDS, error);
+    if (grid == NULL)
+        return FALSE;
+    SmewGridTable *table = smew_grid_table(grid);
+    SmewJsonColumns *columns = new_columns(smew_grid_spool(grid));
+    g_autoptr(GArray) sources = g_array_sized_new(FALSE, TRUE, sizeof(Source), input->file_count);
+    g_array_set_clear_func(g_array_set_size(sources, input->file_count), clear_source);
+    for (size_t i = 0; i < input->file_count; i++) {
+        Source *source = &g_array_index(sources, Source, i);
+        *source = (Source){input, &input->files[i], .columns = columns};
+        if (!open_source(source, &table->keys, smew_grid_spool(grid),
+                         input->peek ? G_MAXINT64 : HEAD_BYTES, error))
             return FALSE;
-        smew_json_push(files, columns);
     }
-    g_autoptr(GPtrArray) queries = smew_json_retype(load, files, error);
-    return queries != NULL && smew_engine_read_copy_typed(load, queries, error);
+    g_autoptr(GPtrArray) sections = NULL;
+    do {
+        g_clear_pointer(&sections, g_ptr_array_unref);
+        if ((sections = take_census(sources, &table->keys, error)) == NULL)
+            return FALSE;
+    } while (sections->len == 0);
+    for (guint i = 0; i < sources->len; i++) {
+        const Source *source = &g_array_index(sources, Source, i);
+        SmewSection *section = g_steal_pointer(&sections->pdata[i]);
+        source->records->is_checked = TRUE;
+        note_outline(source, load->name, section->notes);
+        smew_grown_mark(load, &source->outline.lines);
+        smew_grid_add_section(grid, section);
+    }
+    if (!smew_grid_settle(grid, error))
+        return FALSE;
+    g_autofree char *select = open_nested(table, columns);
+    table->select = select;
+    return smew_grid_write(grid, error);
+}
+
+static json_object *inspect(const SmewInput *input, G_GNUC_UNUSED SmewDb db, GError **error)
+{
+    g_autoptr(SmewSpool) spool = smew_spool_new();
+    g_auto(SmewKeys) keys = {0};
+    g_auto(Source) source = {input, input->files, .columns = new_columns(spool)};
+    if (!smew_keys_read(input->options, &keys, error) ||
+        !open_source(&source, &keys, spool, HEAD_BYTES, error))
+        return NULL;
+    smew_keys_drop_range(&keys);
+    g_autoptr(SmewSection) section = new_section(&source, &keys);
+    if (!smew_section_read_header(section, error)) {
+        smew_grid_blame(input->files->label, error);
+        return NULL;
+    }
+    json_object *reply = smew_section_inspection(section, NULL);
+    json_object *parts = smew_json_set(reply, "parts", json_object_new_array());
+    const GPtrArray *arrays = source.outline.all_keys;
+    for (guint i = 0; arrays->len > 1 && i < arrays->len; i++)
+        smew_json_set_text(smew_parts_add(parts, arrays->pdata[i]), "title", arrays->pdata[i]);
+    return reply;
 }
 
 const SmewReader smew_reader_json = {"json", inspect, load};

@@ -1,11 +1,12 @@
 /* bytes -> unpacked -> UTF-8 -> a dialect -> the grid, or a view that the engine reads in place */
 #include "base/notes.h"
 #include "sql-worker/read/grid/text.h"
+#include "sql-worker/read/held.h"
 #include "sql-worker/read/text/decode.h"
 #include "sql-worker/read/text/fixed.h"
+#include "sql-worker/read/text/grown.h"
 #include "sql-worker/read/text/in_place.h"
 #include "sql-worker/read/text/sniff.h"
-#include <sys/stat.h>
 
 enum { SAMPLE_BYTES = 64 * 1024, HEAD_BYTES = 2 << 20, DOS_END_OF_FILE = 0x1A };
 
@@ -70,7 +71,7 @@ static SmewSection *read_text(const Reading *reading, const SmewDecoder *decoder
     g_autoptr(GString) sample = read_sample(&text, error);
     if (sample == NULL || !smew_sniff_is_text(sample->str, sample->len, error))
         return NULL;
-    if (decoder->is_cut)
+    if (decoder->is_cut || decoder->is_growing)
         smew_extent_cut_to_lines(&text);
     char named = smew_sniff_sep_line(sample->str, sample->len);
     SmewDialect dialect = find_dialect(reading, sample, named);
@@ -80,7 +81,8 @@ static SmewSection *read_text(const Reading *reading, const SmewDecoder *decoder
     section->wanted = reading->part;
     if (reading->header_only ? smew_section_read_header(section, error)
                              : smew_section_read(section, error)) {
-        section->census.irregular |= last == DOS_END_OF_FILE || dialect.quote != '"';
+        section->census.irregular |=
+            last == DOS_END_OF_FILE || dialect.quote != '"' || decoder->is_growing;
         if (reading->keys->separator == 0 && !reading->keys->fixed_width)
             note_separator(section, dialect);
         return g_steal_pointer(&section);
@@ -92,12 +94,9 @@ static SmewSection *read_text(const Reading *reading, const SmewDecoder *decoder
 
 static SmewSection *read_file(const Reading *reading, GError **error)
 {
-    struct stat status = {0};
-    fstat(reading->file->fd, &status);
-    SmewDecoder decoder = {.text = {.fd = reading->file->fd, .end = status.st_size},
-                           .encoding = reading->keys->encoding,
-                           .spool = reading->spool,
-                           .limit = reading->header_only ? HEAD_BYTES : 0};
+    g_auto(SmewHeld) held = smew_file_hold(reading->file, NULL);
+    SmewDecoder decoder = smew_decoder_of(reading->file, reading->keys->encoding, reading->spool);
+    decoder.limit = reading->header_only ? HEAD_BYTES : 0;
     if (!smew_decode_open(&decoder, error))
         return NULL;
     gboolean not_utf8 = FALSE;
@@ -129,20 +128,41 @@ static json_object *inspect(const SmewInput *input, SmewDb db, GError **error)
         smew_grid_blame(input->files->label, error);
         return NULL;
     }
-    json_object *reply = json_object_new_object();
-    json_object *columns = smew_json_set(reply, "columns", json_object_new_array());
-    for (size_t i = section->left; i < section->fields->len; i++) {
-        g_autofree char *name = smew_section_name(section, i);
-        if (!section->has_header || smew_section_field(section, i)->name != NULL)
-            smew_json_push_text(columns, name);
+    return smew_section_inspection(section, NULL);
+}
+
+static gboolean has_grown(const SmewLoad *load)
+{
+    return smew_decoder_of(load->input->files, NULL, NULL).is_growing;
+}
+
+/* The engine's reader cannot stop at a byte, so it is of no use on a file that grows. The plan is
+ * then taken out of the facts, with no error. */
+static gboolean follow_plan(SmewLoad *load, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    gboolean created = !has_grown(load) && smew_in_place_create(load, &failure);
+    if (has_grown(load)) {
+        json_object_object_del(load->facts, "plan");
+        json_object_object_del(load->facts, "in_place");
+        if (created)
+            smew_db_run(load->db, NULL, "DROP %s %s", load->copy ? "TABLE" : "VIEW", load->target);
+        return FALSE;
     }
-    return reply;
+    if (!created)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    else if (!load->copy)
+        json_object_object_del(load->facts, "whole_bytes");
+    return created;
 }
 
 static gboolean load(SmewLoad *load, GError **error)
 {
-    if (smew_json_get(load->facts, "plan") != NULL)
-        return smew_in_place_create(load, error);
+    if (smew_json_get(load->facts, "plan") != NULL) {
+        gboolean created = follow_plan(load, error);
+        if (smew_json_get(load->facts, "plan") != NULL)
+            return created;
+    }
     g_autoptr(SmewGrid) grid = smew_grid_new(load, SMEW_GRID_LOOSE, error);
     if (grid == NULL)
         return FALSE;
@@ -153,17 +173,19 @@ static gboolean load(SmewLoad *load, GError **error)
         SmewSection *section = read_file(&reading, error);
         if (section == NULL)
             return smew_grid_blame(reading.file->label, error);
+        smew_grown_mark(load, &section->blocks->extent);
         smew_grid_add_section(grid, section);
     }
     if (!smew_grid_settle(grid, error))
         return FALSE;
-    json_object *plan = smew_in_place_plan(table);
+    json_object *plan = load->input->peek ? NULL : smew_in_place_plan(table);
     if (plan != NULL)
         smew_json_set(load->facts, "plan", plan);
     /* With its blocks already cut, the grid scans for less than the engine's reader does. But only
      * that reader keeps the order of rows on several threads, as a copy needs. */
-    return plan != NULL && load->copy ? smew_in_place_create(load, error)
-                                      : smew_grid_write(grid, error);
+    gboolean created = plan != NULL && load->copy && follow_plan(load, error);
+    return load->copy && smew_json_get(load->facts, "plan") ? created
+                                                            : smew_grid_write(grid, error);
 }
 
 const SmewReader smew_reader_csv = {"csv", inspect, load};

@@ -2,8 +2,10 @@
 
 #include "base/notes.h"
 #include "sandbox/job.h"
+#include "sql-worker/read/held.h"
 #include "sql-worker/read/text/encoding.h"
 #include <errno.h>
+#include <sys/stat.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -176,6 +178,19 @@ static gboolean convert(SmewDecoder *decoder, const char *encoding, GError **err
     return converted;
 }
 
+SmewDecoder smew_decoder_of(const SmewInputFile *file, const char *encoding, SmewSpool *spool)
+{
+    /* If it cannot be opened, reading a byte of it will say why. */
+    g_auto(SmewHeld) held = smew_file_hold(file, NULL);
+    struct stat status = {.st_size = 1};
+    fstat(file->fd, &status);
+    gboolean is_growing = file->size > 0 && file->size < status.st_size;
+    return (SmewDecoder){.text = {.file = file, .end = is_growing ? file->size : status.st_size},
+                         .encoding = encoding,
+                         .spool = spool,
+                         .is_growing = is_growing};
+}
+
 gboolean smew_decode_open(SmewDecoder *decoder, GError **error)
 {
     /* Unpacking goes further, so that converting does not meet half a character at its end. */
@@ -196,6 +211,11 @@ gboolean smew_decode_again(SmewDecoder *decoder, GError **error)
     /* Text that claims to be UTF-8 is converted too, to learn where it fails. */
     if (decoder->encoding != NULL)
         return convert(decoder, decoder->encoding, error);
+    SmewDecoder tried = *decoder;
+    if (decoder->claimed != NULL && convert(&tried, smew_encoding_meant(decoder->claimed), NULL)) {
+        *decoder = tried;
+        return TRUE;
+    }
     g_autofree char *guess = smew_encoding_guess(&decoder->text, error);
     g_strlcpy(decoder->guess, guess ? guess : "", sizeof decoder->guess);
     return guess != NULL && convert(decoder, guess, error);

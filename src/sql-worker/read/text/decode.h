@@ -10,15 +10,21 @@
 
 typedef struct {
     SmewExtent text;      /* the bytes at first, and then the text */
-    const char *encoding; /* from the user or the file's own words, or NULL; a mark wins over it */
+    const char *encoding; /* from the user, or NULL; a mark wins over it */
+    const char
+        *claimed; /* by the file's own words, or NULL; it counts only if the text is not UTF-8 */
     SmewSpool *spool;
     gint64 limit; /* stop after about this many bytes of a step's result; 0 for all */
 
     /* Results: */
-    gboolean is_cut;   /* the limit was reached */
-    gboolean is_known; /* the text is UTF-8 for sure */
-    char guess[32];    /* the encoding that uchardet named, or "" */
+    gboolean is_growing; /* the file is longer by now than the part that is read */
+    gboolean is_cut;     /* the limit was reached */
+    gboolean is_known;   /* the text is UTF-8 for sure */
+    char guess[32];      /* the encoding that uchardet named, or "" */
 } SmewDecoder;
+
+/* For as much of the file as was there when it was opened. Borrows its arguments. */
+SmewDecoder smew_decoder_of(const SmewInputFile *file, const char *encoding, SmewSpool *spool);
 
 /* Unpacks, and converts if the encoding is known. */
 gboolean smew_decode_open(SmewDecoder *decoder, GError **error);

@@ -1,9 +1,7 @@
 #include "sql-worker/read/text/fields.h"
 
+#include "sql-worker/read/text/window.h"
 #include <string.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 #ifdef __SSE2__
 /* A bit for each of 16 bytes that is `a`, `b`, CR or LF. */
@@ -32,26 +30,7 @@ static inline char *find(char *at, char a, char b)
 #endif
 }
 
-enum { WINDOW_BYTES = 64 };
-
-/* A bit for each place in the window that holds `byte`. */
-static inline guint64 places_of(const char *window, char byte)
-{
-    guint64 places = 0;
-#ifdef __SSE2__
-#pragma GCC unroll 4
-    for (int i = 0; i < WINDOW_BYTES; i += 16) {
-        __m128i bytes = _mm_loadu_si128((const __m128i *)(window + i));
-        places |= (guint64)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte))) << i;
-    }
-#else
-    for (int i = 0; i < WINDOW_BYTES; i++)
-        places |= (guint64)(window[i] == byte) << i;
-#endif
-    return places;
-}
-
-/* The same for quotes, CRs and LFs together. */
+/* A bit for each quote, CR and LF in the window. */
 static inline guint64 places_of_stops(const char *window, char quote)
 {
 #ifdef __SSE2__
@@ -213,15 +192,6 @@ static SmewWholeRows measure_lines(const SmewFields *fields)
     for (; done < whole.length; done++)
         whole.rows += fields->at[done] == '\n';
     return whole;
-}
-
-/* Sets each bit that has an odd count of set bits up to it. */
-static inline guint64 running_parity(guint64 bits)
-{
-#pragma GCC unroll 6
-    for (int shift = 1; shift < 64; shift *= 2)
-        bits ^= bits << shift;
-    return bits;
 }
 
 /* A window at a time. FALSE at a quote or a CR that RFC 4180 does not allow. */

@@ -256,14 +256,14 @@ static const Line *find_header(const GArray *lines, const GArray *gutters)
 }
 
 /* Whether the header and most lines below it have text between these places. */
-static gboolean is_column(const GArray *lines, const Line *header, int start, int end, int share)
+static gboolean is_column(const GArray *lines, const Line *header, int start, int end)
 {
     int count = 0, filled = 0;
     for (const Line *line = header + 1; line < (Line *)lines->data + lines->len; line++) {
         count += line->in_table;
         filled += line->in_table && inks(line, start, end);
     }
-    return inks(header, start, end) && filled > 0 && filled * 100 >= count * share;
+    return inks(header, start, end) && filled > 0 && filled * 4 >= count * 3;
 }
 
 /* Drops the gutters that are only a space between words. */
@@ -273,9 +273,8 @@ static void confirm(GArray *gutters, const GArray *lines, const Line *header)
         const Run *gutter = &g_array_index(gutters, Run, i);
         int start = i > 0 ? gutter[-1].end : 0;
         int end = i + 1 < gutters->len ? gutter[1].start : MAX_PLACES;
-        if (gutter->end - gutter->start > 1 ||
-            (is_column(lines, header, start, gutter->start, 50) &&
-             is_column(lines, header, gutter->end, end, 50)))
+        if (gutter->end - gutter->start > 1 || (is_column(lines, header, start, gutter->start) &&
+                                                is_column(lines, header, gutter->end, end)))
             i++;
         else
             g_array_remove_index(gutters, i);

@@ -184,36 +184,35 @@ static Choice choose(const char *sample, size_t length, char separator, char usu
     return escaped.trial.stray_rows < plain.trial.stray_rows + (quote != '"') ? escaped : plain;
 }
 
+static int quoted_fields(const Trial *trial)
+{
+    int count = trial->quoted_header * 2;
+    for (int i = 0; i < VALUED_CELLS; i++)
+        count += trial->quoted[i];
+    return count;
+}
+
 /* Apostrophes are common in text, so they are quotes only around all of a column or of the header,
  * or where they make the rows even. */
 static gboolean prefers_apostrophes(const Trial *single, const Trial *usual)
 {
-    int quoted = 0, even_rows = 0, usual_even_rows = 0;
+    int even_rows = 0, usual_even_rows = 0;
     gboolean whole_column = single->quoted_header;
-    for (int i = 0; i < VALUED_CELLS; i++) {
-        quoted += single->quoted[i];
-        whole_column |= single->quoted[i] > 0 && single->bare[i] * 4 < single->quoted[i];
-    }
+    for (int i = 0; i < VALUED_CELLS; i++)
+        whole_column |= single->bare[i] * 4 < single->quoted[i];
     usual_count(single, &even_rows);
     usual_count(usual, &usual_even_rows);
-    return single->stray_rows * 10 <= quoted && even_rows >= usual_even_rows &&
+    return single->stray_rows * 10 <= quoted_fields(single) && even_rows >= usual_even_rows &&
            (whole_column || even_rows > usual_even_rows);
-}
-
-static gboolean has_quoted_field(const Trial *trial)
-{
-    for (int i = 0; i < VALUED_CELLS; i++)
-        if (trial->quoted[i] > 0)
-            return TRUE;
-    return trial->quoted_header;
 }
 
 SmewDialect smew_sniff_dialect(const char *sample, size_t length, char separator, char usual)
 {
     Choice best = choose(sample, length, separator, usual, '"');
-    if (!has_quoted_field(&best.trial) && memchr(sample, '\'', length) != NULL) {
+    if (memchr(sample, '\'', length) != NULL) {
         Choice single = choose(sample, length, separator, usual, '\'');
-        if (has_quoted_field(&single.trial) && prefers_apostrophes(&single.trial, &best.trial))
+        if (quoted_fields(&single.trial) > 2 * quoted_fields(&best.trial) &&
+            prefers_apostrophes(&single.trial, &best.trial))
             best = single;
     }
     best.dialect.spaced =

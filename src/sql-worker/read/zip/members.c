@@ -177,8 +177,6 @@ static int unpacked_copy(const Archive *archive, const char *member, GError **er
         unlink(path);
         return -1;
     }
-    /* Set back, or a reader would take it for a log that is being written. */
-    futimens(fd, (struct timespec[2]){0});
     g_hash_table_insert(copies, g_steal_pointer(&key), GINT_TO_POINTER(fd));
     return g_steal_fd(&fd);
 }
