@@ -20,6 +20,8 @@ static const SmewReader *const readers[] = {
 
 const SmewReader *smew_reader_for(const char *kind, GError **error)
 {
+    /* The reader of workbooks goes by the content, and so takes a web page too. */
+    kind = g_strcmp0(kind, "html") == 0 ? "xls" : kind;
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         if (g_strcmp0(readers[i]->kind, kind) == 0)
             return readers[i];

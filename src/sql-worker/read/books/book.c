@@ -1,11 +1,11 @@
 #include "sql-worker/read/books/book.h"
 
-#include "os/files.h"
 #include "sql-worker/read/books/archive.h"
 #include "sql-worker/read/books/cells.h"
 #include "sql-worker/read/books/xls/compound.h"
 #include "sql-worker/read/books/xls/records.h"
-#include <dlfcn.h>
+#include "sql-worker/read/html/page.h"
+#include "sql-worker/read/module.h"
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -69,12 +69,7 @@ gboolean smew_book_check(SmewBook *book, GError **error)
 
 const void *smew_book_module(SmewBook *book, const char *name)
 {
-    g_autofree char *path = smew_files_private(name);
-    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    const void *module = library ? dlsym(library, "smew_module") : NULL;
-    if (module == NULL)
-        smew_book_refuse(book, "a part of smew did not load (%s). Install smew again", dlerror());
-    return module;
+    return smew_module_load(name, book->fault ? NULL : &book->fault);
 }
 
 static void free_sheet(gpointer data)
@@ -124,17 +119,16 @@ static const SmewBookFormat *format_of_archive(SmewBook *book)
 static const SmewBookFormat *format_of_text(SmewBook *book, const char *head, size_t length)
 {
     static const char gzip[] = "\x1f\x8b", utf16le[] = "\xff\xfe", utf16be[] = "\xfe\xff";
+    if (smew_html_starts(head, length))
+        return &smew_book_html;
     if (g_str_has_prefix(head, utf16le) || g_str_has_prefix(head, utf16be) ||
         g_str_has_prefix(head, gzip))
         return NULL;
     const char *first = head + strspn(head, "\xef\xbb\xbf \t\r\n");
     if (strlen(head) < length || g_str_has_prefix(head, "%PDF"))
         smew_book_damaged(book, "its content is not a workbook");
-    else if (*first == '<' && strstr(head, "urn:schemas-microsoft-com:office:spreadsheet"))
-        return &smew_book_xml2003;
     else if (*first == '<')
-        smew_book_refuse(book, "it is a web page, not a workbook. Open it in a spreadsheet "
-                               "program, and save it as .xlsx");
+        return &smew_book_xml2003;
     return NULL;
 }
 
