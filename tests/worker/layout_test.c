@@ -67,9 +67,11 @@ static const TextCase cases[] = {
     {"a first record of missing values", "a,b,c\nx,NA,NA\ny,1,2\nz,3,4\n",
      "a VARCHAR, b BIGINT, c BIGINT = x|NULL|NULL / y|1|2 / z|3|4 # missing_values"},
     {"a first record with a word among numbers", HEAD "West,unknown\n" BODY,
-     "region VARCHAR, units VARCHAR = West|unknown / North|10 / South|20 / East|40 # mixed_values"},
+     "region VARCHAR, units BIGINT, units_flag VARCHAR = West|NULL|unknown / North|10|NULL / "
+     "South|20|NULL / East|40|NULL # missing_figures"},
     {"a first record with words among all numbers", "a,b,c\nx,pending,pending\ny,1,2\nz,3,4\n",
-     "a VARCHAR, b VARCHAR, c VARCHAR = x|pending|pending / y|1|2 / z|3|4 # mixed_values"},
+     "a VARCHAR, b BIGINT, c BIGINT, b_flag VARCHAR, c_flag VARCHAR = x|NULL|NULL|pending|pending "
+     "/ y|1|2|NULL|NULL / z|3|4|NULL|NULL # missing_figures"},
     {"a header that starts with a hash", "#id,units\n1,10\n2,20\n",
      "#id BIGINT, units BIGINT = 1|10 / 2|20"},
 
@@ -149,7 +151,7 @@ static const TextCase cases[] = {
     {"a wrong key", HEAD BODY, "input/invalid: There is no reading key \"skip\"", "skip=2"},
 
     {"files are matched by name", "a,b\n1,x\n\fB;A\ny;2.5\n",
-     "a DOUBLE, b VARCHAR, source_file VARCHAR = 1.0|x|a.csv / 2.5|y|b.csv"},
+     "a DECIMAL(24,6), b VARCHAR, source_file VARCHAR = 1.0|x|a.csv / 2.5|y|b.csv"},
     {"a file may lack a column", "a,b\n1,x\n\fa\n2\n",
      "a BIGINT, b VARCHAR, source_file VARCHAR = 1|x|a.csv / 2|NULL|b.csv # columns_differ"},
     {"a file may be empty", "a,b\n1,x\n\f\fa,b\n",

@@ -1,6 +1,7 @@
 /* The readers of workbooks. They are one and the same, since a file's extension may lie. */
 #include "base/notes.h"
 #include "sql-worker/read/books/cells.h"
+#include "sql-worker/read/held.h"
 #include "sql-worker/read/parts.h"
 #include <sys/stat.h>
 
@@ -210,6 +211,9 @@ static gboolean load_book(SmewLoad *load, GError **error)
     g_autoptr(json_object) notes = json_object_new_array();
     for (size_t i = 0; i < load->input->file_count; i++) {
         const SmewInputFile *file = &load->input->files[i];
+        g_auto(SmewHeld) held = smew_file_hold(file, error);
+        if (held == NULL)
+            return FALSE;
         g_autoptr(SmewBook) book =
             take_book(file, file->part ? file->part : load->input->part, error);
         if (book == NULL)
@@ -224,7 +228,8 @@ static gboolean load_book(SmewLoad *load, GError **error)
             grid = smew_grid_new(load, SMEW_GRID_LOOSE, error);
         if (grid == NULL || !read_sheet(&(Reading){load, notes}, book, file, grid, error))
             return FALSE;
-        keep_book(&book);
+        if (!load->input->merged)
+            keep_book(&book);
     }
     if (!smew_grid_finish(grid, error))
         return FALSE;

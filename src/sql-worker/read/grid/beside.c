@@ -87,9 +87,10 @@ static gboolean stand_alone(const SmewHead *head, size_t first, size_t gutter, s
     }
     if (start_alike(&left, &right) || (has_title(&left) && has_title(&right)))
         return TRUE;
-    if (!is_level || overhang != 0)
-        return is_solid &&
-               (!is_level || overhang < 0 || right.rows > 2 || right.bottom->values > 0);
+    /* The last record or two may only lack their values on the right. */
+    if (!is_level || overhang < 0 || overhang > 2 ||
+        (overhang > 0 && has_only_figures(&left) && has_only_figures(&right)))
+        return is_solid;
     return second - gutter > 1 ||
            (has_key(&left) && has_only_figures(&left) && has_only_figures(&right));
 }

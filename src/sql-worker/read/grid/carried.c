@@ -8,6 +8,7 @@ enum { PADDING = 8 };
 struct SmewCarrier {
     size_t column;
     GArray *labels;
+    gssize indented; /* a column, or -1 */
     SmewCarrier *next;
 };
 
@@ -27,7 +28,7 @@ void smew_carrier_add(SmewCarrier **carrier, size_t column, const GArray *labels
         if (smew_cell_has_text(cell))
             cell->text = memcpy(g_malloc0(cell->length + PADDING), cell->text, cell->length);
     }
-    *carrier = g_memdup2(&(SmewCarrier){column, copies, *carrier}, sizeof(SmewCarrier));
+    *carrier = g_memdup2(&(SmewCarrier){column, copies, -1, *carrier}, sizeof(SmewCarrier));
 }
 
 void smew_carrier_free(SmewCarrier *carrier)
@@ -37,6 +38,11 @@ void smew_carrier_free(SmewCarrier *carrier)
     smew_carrier_free(carrier->next);
     g_array_unref(carrier->labels);
     g_free(carrier);
+}
+
+void smew_carrier_unindent(SmewCarrier *carrier, size_t column)
+{
+    carrier->indented = (gssize)column;
 }
 
 gboolean smew_carrier_has(const SmewCarrier *carrier, size_t column)
@@ -55,6 +61,11 @@ static int compare_to_label(const void *key, const void *element)
 size_t smew_carrier_fill(const SmewCarrier *carrier, gint64 row, SmewCell *cells, size_t count)
 {
     for (; carrier != NULL; carrier = carrier->next) {
+        SmewCell *cell = (size_t)carrier->indented < count ? &cells[carrier->indented] : NULL;
+        if (cell != NULL && cell->kind == SMEW_CELL_TEXT && !smew_cell_is_blank(cell)) {
+            SmewSpan words = smew_span_trim((SmewSpan){cell->text, cell->text + cell->length});
+            *cell = (SmewCell){SMEW_CELL_TEXT, words.end - words.at, .text = words.at};
+        }
         const SmewCarried *label = bsearch(&row, carrier->labels->data, carrier->labels->len,
                                            sizeof *label, compare_to_label);
         for (; label != NULL && count <= carrier->column; count++)

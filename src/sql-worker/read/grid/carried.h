@@ -13,6 +13,9 @@ typedef struct SmewCarrier SmewCarrier;
 void smew_carrier_add(SmewCarrier **carrier, size_t column, const GArray *labels);
 void smew_carrier_free(SmewCarrier *carrier);
 
+/* Drops the spaces that indent a column's text, since the labels now say what they said. */
+void smew_carrier_unindent(SmewCarrier *carrier, size_t column);
+
 /* `carrier` may be NULL. */
 gboolean smew_carrier_has(const SmewCarrier *carrier, size_t column);
 

@@ -7,7 +7,7 @@
 #include "sql-worker/read/grid/regions.h"
 #include "sql-worker/read/parts.h"
 
-enum { SURVEYED_BLOCKS = 4, LISTED_TABLES = 8 };
+enum { SURVEYED_BLOCKS = 4, LISTED_TABLES = 8, FEW_PAIRS = 40 };
 
 static gboolean starts_as_figure(const SmewCell *cell)
 {
@@ -167,6 +167,9 @@ static gboolean choose_among(SmewSection *section, const SmewRegions *regions, G
     if (regions->tables->len == 1 && regions->first_aside_row == 0)
         return TRUE;
     narrow(section, chosen);
+    if (!chosen->has_header && chosen->width == 2 && chosen->rows <= FEW_PAIRS &&
+        regions->tables->len > 1)
+        section->first_pair = chosen->top_row;
     for (guint i = 0; i < regions->asides->len; i++)
         smew_section_describe(section, regions->asides->pdata[i]);
     note_others(section, regions, section->wanted == NULL);

@@ -43,6 +43,13 @@ static gboolean is_in_capitals(const SmewLine *line)
     return capitals > 3;
 }
 
+static SmewSense sense_of(const SmewLine *line)
+{
+    SmewValue value;
+    smew_value_read(&line->lead, SMEW_SENSE_BLANK, &value);
+    return value.sense;
+}
+
 typedef enum { NO_SIGN, WEAK_SIGN, SURE_SIGN } Sign;
 
 static Sign sign_of(const SmewLedger *ledger, int index, const guint8 *closed)
@@ -61,7 +68,7 @@ static Sign sign_of(const SmewLedger *ledger, int index, const guint8 *closed)
                    ? SURE_SIGN
                    : WEAK_SIGN;
     if (line->shape.words == 0)
-        return member->shape.starts_with_words ? WEAK_SIGN : NO_SIGN;
+        return sense_of(line) != sense_of(member) ? WEAK_SIGN : NO_SIGN;
     gboolean is_apart = line->shape.after_gap && !member->shape.after_gap;
     return is_apart || line->shape.starts_as_misfit ||
                    (line->shape.is_short && !member->shape.is_short && line->shape.gaps > 1) ||
@@ -293,6 +300,9 @@ void smew_ledger_find_groups(SmewLedger *ledger)
     }
     if (names->len == 0)
         return;
+    for (int i = 0; i < ledger->foot; i++)
+        if (ledger->lines[i].shape.depth > 0)
+            smew_carrier_unindent(section->blocks->carrier, ledger->lines[i].shape.first);
     const SmewLine *first = ledger->lines;
     while (first->role != SMEW_ROLE_HEADING && first->role != SMEW_ROLE_PARENT)
         first++;

@@ -97,6 +97,16 @@ SmewHead smew_head_crop(const SmewHead *head, int first, int end, size_t first_c
     return crop;
 }
 
+void smew_head_mark_totals(SmewHead *head)
+{
+    int fullest = 0;
+    for (int i = 0; i < head->count; i++)
+        fullest = MAX(fullest, head->rows[i].filled);
+    for (SmewHeadRow *row = head->rows; row < head->rows + head->count; row++)
+        row->names_total =
+            row->filled < fullest && smew_label_of(smew_head_lead(row)) >= SMEW_LABEL_PHRASE;
+}
+
 void smew_head_close_spacing(SmewHead *head)
 {
     int gaps = 0;

@@ -11,6 +11,7 @@ typedef struct {
     size_t first, end;  /* of those that are not blank */
     int filled, values; /* values are numbers, dates and the like */
     gboolean after_gap;
+    gboolean names_total; /* see smew_head_mark_totals() */
 } SmewHeadRow;
 
 typedef struct {
@@ -35,6 +36,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SmewHead, smew_head_clear)
  * cells of `head`. Clear it. */
 SmewHead smew_head_crop(const SmewHead *head, int first, int end, size_t first_column,
                         size_t end_column);
+
+/* Marks the rows that have blanks and a total's label. */
+void smew_head_mark_totals(SmewHead *head);
 
 /* Where a blank row follows nearly every row, only more than one is a gap. */
 void smew_head_close_spacing(SmewHead *head);

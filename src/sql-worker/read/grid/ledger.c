@@ -123,17 +123,37 @@ static gboolean is_rounded_sum(SmewFigure figure, SmewFigure sum)
 }
 
 /* 2500 says as little as 25 does. */
-static double bits_of(SmewFigure figure)
+static double bits_of(SmewFigure figure, int *zeros)
 {
     double digits = round(fabs(figure.sum) / (figure.unit ? figure.unit : 1));
-    while (digits >= 10 && digits < 1e18 && fmod(digits, 10) == 0)
+    for (; digits >= 10 && digits < 1e18 && fmod(digits, 10) == 0; ++*zeros)
         digits /= 10;
     return log2(MAX(digits, 1));
+}
+
+/* Where an amount is a count times one price, both add up by the same chance. */
+typedef struct {
+    double share, bits;
+} Witness;
+
+static void add_witness(SmewProof *proof, Witness *witnesses, SmewFigure figure, SmewFigure sum)
+{
+    Witness witness = {sum.highest / sum.sum, bits_of(figure, &proof->zeros)};
+    for (Witness *other = witnesses; other < witnesses + proof->apart; other++) {
+        if (fabs(other->share - witness.share) > fabs(witness.share) * 1e-3)
+            continue;
+        proof->bits -= MAX(other->bits - witness.bits, 0);
+        other->bits = MIN(other->bits, witness.bits);
+        return;
+    }
+    witnesses[proof->apart++] = witness;
+    proof->bits += witness.bits;
 }
 
 SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *sums)
 {
     SmewProof proof = {0};
+    Witness witnesses[SMEW_LEDGER_COLUMNS];
     for (int i = 0; i < ledger->width; i++) {
         SmewFigure figure = smew_ledger_figures(ledger, line)[i], sum = sums->figures[i];
         if (figure.count != 1 || figure.sum == 0 || sum.count == 0)
@@ -143,7 +163,8 @@ SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *
         proof.numbers++;
         proof.sums += exact;
         proof.rounded += rounded;
-        proof.bits += exact ? bits_of(figure) : 0;
+        if (exact)
+            add_witness(&proof, witnesses, figure, sum);
         proof.near += fabs(value - sum.sum) <= fabs(sum.sum) / 100;
         proof.means += !exact && fabs(value - mean) <= MAX(figure.unit / 2, fabs(mean) * 1e-3);
         proof.within += !rounded && value >= sum.lowest && value <= sum.highest;

@@ -115,6 +115,8 @@ typedef struct {
     int within;  /* no sums, but between the least and the greatest, as a rate would be */
     int highest; /* above each record */
     int beyond;  /* at least as large as the sum */
+    int apart;   /* sums, less those of a column that is only a multiple of another */
+    int zeros;   /* that the sums end in */
     double bits; /* how unlikely the sums are by chance */
 } SmewProof;
 SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *sums);

@@ -209,7 +209,7 @@ static gboolean parts_into_groups(SmewLedger *ledger, int end, int height)
     SmewSums rest = {0};
     for (int i = 1; i < end; i++)
         smew_sums_add(&rest, ledger, i);
-    int sums = smew_ledger_prove(ledger, 0, &rest).sums;
+    int sums = smew_ledger_prove(ledger, 0, &rest).apart;
     gboolean is_named = ledger->lines[0].shape.label != SMEW_LABEL_PLAIN;
     ledger->lines[0].role = SMEW_ROLE_TOTAL;
     return is_named || (rest.records >= FEWEST_ADDENDS && (sums > 1 || parting.bits >= SURE_BITS));

@@ -128,10 +128,13 @@ static void add_leaf(SmewRegions *regions, const SmewPiece *piece)
                          .rows = makeup.rows, .width = makeup.width};
     region.has_header =
         makeup.first < piece->head.count && smew_header_is_labels(&piece->head, makeup.first);
+    region.top_row = makeup.first < piece->head.count ? piece->head.rows[makeup.first].number : 0;
     int own_titles = 0;
     region.caption = find_caption(piece, makeup.first, is_first, &own_titles);
     gboolean is_pairs = makeup.width == 2 && makeup.rows <= FEW_PAIRS && is_first &&
-                        region.declared == NULL && (!region.has_header || makeup.values == 0);
+                        region.declared == NULL && (!region.has_header || makeup.values == 0) &&
+                        (makeup.first == 0 || !region.has_header) &&
+                        makeup.first + makeup.rows == piece->head.count;
     if (is_first)
         set_aside(regions, &piece->head,
                   is_pairs         ? piece->head.count

@@ -13,6 +13,7 @@ typedef struct {
     SmewArea area;                     /* with its titles and footnotes */
     const SmewDeclaredTable *declared; /* or NULL */
     char *caption;                     /* or NULL */
+    gint64 top_row;                    /* its first of several cells */
     int rows, width;
     gboolean has_header;
 } SmewRegion;

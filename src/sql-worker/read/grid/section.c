@@ -154,10 +154,11 @@ static void describe_field(SmewField *field, const SmewHead *head, int first, si
     }
     int full_rows = 0, filled = 0;
     SmewHeadMix mix = {0};
-    /* A row of one cell may be a footnote, and tells nothing about the column. */
+    /* A row of one cell may be a footnote, and like a total it tells nothing about the column. */
     for (int i = first; i < head->count; i++) {
-        SmewSense sense = head->rows[i].filled > 1 ? smew_head_sense(&head->rows[i], column) : 0;
-        full_rows += head->rows[i].filled > 1;
+        gboolean tells = head->rows[i].filled > 1 && !head->rows[i].names_total;
+        SmewSense sense = tells ? smew_head_sense(&head->rows[i], column) : 0;
+        full_rows += tells;
         filled += sense != SMEW_SENSE_BLANK;
         mix.words += sense == SMEW_SENSE_WORDS;
         mix.values += sense > SMEW_SENSE_WORDS;
@@ -299,9 +300,14 @@ static SmewHeaderRows find_header(const SmewSection *section, const SmewHead *he
 {
     const SmewDeclaredTable *declared = section->declared_as;
     SmewHeaderRows header = {0};
-    while (declared != NULL && header.first < head->count &&
-           head->rows[header.first].number < declared->first_row)
+    gint64 top = declared ? declared->first_row : section->first_pair;
+    while (header.first < head->count && head->rows[header.first].number < top)
         header.first++;
+    /* One name over the figures is a header, and one over the labels a title. */
+    const SmewHeadRow *row = head->rows + header.first;
+    if (declared == NULL && header.first > 0 && header.first < head->count &&
+        row[-1].first <= row->first)
+        return (SmewHeaderRows){header.first, header.first, 0};
     if (declared == NULL || declared->header_rows < 0 || header.first == head->count)
         return smew_header_pass_labels(head, smew_header_find(head, section->merges));
     header.end = header.first;
@@ -368,6 +374,8 @@ gboolean smew_section_read_header(SmewSection *section, GError **error)
         describe_top(section, &head, header);
         note_header(section, &head, header);
     }
+    if (loose)
+        smew_head_mark_totals(&head);
     section->has_header = header.end > header.first;
     section->first_row = section->has_header ? head.rows[header.end + header.labels - 1].number + 1
                                              : head.rows[header.first].number;

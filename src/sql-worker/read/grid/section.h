@@ -57,6 +57,7 @@ typedef struct {
     SmewKeys narrowed;  /* `keys`, once they point to one table among several; borrows from them */
     GPtrArray *further; /* the titles of the tables besides the main one */
     const SmewDeclaredTable *declared_as; /* or NULL */
+    gint64 first_pair;                    /* the first row of a summary that has no header, or 0 */
     gint64 surveyed_end;                  /* the last row that was searched for tables */
     GString *description;                 /* titles, captions and footnotes, a line each */
     GPtrArray *top_rows;                  /* the text of the rows above the header's last */

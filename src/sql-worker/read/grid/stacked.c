@@ -202,19 +202,23 @@ static gboolean opens_summary(const Stack *stack, int index)
             return FALSE;
         SmewLabel label = smew_label_of(smew_head_lead(row));
         odd += misfits(row, &above) > 0 || content_of(&above, row->end - 1) == NOTHING;
-        labelled += label != SMEW_LABEL_PLAIN || smew_header_is_remark(row);
+        labelled += (label != SMEW_LABEL_PLAIN && (label != SMEW_LABEL_TOTAL || end == index)) ||
+                    smew_header_is_remark(row);
         totals += label != SMEW_LABEL_PLAIN && label != SMEW_LABEL_RESULT &&
                   content_of(&above, row->end - 1) == VALUES;
     }
     int rows = end - index;
     Sample rest = take_sample(head, end, head->count);
     gboolean titled = has_title(head, index);
-    if (rows < 2 || above.count == 0 || (totals == rows && !titled) ||
+    gboolean after_gap = head->rows[index].after_gap || head->rows[index - 1].after_gap;
+    if (rows < 2 || above.count == 0 || (!after_gap && odd < rows) || (totals == rows && !titled) ||
         (rest.count > 0 && (above.fullest == 2 || !differ_in_shape(&above, &rest))))
         return FALSE;
     if (above.fullest == 2)
-        return odd * 2 > rows || (labelled * 2 > rows && (titled || totals < rows));
-    return odd * 2 > rows || labelled * 2 >= rows || (above.fullest > 3 && !titled);
+        return odd * 2 > rows ||
+               (labelled * 2 > rows && (titled || totals < rows) &&
+                smew_label_of(smew_head_lead(&head->rows[index])) != SMEW_LABEL_PLAIN);
+    return odd * 2 > rows || labelled * 2 > rows || (above.fullest > 3 && !titled);
 }
 
 static gboolean opens_table(const Stack *stack, int index)

@@ -11,7 +11,7 @@ enum { MAX_WAITING = 200, FEWEST_ADDENDS = 3, RECENT_TOTALS = 4, HEADINGS_BACK =
 enum { STEPS_A_LINE = 20, SPARE_STEPS = 1 << 20 };
 
 /* Evidence, in bits. */
-enum { SURE = 12, SIGN = 4, SEVERAL_ROWS = 2 };
+enum { SURE = 12, SIGN = 4, SEVERAL_ROWS = 2, BITS_A_ZERO = 2 };
 
 typedef struct {
     SmewLedger *ledger;
@@ -116,7 +116,7 @@ static double difference_bits(const Pass *pass, int index, int total, const Smew
         }
         SmewProof proof = smew_ledger_prove(ledger, index, &result);
         if (proof.sums > 0 && proof.sums * 2 > proof.numbers)
-            return proof.bits;
+            return proof.bits + proof.zeros * BITS_A_ZERO;
     }
     return -1;
 }
@@ -165,7 +165,9 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
                       smew_line_is_bare(&ledger->lines[match->from - 1]);
     gboolean echoes = is_sum && echoes_heading(ledger, index);
     is_sum &= match->sums.records > 1 || sparse || echoes;
-    double bits = is_sum ? match->proof.bits : result_bits(pass, index);
+    double bits =
+        is_sum ? match->proof.bits + (after_total || sparse ? match->proof.zeros * BITS_A_ZERO : 0)
+               : result_bits(pass, index);
     if (bits < 0)
         return FALSE;
     /* A row of one figure that only equals the row above proves nothing. */
@@ -179,7 +181,7 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
         bits += SEVERAL_ROWS + signs * SIGN;
     pass->bits += bits;
     pass->trials++;
-    pass->signed_trials += signs > 0 || match->proof.sums > 1;
+    pass->signed_trials += signs > 0;
     pass->sparse_trials += sparse;
     return TRUE;
 }
@@ -218,7 +220,7 @@ static int unnamed_sums(const Pass *pass, int index)
     if (!pass->ledger->lines[index].shape.starts_with_words || pass->all.records < FEWEST_ADDENDS)
         return 0;
     SmewProof proof = smew_ledger_prove(pass->ledger, index, &pass->all);
-    return proof.sums * 2 > proof.numbers && proof.highest > 0 ? proof.sums : 0;
+    return proof.sums * 2 > proof.numbers && proof.highest > 0 ? proof.apart : 0;
 }
 
 static void take_total(Pass *pass, int index, int from)
@@ -256,6 +258,9 @@ static void judge(Pass *pass, int index)
     if (!line->is_footnote)
         pass->sum_of_the_rest = unnamed == 1 && !ends ? index : -1;
     ends |= unnamed > 1;
+    /* Such as the tax between an invoice's subtotal and its total. */
+    line->is_footnote |= !ends && pass->waiting_totals > 0 && shape->figures > 0 &&
+                         shape->filled == 2 && shape->starts_as_misfit;
     if (!(ends || line->is_footnote) ||
         (pass->waiting >= 0 && index - pass->waiting >= MAX_WAITING)) {
         pass->waiting = -1;
@@ -285,10 +290,13 @@ static Pass run_pass(SmewLedger *ledger, const SmewRole *roles, gboolean tries_u
     return pass;
 }
 
-/* One unlabelled sum may be a figure in its own right, as a closing balance is. */
+/* With no other sign, one sum may be a figure in its own right, as a closing balance is; and true
+ * subtotals go on through the table. */
 static gboolean trials_hold(const Pass *pass)
 {
-    return pass->bits >= SURE && (pass->trials > 1 || pass->signed_trials > 0) &&
+    return pass->bits >= SURE &&
+           (pass->signed_trials > 0 ||
+            (pass->trials > 1 && pass->group.records * 2 <= pass->all.records)) &&
            (pass->sparse_trials == 0 || pass->sparse_trials * 2 >= pass->sparse_rows);
 }
 
@@ -390,18 +398,20 @@ void smew_ledger_find_totals(SmewLedger *ledger)
         pass = run_pass(ledger, roles, FALSE);
     ledger->foot = pass.waiting >= 0 ? pass.waiting : ledger->count;
     settle_doubts(ledger);
-    for (int i = ledger->foot; i < ledger->count; i++) {
-        SmewLine *line = &ledger->lines[i];
-        gboolean is_remark = line->role == SMEW_ROLE_RECORD && line->is_footnote &&
-                             line->shape.label != SMEW_LABEL_TOTAL;
-        line->role = is_remark ? SMEW_ROLE_REMARK : SMEW_ROLE_TOTAL;
-    }
+    for (SmewLine *line = ledger->lines + ledger->foot; line < ledger->lines + ledger->count;
+         line++)
+        if (line->role != SMEW_ROLE_RECORD || !line->is_footnote ||
+            line->shape.label == SMEW_LABEL_TOTAL)
+            line->role = SMEW_ROLE_TOTAL;
     for (int i = 0; i < ledger->count && !ledger->has_mismatch; i++) {
         const SmewLine *line = &ledger->lines[i];
         if (line->role == SMEW_ROLE_TOTAL && roles[i] == SMEW_ROLE_RECORD &&
             (line->shape.label >= SMEW_LABEL_PHRASE || line->is_declared_total))
             check_total(&pass, i);
     }
+    for (SmewLine *line = ledger->lines + ledger->foot; line < ledger->lines + ledger->count;
+         line++)
+        line->role = line->role == SMEW_ROLE_RECORD ? SMEW_ROLE_REMARK : line->role;
     if (pass.sum_of_the_rest >= 0 && pass.sum_of_the_rest < ledger->foot)
         note_kept(ledger, &ledger->lines[pass.sum_of_the_rest],
                   "as a record, though it is the sum of the rows above. If it is a total, set "
