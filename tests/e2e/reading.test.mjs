@@ -13,7 +13,7 @@ const KEYED = [
   { key: 'header_row', value: '2', text: 'a,b\nc,d\ne,f\n', rows: [['e', 'f']] },
   { key: 'range', value: 'B1:B2', text: 'a,b\n1,2\n3,4\n', rows: [[2]] },
   { key: 'separator', value: ';', text: 'a,b;c,d\n1,x;2,y\n', rows: [['1,x', '2,y']] },
-  { key: 'encoding', value: 'windows-1251', text: Buffer.from('a\n\xc4\xe0\n', 'latin1'), rows: [['Да']] },
+  { key: 'encoding', value: 'cp437', text: Buffer.from('a\n\xe0\xe3\n', 'latin1'), rows: [['απ']] },
   { key: 'date_order', value: 'dmy', text: 'a\n01/02/2025\n', rows: [['2025-02-01']] },
   { key: 'type.Unit price', value: 'decimal_comma', text: 'Unit price,b\n1.500,x\n', rows: [[1500, 'x']] },
 ].map((one) => ({ ...one, name: one.key.replace(/\W/g, '_').toLowerCase() }));
@@ -81,7 +81,7 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
     const queries = ['FROM a LIMIT 2', 'FROM a WHERE id < 0'];
     // The very first answer stops early, and has the types of the last rows all the same.
     const inPlace = queries.map((sql) => ask(large, sql));
-    assert.equal(inPlace[0].result.schema[2].type, 'DOUBLE');
+    assert.equal(inPlace[0].result.schema[2].type, 'DECIMAL(24,6)');
     const gist = (reply) => [reply.result.schema, reply.result.rows, noteCodes(reply)];
     assert.deepEqual(inPlace.map(gist), queries.map((sql) => gist(ask(small, sql))));
 

@@ -29,33 +29,51 @@ static void widen(Counter *counter, size_t width)
     }
 }
 
-/* Up to eight digits with no leading zero, after a minus or not. Has no branch on the length. */
-static inline gboolean is_short_whole(const SmewCell *cell)
+/* What a column must have seen, for one more short fraction to tell nothing new. */
+enum { SEEN_FRACTIONS = SMEW_SAW_FRACTION | SMEW_SAW_LARGE | SMEW_SAW_NO_PERCENT };
+
+/* Counts up to eight digits, with a point or without and after a minus or not, if one like it has
+ * been tallied in full. Has no branch on the length. */
+static inline gboolean count_short_number(SmewTally *tally, const SmewCell *cell, gboolean is_text)
 {
     guint negative = cell->text[0] == '-', length = cell->length - negative;
     if (length - 1 >= 8)
         return FALSE;
+    const char *text = cell->text + negative;
     guint64 bytes;
-    memcpy(&bytes, cell->text + negative, sizeof bytes);
+    memcpy(&bytes, text, sizeof bytes);
     guint64 digits = (GUINT64_FROM_LE(bytes) ^ 0x3030303030303030) << (64 - 8 * length);
-    gboolean zero_first = (cell->text[negative] == '0') & (length > 1);
-    return ((((digits + 0x7676767676767676) | digits) & 0x8080808080808080) | zero_first) == 0;
-}
-
-/* Of such a cell. */
-static inline gboolean is_large(const SmewCell *cell)
-{
-    guint negative = cell->text[0] == '-', length = cell->length - negative;
-    return length > 2 || (length == 2 && cell->text[negative] >= '0' + SMEW_TALLY_LARGE / 10);
+    guint64 others = ((digits + 0x7676767676767676) | digits) & 0x8080808080808080;
+    guint whole_digits = length;
+    if (others == 0) {
+        if (!(tally->saw & SMEW_SAW_BARE_WHOLE))
+            return FALSE;
+    } else {
+        guint decimals = (guint)__builtin_clzll(others) / 8;
+        whole_digits -= decimals + 1;
+        /* Only other sources care for the zeros at the end. 1.234 may be a whole number. */
+        if (!is_text || (others & (others - 1)) != 0 || text[whole_digits] != '.' ||
+            whole_digits == 0 || decimals == 0 || decimals == 3 ||
+            !(tally->scales >> decimals & 1) || (tally->saw & SEEN_FRACTIONS) != SEEN_FRACTIONS ||
+            !(tally->spelled & SMEW_SPELLED_PART) || !(tally->ruled_out & SMEW_WAY_COMMA))
+            return FALSE;
+    }
+    if ((text[0] == '0') & (whole_digits > 1))
+        return FALSE;
+    if (!(tally->saw & SMEW_SAW_LARGE) || !(tally->saw & SMEW_SAW_NO_PERCENT))
+        tally->saw |= (GUINT64_SWAP_LE_BE(digits) >= SMEW_TALLY_LARGE / 10 << 8) * SMEW_SAW_LARGE |
+                      (digits != 0) * SMEW_SAW_NO_PERCENT;
+    tally->counts[SMEW_SENSE_NUMBER]++;
+    return TRUE;
 }
 
 /* Among words, whether it is wrapped or may be a number: most of the column might be. */
 static inline gboolean needs_reading(const SmewCell *cell)
 {
     enum { LONGEST_NUMBER = 12 };
-    return cell->length > 0 && G_UNLIKELY((guchar)cell->text[0] <= '=') &&
-           (cell->text[0] == '=' ||
-            (cell->length <= LONGEST_NUMBER && smew_is_digit(cell->text[cell->length - 1])));
+    char first = cell->text[0], last = cell->text[cell->length - (cell->length > 0)];
+    return (first == '=') |
+           ((cell->length <= LONGEST_NUMBER) & smew_is_digit(first) & smew_is_digit(last));
 }
 
 /* Whether eight bytes have `pattern`'s marks, with a digit wherever it has a 0. */
@@ -106,6 +124,7 @@ static inline void count_cells(Counter *counter)
 {
     const SmewCursor *cursor = &counter->cursor;
     SmewTally *tally = (SmewTally *)counter->census.tallies->data;
+    gboolean is_text = counter->section->blocks->is_text;
     gboolean sparse = cursor->count < counter->section->field_count;
     for (const SmewCell *cell = cursor->cells, *end = cell + cursor->count; cell < end;
          cell++, tally++) {
@@ -121,15 +140,8 @@ static inline void count_cells(Counter *counter)
                         smew_label_of(smew_cell_words(cell)) >= SMEW_LABEL_PHRASE;
                 continue;
             }
-            /* Once one has been tallied in full, another adds only to the count. */
-            if (tally->saw & SMEW_SAW_BARE_WHOLE && !(tally->saw & SMEW_SAW_PERCENT) &&
-                is_short_whole(cell)) {
-                if (!(tally->saw & SMEW_SAW_LARGE))
-                    tally->saw |= (is_large(cell) ? SMEW_SAW_LARGE : 0) |
-                                  (cell->text[0] != '0' ? SMEW_SAW_NO_PERCENT : 0);
-                tally->counts[SMEW_SENSE_NUMBER]++;
+            if (count_short_number(tally, cell, is_text))
                 continue;
-            }
             if (tally->saw & SMEW_SAW_NO_ZONE &&
                 is_ordinary_date(cell, (tally->saw & SMEW_SAW_TIME_OF_DAY) != 0)) {
                 tally->counts[SMEW_SENSE_DATE]++;

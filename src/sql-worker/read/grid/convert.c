@@ -49,6 +49,8 @@ static gboolean put_part(SmewSlot *slot, idx_t index, const SmewCell *cell)
             spelled && value.number.currency ? value.number.currency : smew_cell_unit(cell);
         text = smew_unit_print(unit == SMEW_UNIT_PERCENT ? 0 : unit, spare.bytes);
     } else if (value.tagged) {
+        if (!smew_grid_column_keeps_tags(owner))
+            return put_null(slot, index);
         text = (SmewSpan){value.number.tag.text, value.number.tag.text + value.number.tag.length};
     } else if (value.sense == SMEW_SENSE_WORDS || value.sense == SMEW_SENSE_MISSING) {
         text = smew_span_trim(smew_cell_print(cell, &spare));
@@ -81,6 +83,39 @@ static gboolean scale_number(const SmewCell *cell, SmewValue *value, guint mark,
     }
     smew_number_settle(&value->number, mark);
     return smew_number_scale(&value->number, scale, SMEW_NUMBER_MAX_DIGITS, scaled);
+}
+
+/* Most numbers in large files are -12 or 3.25, and take this short way. */
+static inline gboolean put_plain_number(SmewSlot *slot, idx_t index, const SmewCell *cell)
+{
+    static const gint64 tens[] = {1,       10,       100,       1000,       10000,      100000,
+                                  1000000, 10000000, 100000000, 1000000000, 10000000000};
+    const SmewGridColumn *column = slot->column;
+    const char *at = cell->text, *end = at + cell->length, *point = end - 1;
+    if (cell->length - 1 >= SMEW_NUMBER_MAX_WHOLE_DIGITS || !smew_is_digit(end[-1]))
+        return FALSE;
+    gboolean negative = *at == '-';
+    gint64 digits = 0;
+    for (at += negative; at < end; at++) {
+        if (smew_is_digit(*at))
+            digits = digits * 10 + (*at - '0');
+        else if (*at == '.' && point == end - 1)
+            point = at;
+        else
+            return FALSE;
+    }
+    digits = negative ? -digits : digits;
+    size_t shift =
+        (column->type == SMEW_TYPE_DECIMAL ? column->decimal.scale : 0) - (end - 1 - point);
+    if (shift >= G_N_ELEMENTS(tens))
+        return FALSE;
+    __int128 scaled = (__int128)digits * tens[shift];
+    if (column->type == SMEW_TYPE_INTEGER)
+        ((gint64 *)slot->data)[index] = digits;
+    else
+        ((duckdb_hugeint *)slot->data)[index] =
+            (duckdb_hugeint){(uint64_t)scaled, (int64_t)(scaled >> 64)};
+    return TRUE;
 }
 
 static gboolean put_number(SmewSlot *slot, idx_t index, const SmewCell *cell, SmewValue *value,
@@ -163,6 +198,9 @@ gboolean smew_convert(SmewSlot *slot, idx_t index, const SmewCell *cell,
         ((gint64 *)slot->data)[index] = cell->whole;
         return TRUE;
     }
+    if ((type == SMEW_TYPE_INTEGER || type == SMEW_TYPE_DECIMAL) && cell->kind == SMEW_CELL_TEXT &&
+        source->mark == SMEW_WAY_POINT && put_plain_number(slot, index, cell))
+        return TRUE;
     SmewValue value;
     smew_value_read(cell, slot->column->tally.wanted, &value);
     if (value.tagged && slot->column->tags != SMEW_TAGS_NONE) {

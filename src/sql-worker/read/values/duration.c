@@ -38,20 +38,22 @@ static gboolean take_clock(SmewSpan *text, SmewMoment *moment)
     return take_fraction(text, &moment->micros);
 }
 
-/* Python's "2 days, 3:00:00", and .NET's 2.03:00:00. */
+/* Python's "2 days, 3:00:00", .NET's 2.03:00:00, Slurm's 2-03:00:00, and "2d 03:00:00". */
 static gint64 take_days(SmewSpan *text)
 {
     SmewSpan rest = *text;
     int days = 0;
     if (smew_span_number(&rest, MAX_DIGITS, &days) == 0)
         return -1;
-    if (smew_span_starts(rest, " day| days")) {
-        rest.at += strlen(" day");
-        smew_span_skip(&rest, 's');
+    if (smew_span_starts(rest, " day| days|d| d")) {
+        smew_span_skip(&rest, ' ');
+        while (rest.at < rest.end && g_ascii_isalpha(*rest.at))
+            rest.at++;
         smew_span_skip(&rest, ',');
         smew_span_skip(&rest, ' ');
         smew_span_skip(&rest, '+');
-    } else if (!smew_span_skip(&rest, '.') || rest.end - rest.at < 8 || rest.at[5] != ':') {
+    } else if ((!smew_span_skip(&rest, '.') && !smew_span_skip(&rest, '-')) ||
+               rest.end - rest.at < 8 || rest.at[5] != ':') {
         return -1;
     }
     *text = rest;

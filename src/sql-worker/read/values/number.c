@@ -53,13 +53,14 @@ static gboolean take_word(SmewSpan word, gboolean before, gboolean joined, SmewN
         return TRUE;
     SmewSpan rest = word;
     gunichar first = smew_span_take(&rest);
-    if (rest.at == rest.end)
+    if (rest.at == rest.end || !g_utf8_validate_len(word.at, word.end - word.at, NULL))
         return FALSE;
     if (is_unit_sign(first))
         return take_unit((SmewSpan){word.at, rest.at}, before, FALSE, number) &&
                take_tag(rest, before, TRUE, number);
-    return take_tag((SmewSpan){word.at, rest.at}, before, TRUE, number) &&
-           take_unit(rest, before, joined, number);
+    const char *last = g_utf8_find_prev_char(word.at, word.end);
+    return take_tag((SmewSpan){word.at, last}, before, TRUE, number) &&
+           take_unit((SmewSpan){last, word.end}, before, joined, number);
 }
 
 /* Takes the rest of the word that starts with `first`. */
@@ -245,8 +246,8 @@ gboolean smew_number_read(const char *text, size_t length, SmewNumber *number)
     if (read_plain(text, text + length, number))
         return TRUE;
 
-    /* Exporters put an apostrophe before a sign, so that a spreadsheet sees no formula. */
-    gboolean guarded = length > 2 && text[0] == '\'' && (text[1] == '-' || text[1] == '+');
+    /* Exporters put an apostrophe first, so that a spreadsheet sees no formula. '90 is a year. */
+    gboolean guarded = length > 2 && text[0] == '\'';
     SmewSpan rest = {text + guarded, text + length};
     text = rest.at;
     while (rest.at < rest.end && !smew_is_digit(*rest.at))
@@ -261,6 +262,8 @@ gboolean smew_number_read(const char *text, size_t length, SmewNumber *number)
     int open = 0;
     if (!read_affix(prefix, TRUE, &open, number) || !read_digits(&rest, number) ||
         !read_affix(rest, FALSE, &open, number) || open != 0)
+        return FALSE;
+    if (guarded && smew_is_digit(*text) && !number->fraction && !number->grouped)
         return FALSE;
     number->dressed |= rest.at < rest.end;
     number->code |= *text == '+' && !number->fraction && number->length >= SHORTEST_PHONE_NUMBER;

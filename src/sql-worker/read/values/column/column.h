@@ -68,11 +68,15 @@ static inline const SmewTypeKey *smew_grid_column_key(const SmewGridColumn *colu
     return column->key && column->key->sense != SMEW_SENSE_BLANK ? column->key : NULL;
 }
 
+static inline gboolean smew_grid_column_keeps_tags(const SmewGridColumn *column)
+{
+    return column->tags == SMEW_TAGS_FLAGS || column->tags == SMEW_TAGS_CREDITS;
+}
+
 /* Whether its cells hold marks that its values leave out. */
 static inline gboolean smew_grid_column_has_flags(const SmewGridColumn *column)
 {
-    return column->tally.markers > 0 || column->tags == SMEW_TAGS_FLAGS ||
-           column->tags == SMEW_TAGS_CREDITS;
+    return column->tally.markers > 0 || smew_grid_column_keeps_tags(column);
 }
 
 /* The engine's name for its type. Owned. */

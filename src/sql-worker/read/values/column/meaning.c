@@ -39,7 +39,9 @@ static gboolean vouches_for(const SmewTally *tally, const char *word)
 
 static gboolean is_flagged(const SmewTally *tally)
 {
-    return is_mostly_figures(tally) && tally->tags & FLAG_TAGS && is_measured(tally) &&
+    return is_mostly_figures(tally) && tally->tags & FLAG_TAGS &&
+           (is_measured(tally) ||
+            (tally->saw & SMEW_SAW_LARGE && !(tally->tags & SMEW_TAG_PART))) &&
            tally->tagged < smew_tally_figures(tally, SMEW_SENSE_NUMBER);
 }
 
@@ -104,8 +106,10 @@ static gboolean are_sizes(const SmewTally *tally, guint tags)
     if (tags & ~(SMEW_TAGS_OF_SIZES | (tags & SMEW_TAG_LAKH ? SMEW_TAG_CREDIT : 0)))
         return FALSE;
     gboolean several = (tally->powers & (tally->powers - 1)) != 0;
+    /* 12M may be months. */
+    gboolean many_millions = tally->powers == 1 << 6 && tally->whole_digits > 8;
     return tags & (SMEW_TAG_SIZE | SMEW_TAG_LAKH) || tally->currency != 0 ||
-           (tags & SMEW_TAG_SIZE_CAPITAL && (is_measured(tally) || several)) ||
+           (tags & SMEW_TAG_SIZE_CAPITAL && (is_measured(tally) || several || many_millions)) ||
            (several && is_measured(tally));
 }
 
@@ -132,8 +136,11 @@ static SmewTagMeaning meaning_of_tags(const Evidence *evidence, const SmewGridCo
     if (tags == SMEW_TAG_CREDIT)
         return bare > 0 ? SMEW_TAGS_CREDITS : SMEW_TAGS_FLAGS;
     if ((tags & ~SMEW_TAG_CREDIT) == SMEW_TAG_DEBIT ||
-        (tags == SIDE_LETTERS && is_measured(tally) && bare * 4 <= tally->tagged))
+        (tags == SIDE_LETTERS && is_measured(tally) && bare < tally->tagged))
         return SMEW_TAGS_DEBITS;
+    /* On money, such a letter gives a sign, and one side alone does not tell which. */
+    if (!(tags & ~SIDE_LETTERS) && tally->scales == 1 << 2)
+        return SMEW_TAGS_NONE;
     if (are_sizes(tally, tags) && !is_key(evidence, column))
         return SMEW_TAGS_SIZES;
     return are_flags(evidence, column, tags) ? SMEW_TAGS_FLAGS : SMEW_TAGS_NONE;
