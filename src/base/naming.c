@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static const char key_words[] = " id key code no nr num number ref fk pk sk uuid guid sku ";
@@ -95,4 +96,13 @@ guint smew_naming_points_at(const char *const *column, const char *const *table)
         if (ends_with(column, column_count, table + first, count - first))
             return count - first;
     return 0;
+}
+
+gboolean smew_naming_fits(const char *name, const char *pattern)
+{
+    if (*pattern != '*' && *pattern != '?' && *pattern != *name)
+        return FALSE;
+    if (*pattern == '*' && strpbrk(pattern + 1, "*?") == NULL)
+        return g_str_has_suffix(name, pattern + 1);
+    return fnmatch(pattern, name, 0) == 0;
 }

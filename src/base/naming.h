@@ -1,4 +1,4 @@
-/* naming.h: what the name of a column says about its part in a join. */
+/* naming.h: what names say: a column's about its part in a join, and a file's about its kind. */
 #pragma once
 #include <glib.h>
 
@@ -15,3 +15,6 @@ gboolean smew_naming_is_key(const char *const *column);
 /* How many words of `table` the column is named after, as billing_customer_id is after
  * dim_customers; 0 for none. */
 guint smew_naming_points_at(const char *const *column, const char *const *table);
+
+/* Whether a file's name fits a shell pattern without brackets. Quick to say no. */
+gboolean smew_naming_fits(const char *name, const char *pattern);

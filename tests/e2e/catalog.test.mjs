@@ -1,21 +1,45 @@
-// From files and folders to named tables: walks, names, merging, and what is remembered.
+// From files and folders to named tables: walks, names, and what is remembered.
 import assert from 'node:assert/strict';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
-import { assertFails } from './support/databases.mjs';
+import { gzipSync } from 'node:zlib';
+import { assertFails, sqlite } from './support/databases.mjs';
 import { mcp } from './support/servers.mjs';
 import { noteCodes, scratch } from './support/smew.mjs';
+import { xlsx, zip } from './support/workbooks.mjs';
 
 const names = (reply) => reply.sources.map(({ name }) => name);
 const one = (value) => `id,amount\n${value},${value * 10}\n`;
 
-test('a table is named after its file, and a clash gets a suffix and a note', (t) => {
-  const box = scratch(t, { 'Sales Report (EU).CSV': one(1), 'Übersicht.tsv': 'a\tb\n1\t2\n', 'a/stock.csv': one(2), 'b/stock.csv': one(3) });
+test('a table is named after its file, and a clash in one folder gets a suffix and a note', (t) => {
+  const box = scratch(t, { 'Sales Report (EU).CSV': one(1), 'Übersicht.tsv': 'a\tb\n1\t2\n', 'stock.csv': one(2), 'stock.psv': one(3) });
   const reply = box.call('data_sources');
   assert.deepEqual(names(reply), ['sales_report_eu', 'stock', 'stock_2', 'übersicht']);
   assert.deepEqual(box.rows('SELECT a.id, b.id, Übersicht.a FROM Stock a, stock_2 b, Übersicht'), [[2, 3, 1]]);
   assert.ok(noteCodes(box.call('data_query', { sql: 'FROM stock_2' })).includes('name_clash'));
+});
+
+test('two files of one name are told apart by their folders', (t) => {
+  const box = scratch(t, {
+    'fraud/Florida.csv': one(1), 'theft/Florida.csv': one(2), 'theft/Guam.csv': one(3),
+    'orders.csv': one(4), 'old/orders.csv': one(5),
+    '2023/budget.csv': one(6), '2024/budget.csv': one(7),
+    'east/raw/shop.csv': one(8), 'west/raw/shop.csv': one(9),
+  });
+  const listed = ['budget_2023', 'budget_2024', 'east_shop', 'fraud_florida', 'guam', 'old_orders', 'orders', 'theft_florida', 'west_shop'];
+  assert.deepEqual(names(box.call('data_sources')), listed);
+  const ids = [...listed, 'theft_guam', '"2024_budget"'].map((name) => `(SELECT id FROM ${name})`);
+  assert.deepEqual(box.rows(`SELECT ${ids}`), [[6, 7, 8, 1, 3, 5, 4, 2, 9, 3, 7]]);
+  assertFails(box.call('data_query', { sql: 'FROM florida' }), 'query/refused', /fraud_florida, theft_florida/);
+  assert.deepEqual(names(box.call('data_sources', {}, ['theft', 'fraud'])), ['fraud_florida', 'guam', 'theft_florida']);
+});
+
+test('a sheet or a database table also answers to its own name, unless another has it', (t) => {
+  const box = scratch(t, { 'stadium.csv': one(1), 'plan.xlsx': xlsx({ 'Tour Dates': [['id'], [5]], Notes: [['id'], [6]] }) });
+  sqlite(join(box.data, 'concerts.sqlite'), ['Singer', 'stadium', 'notes'].map((name) => `CREATE TABLE ${name} AS SELECT 7 AS id;`).join(''));
+  assert.deepEqual(box.rows('FROM singer, concerts_singer, stadium, tour_dates, "Tour Dates" AS spelled'), [[7, 7, 1, 10, 5, 5]]);
+  assertFails(box.call('data_query', { sql: 'FROM notes' }), 'query/refused', /concerts_notes, plan_notes/);
 });
 
 test('a lone table is also data, and its file name is no pattern', (t) => {
@@ -36,28 +60,6 @@ test('a walk says what it skipped and why, and one bad file stops no other', (t)
   assert.match(reasons['bad.parquet'], /cannot be read/);
   assert.deepEqual(names(reply), ['good']);
   assertFails(box.call('data_query', { sql: 'FROM bad' }), 'source/unreadable', /bad\.parquet/);
-});
-
-test('monthly files are one table, with columns matched by name', (t) => {
-  const box = scratch(t, { 'orders_2024-01.csv': one(1), 'orders_2024-02.csv': 'Amount;ID\n20,5;2\n', 'orders_2024-03.csv': 'other\nx\n' });
-  const reply = box.call('data_query', { sql: 'FROM orders ORDER BY id' });
-  assert.deepEqual(reply.result.rows, [[1, 10, 'orders_2024-01.csv'], [2, 20.5, 'orders_2024-02.csv']]);
-  assert.match(reply.notes.find(({ code }) => code === 'files_left_out').message, /orders_2024-03\.csv/);
-  assert.ok(noteCodes(reply).includes('files_merged'));
-  assert.deepEqual(names(box.call('data_sources')), ['orders', 'orders_2024_03']);
-  assert.deepEqual(box.rows('FROM orders_2024_01'), [[1, 10]]);
-});
-
-test('copies are never merged, and files that repeat rows get a warning', (t) => {
-  const rows = (count) => `id,amount\n${Array.from({ length: count }, (_, i) => `${i},${i * 7}\n`).join('')}`;
-  const box = scratch(t, { 'report.csv': one(1), 'report (2).csv': one(1), 'report[3].csv': one(1), 'report-4.csv': one(1), 'report 5.csv': one(1), 'full_2024-01-01.csv': rows(20), 'full_2024-02-01.csv': rows(25) });
-  assert.deepEqual(names(box.call('data_sources')), ['full', 'report', 'report_2', 'report_3', 'report_4', 'report_5']);
-  assert.match(JSON.stringify(box.call('data_query', { sql: 'SELECT count(*) FROM "full"' }).notes), /repeat/);
-});
-
-test('Hive-style folders are one table, with their keys as columns', (t) => {
-  const box = scratch(t, { 'sales/year=2023/city=New%20York/part-0.csv': one(1), 'sales/year=2024/city=Oslo/part-0.csv': 'id,amount,tax\n2,20,5\n' });
-  assert.deepEqual(box.rows('SELECT id, tax, year, city FROM sales ORDER BY id'), [[1, null, 2023, 'New York'], [2, 5, 2024, 'Oslo']]);
 });
 
 test('a server sees files come and go', async (t) => {
@@ -93,6 +95,93 @@ test('a run with PATHs sees only those, and what was connected in their project'
   assert.deepEqual(names(box.call('data_sources', {}, grant)), ['a']);
 });
 
+test('a connect adds, and renames or replaces no other table', (t) => {
+  const box = scratch(t, { 'in/a/stock.csv': one(1), 'in/two.csv': 'a,b\n1,2\nc,d\n3,4\n', 'out/stock.csv': one(2) });
+  const flags = ['in', '--data-dir', box.data];
+  const connect = (args) => box.call('data_connect', args, flags);
+  connect({ path: 'in/a', name: 'depot' });
+  connect({ path: 'out' });
+  connect({ path: 'two.csv', options: { range: 'A1:B2' } });
+  assert.ok(noteCodes(connect({ path: 'two.csv', options: { range: 'A3:B4' } })).includes('range_added'));
+  connect({ path: 'two.csv', name: 'side', options: { range: 'B3:B4' } });
+  assert.deepEqual(names(box.call('data_sources', {}, flags)), ['depot', 'out_stock', 'side', 'stock', 'two', 'two_a3_b4']);
+  assert.deepEqual(box.rows('SELECT stock.id, depot.id, out_stock.id, a, c, side.d FROM stock, depot, out_stock, two, two_a3_b4, side', flags), [[1, 1, 2, 1, 3, 4]]);
+
+  assert.ok(noteCodes(connect({ path: 'two.csv', name: 'two', options: { range: 'B1:B2' } })).includes('key_replaced'));
+  assert.deepEqual(box.rows('FROM two', flags), [[2]]);
+  assert.deepEqual(names(box.call('data_disconnect', { source: 'depot' }, flags)), ['out_stock', 'side', 'stock', 'two', 'two_a3_b4']);
+});
+
+test('a connect can correct or name one sheet, and null unsets a key', (t) => {
+  const box = scratch(t, { 'plan.xlsx': xlsx({ A: [['n'], [1]], B: [['n'], [2]] }) });
+  box.call('data_connect', { path: 'plan.xlsx', table: 'b', options: { 'type.n': 'text' } });
+  box.call('data_connect', { path: 'plan.xlsx', table: 'a', name: 'first' });
+  assert.deepEqual(box.rows('FROM plan_a, plan_b, first'), [[1, '2', 1]]);
+  box.call('data_connect', { path: 'plan.xlsx', table: 'B', options: { 'type.n': null } });
+  assert.deepEqual(box.rows('FROM plan_b'), [[2]]);
+});
+
+test('a PATH that is disconnected is back at the next run, and a table in it stays away', async (t) => {
+  const box = scratch(t, { 'a.csv': one(1), 'b.csv': one(2) });
+  box.call('data_disconnect', { source: 'a' });
+  assert.deepEqual(names(box.call('data_sources')), ['b']);
+  assertFails(box.call('data_query', { sql: 'FROM a' }), 'query/refused', /disconnected.*data_connect/);
+  box.call('data_connect', { path: 'a.csv' });
+  assert.deepEqual(names(box.call('data_sources')), ['a', 'b']);
+  assert.deepEqual(names(box.call('data_disconnect', { source: 'b.csv' }, ['b.csv'])), []);
+  assert.deepEqual(names(box.call('data_sources', {}, ['b.csv'])), ['b']);
+});
+
+test('a source keeps its name when a step has it too, and every answer says so', (t) => {
+  const box = scratch(t, { 'a.csv': one(1) });
+  box.call('data_script', { sql: 'CREATE TABLE totals AS SELECT 5 AS id' });
+  box.write('totals.csv', one(2));
+  const reply = box.call('data_query', { sql: 'SELECT a.id, b.id FROM totals a, totals_2 b' });
+  assert.deepEqual([reply.result.rows, noteCodes(reply)], [[[2, 5]], ['step_renamed']]);
+});
+
+test('- as a PATH is standard input, as the table data', (t) => {
+  const box = scratch(t, { 'data.csv': one(9), '../tmp/.keep': '' });
+  box.env.TMPDIR = join(box.root, 'tmp');
+  for (const input of [one(1), gzipSync(one(1)), '{"id":1}\n', ' [{"id":1}]', xlsx({ A: [['id'], [1]] }), zip({ 'a.csv': one(1) })]) {
+    const done = box.run(['query', 'SELECT id FROM data', '-', '.', '--format', 'csv'], { input });
+    assert.equal(done.stdout.replaceAll('\r', ''), 'id\n1\n', done.stderr);
+  }
+  assert.deepEqual(readdirSync(box.env.TMPDIR), ['.keep']);
+});
+
+test('a database that write_to made in the workspace can be read', (t) => {
+  const box = scratch(t, { 'a.csv': one(1) });
+  for (const path of ['kept.duckdb', 'out/kept.sqlite', 'plain']) {
+    assert.equal(box.call('run_sql', { path: 'a.csv', query: 'FROM data', write_to: { path, table: 'x' } }).error, undefined);
+    assert.deepEqual(box.call('run_sql', { path, query: 'FROM data' }).result?.rows, [[1, 10]], path);
+  }
+});
+
+test('a listing mentions the data that the walk passed over', (t) => {
+  const box = scratch(t, { 'a.csv': one(1), 'old.xlsb': 'x', 'codes.txt': one(2), 'photo.png': '', [`${'d/'.repeat(9)}deep.csv`]: one(3) });
+  for (const tool of ['data_sources', 'data_schema']) {
+    const said = box.call(tool).notes.filter(({ code }) => code === 'files_skipped').map(({ message }) => message).join();
+    for (const word of [/old\.xlsb/, /codes\.txt/, /folders deep/]) assert.match(said, word);
+    assert.doesNotMatch(said, /photo/);
+  }
+  assertFails(box.call('data_query', { sql: 'FROM old' }), 'query/refused', /old\.xlsb was passed over/);
+});
+
+test('a zip archive is a folder', (t) => {
+  const book = xlsx({ A: [['n'], [7]], B: [['n'], [8]] });
+  const box = scratch(t, {
+    'pack.zip': zip({ 'x/sales_2025-01.csv': one(1), 'x/sales_2025-02.csv': one(2), 'plan.xlsx': book, 'token.json': '{"a":1}' }),
+    'more/rides.csv.zip': zip({ 'rides.csv': one(3) }),
+    'more/empty.zip': zip({ 'photo.png': '' }),
+  });
+  assert.deepEqual(names(box.call('data_sources')), ['plan_a', 'plan_b', 'rides', 'sales']);
+  assert.deepEqual(box.rows('SELECT sum(id), min(n) FROM sales, plan_b'), [[3, 8]]);
+  assert.deepEqual(box.call('run_sql', { path: 'more/rides.csv.zip', query: 'FROM data' }).result.rows, [[3, 30]]);
+  assertFails(box.call('data_connect', { path: 'more/empty.zip' }), 'source/unreadable', /no file that smew reads/);
+  assert.deepEqual(names(box.call('data_disconnect', { source: 'sales' })), ['plan_a', 'plan_b', 'rides']);
+});
+
 test('a correction outlasts the run, and connecting the file again keeps it', (t) => {
   const box = scratch(t, { 'a.csv': 'day,code\n01/02/2024,7\n', 'b.csv': one(1) });
   box.call('data_connect', { path: 'a.csv', options: { date_order: 'dmy' } });
@@ -120,7 +209,7 @@ test('a folder that is connected again, or inside another, follows its own optio
 
 test('disconnects that overlap are all kept', async (t) => {
   const tables = [...'abcdefghijkl'];
-  const box = scratch(t, Object.fromEntries(tables.map((name) => [`${name}.csv`, one(1)])));
+  const box = scratch(t, Object.fromEntries(tables.map((name) => [`${name}.csv`, `${name}\n1\n`])));
   for (const flags of [[box.data], ['--data-dir', box.data]]) {
     const server = await mcp(box, flags);
     await server.call('data_connect', { path: box.data });

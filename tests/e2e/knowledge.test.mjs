@@ -7,6 +7,7 @@ import { referencesOf } from './support/checks.mjs';
 import { assertFails, sqlite } from './support/databases.mjs';
 import { mcp } from './support/servers.mjs';
 import { noteCodes, scratch } from './support/smew.mjs';
+import { xlsx, zip } from './support/workbooks.mjs';
 
 const shop = {
   'clients.csv': 'client_id,badge\n1,11\n2,12\n3,13\n',
@@ -40,10 +41,63 @@ test('definitions that cannot be read get a note', (t) => {
   assert.match(messages(reply), /definitions\.md/);
 });
 
-test('only the top of a granted folder holds knowledge', (t) => {
+test('knowledge governs no file outside its folder', (t) => {
   const box = scratch(t, { ...shop, 'old/_smew/definitions.md': 'Stale.', 'old/_smew/tables.ini': '[sales]\nexclude = true\n' });
   assert.doesNotMatch(box.call('data_schema').ddl, /Stale/);
   assert.deepEqual(names(box.call('data_sources')), ['clients', 'sales']);
+});
+
+const governed = {
+  'hr/wages.csv': 'pay\n987654\n',
+  'hr/old/wages.csv': 'pay\n987654\n',
+  'hr/days.csv': 'day\n01/02/2024\n',
+  'hr/old/days.csv': 'day\n01/02/2024\n',
+  'hr/old/stays.csv': 'day\n01/02/2024\n',
+  'hr/_smew/tables.ini': '[wages]\nexclude = true\n[days]\ndate_order = dmy\n[stays]\ndate_order = dmy\n',
+  'hr/_smew/definitions.md': 'Pay is gross.',
+};
+
+test('exclude and reading keys hold however a file was reached', (t) => {
+  const box = scratch(t, governed);
+  symlinkSync('hr/wages.csv', join(box.data, 'link.csv'));
+  assert.deepEqual(names(box.call('data_sources')), ['days', 'old_days', 'stays']);
+  for (const path of ['hr/wages.csv', 'hr/old/wages.csv', 'link.csv']) {
+    assertFails(box.call('data_query', { sql: 'FROM data' }, [path]), 'query/refused');
+    for (const grant of [path, '.']) assertFails(box.call('run_sql', { path: join(box.data, path), query: 'FROM data' }, [grant]), 'source/refused', /excluded/);
+  }
+  for (const path of ['hr/days.csv', '.']) assert.deepEqual(box.rows('FROM days', [path]), [['2024-02-01']]);
+  assert.deepEqual(box.rows('FROM days, stays', ['hr/old']), [['2024-01-02', '2024-02-01']]);
+});
+
+test('definitions count below a grant, and are not shown from above one', (t) => {
+  const box = scratch(t, governed);
+  assert.match(box.call('data_schema').ddl, /under hr\/:\n-- Pay is gross/);
+  assert.doesNotMatch(box.call('data_schema', {}, ['hr/old']).ddl, /gross/);
+});
+
+test('an exclusion holds under every name that its table has had or could have', (t) => {
+  const secret = 'pay\n987654\n';
+  const family = Object.fromEntries([...'abcde'].map((name) => [`staff/${name}.csv`, secret]));
+  for (const [heading, files] of [
+    ['pay', { 'pay (1).csv': secret, 'pay_2025-01.csv': secret, 'pay.zip': zip({ 'inner.csv': secret }), 'pack.zip': zip({ 'x/pay.csv': secret }) }],
+    ['pay', { 'pay/year=2024/part-0.csv': secret, 'book.xlsx': xlsx({ Pay: [['pay'], [987654]], Other: [['n'], [1]] }) }],
+    ['staff', family],
+    ['b/pay.csv', { 'a/pay.csv': 'n\n1\n', 'b/pay.csv': secret }],
+    ['b_pay', { 'b/pay.csv': secret }],
+    ['pay_2', { 'a/pay.csv': 'n\n1\n', 'b/pay.csv': secret }],
+  ]) {
+    const box = scratch(t, { ...files, 'open.csv': 'n\n1\n', '_smew/tables.ini': `[${heading}]\nexclude = true\n` });
+    assert.match(JSON.stringify(box.call('data_schema')), /open/);
+    for (const path of ['.', ...Object.keys(files)]) assert.doesNotMatch(JSON.stringify(box.call('data_schema', {}, [path])), /987654/, `[${heading}] ${path}`);
+  }
+});
+
+test('a database view over an excluded table is excluded too', (t) => {
+  const box = scratch(t, { '_smew/tables.ini': '[hr_pay]\nexclude = true\n' });
+  sqlite(join(box.data, 'hr.sqlite'), 'CREATE TABLE staff AS SELECT 1 a; CREATE TABLE pay AS SELECT 987654 b; CREATE VIEW one AS SELECT * FROM PAY; CREATE VIEW two AS SELECT b FROM one');
+  assert.deepEqual(names(box.call('data_sources')), ['hr_staff']);
+  for (const args of [{ table: 'two', query: 'FROM data' }, { attach: [{ alias: 'db', path: 'hr.sqlite' }], query: 'FROM db.two' }])
+    assert.ok(box.call('run_sql', { path: 'hr.sqlite', ...args }).error);
 });
 
 test('a saved view is a table, and may read another', (t) => {

@@ -1,5 +1,6 @@
 #include "host/app/app.h"
 
+#include "host/app/piped.h"
 #include "host/app/plugins.h"
 #include "host/catalog/reading.h"
 #include "host/registry/budget.h"
@@ -16,6 +17,7 @@ typedef struct {
 
 struct SmewApp {
     char *home;
+    char *piped; /* the file that holds standard input, or NULL */
     GStrv overrides, paths, grants, write_dirs;
     SmewEngine *engine;
     SmewState *state;
@@ -75,23 +77,49 @@ static GStrv expand_paths(const char *const *first, const char *const *second)
     return (GStrv)g_ptr_array_free(paths, FALSE);
 }
 
+static gboolean is_piped(const char *path)
+{
+    return g_str_equal(path, "-");
+}
+
+/* Saves standard input if a PATH asks for it, and puts its file in that PATH's place. */
+static gboolean take_paths(SmewApp *app, const SmewAppOptions *options, GError **error)
+{
+    app->paths = expand_paths(options->paths, NULL);
+    for (size_t i = 0; app->paths[i] != NULL; i++) {
+        if (!is_piped(options->paths[i]))
+            continue;
+        if (app->piped == NULL && (app->piped = smew_piped_save(error)) == NULL)
+            return FALSE;
+        g_free(app->paths[i]);
+        app->paths[i] = g_strdup(app->piped);
+    }
+    app->grants = expand_paths((const char *const *)app->paths, options->data_dirs);
+    return TRUE;
+}
+
+static void open_project(SmewApp *app, const char *const *given, json_object *reading)
+{
+    g_auto(GStrv) project = g_new0(char *, g_strv_length(app->paths) + 1);
+    for (size_t i = 0; app->paths[i] != NULL; i++)
+        project[i] = is_piped(given[i]) ? g_strdup(given[i]) : smew_files_resolve(app->paths[i]);
+    app->state = smew_state_new(app->setup->settings->state_file, (const char *const *)project);
+    app->catalog = smew_catalog_new(app->state, (const char *const *)app->paths, reading);
+    if (app->piped != NULL)
+        smew_catalog_name_path(app->catalog, app->piped, "data");
+}
+
 SmewApp *smew_app_open(const SmewAppOptions *options, GError **error)
 {
     g_autoptr(SmewApp) app = g_new0(SmewApp, 1);
     app->home = options->home ? smew_files_expand(options->home) : NULL;
     app->overrides = g_strdupv((GStrv)options->overrides);
-    app->paths = expand_paths(options->paths, NULL);
-    app->grants = expand_paths(options->paths, options->data_dirs);
     app->write_dirs = expand_paths(options->write_dirs, NULL);
     app->engine = smew_engine_new();
     g_autoptr(json_object) reading = smew_reading_from_pairs(options->reading_keys, error);
-    if (reading == NULL || !smew_app_reload(app, error))
+    if (reading == NULL || !take_paths(app, options, error) || !smew_app_reload(app, error))
         return NULL;
-    g_auto(GStrv) project = g_new0(char *, g_strv_length(app->paths) + 1);
-    for (size_t i = 0; app->paths[i] != NULL; i++)
-        project[i] = smew_files_resolve(app->paths[i]);
-    app->state = smew_state_new(app->setup->settings->state_file, (const char *const *)project);
-    app->catalog = smew_catalog_new(app->state, (const char *const *)app->paths, reading);
+    open_project(app, options->paths, reading);
     return g_steal_pointer(&app);
 }
 
@@ -100,6 +128,7 @@ void smew_app_free(SmewApp *app)
     if (app == NULL)
         return;
     smew_engine_free(app->engine);
+    smew_piped_remove(app->piped);
     smew_catalog_free(app->catalog);
     smew_state_free(app->state);
     release_setup(app->setup);

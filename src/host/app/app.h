@@ -8,13 +8,14 @@ typedef struct SmewApp SmewApp;
 typedef struct {
     const char *home;                /* NULL: SMEW_HOME, or the XDG folders */
     const char *const *overrides;    /* KEY=VALUE settings */
-    const char *const *paths;        /* granted and connected; they name the project */
+    const char *const *paths;        /* granted and connected; "-" is standard input */
     const char *const *data_dirs;    /* granted */
     const char *const *write_dirs;   /* granted for write_to */
     const char *const *reading_keys; /* KEY=VALUE, for every table */
 } SmewAppOptions;
 
-/* Opens no source, and starts no process. Fails only on a wrong setting, key or plugin. */
+/* Opens no source, and starts no process. Fails only on a wrong setting, key or plugin, or when
+ * standard input cannot be saved. */
 SmewApp *smew_app_open(const SmewAppOptions *options, GError **error);
 /* Every call must have ended. */
 void smew_app_free(SmewApp *app);

@@ -28,6 +28,13 @@ void smew_catalog_free(SmewCatalog *catalog)
     g_free(catalog);
 }
 
+void smew_catalog_name_path(SmewCatalog *catalog, const char *path, const char *name)
+{
+    SMEW_JSON_EACH (record, catalog->paths)
+        if (smew_json_is(record, "path", path))
+            smew_json_set_text(record, "name", name);
+}
+
 json_object *smew_catalog_options(SmewCatalog *catalog)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&catalog->lock);
@@ -48,10 +55,11 @@ SmewTables *smew_catalog_tables(SmewCatalog *catalog, const SmewAccess *access, 
                        "This project's connects, corrections and steps are missing. %s",
                        forgotten->message);
     g_autoptr(json_object) options = smew_catalog_options(catalog);
+    smew_tables_set_defaults(tables, options);
     SMEW_JSON_EACH (record, records)
         if (smew_json_bool(record, "given") ||
             smew_fence_covers(access->fence, smew_json_text(record, "path")))
-            smew_tables_add_source(tables, record, options);
+            smew_tables_add_source(tables, record);
     g_autoptr(json_object) steps = smew_catalog_steps(catalog, NULL);
     SMEW_JSON_EACH (step, steps)
         smew_tables_add_step(tables, smew_json_text(step, "name"), smew_json_text(step, "sql"),

@@ -19,10 +19,22 @@ SmewTables *smew_catalog_tables(SmewCatalog *catalog, const SmewAccess *access, 
 /* The reading keys for every table, owned by the caller. */
 json_object *smew_catalog_options(SmewCatalog *catalog);
 
-/* Connects `real`, a true path that the fence admitted. An earlier connection of it keeps its name
- * and reading keys, where these give none. */
-gboolean smew_catalog_connect(SmewCatalog *catalog, const char *real, const char *name,
-                              json_object *options, GError **error);
+/* Gives one of the PATHs a name, as a connect can. Only before any other thread has the catalog. */
+void smew_catalog_name_path(SmewCatalog *catalog, const char *path, const char *name);
+
+typedef struct {
+    const char *path; /* a true one, that the fence admitted */
+    const char *name; /* may be NULL */
+    const char *part; /* the one sheet or table that is meant, as its reader spells it; or NULL */
+    json_object *options; /* reading keys; a null one is unset */
+} SmewConnect;
+
+/* The record that a connect comes to, for smew_tables_add_source(); owned. A connect under a new
+ * name, or of a second range, adds a source. Any other corrects the earlier one, which keeps the
+ * keys that it does not give. Either is explained in `notes`. */
+json_object *smew_catalog_prepare(SmewCatalog *catalog, const SmewConnect *connect,
+                                  json_object *notes, GError **error);
+gboolean smew_catalog_connect(SmewCatalog *catalog, json_object *record, GError **error);
 
 /* Forgets a table or step by its name, or a whole source by its path, with the snapshots. One of
  * the PATHs is back at the next run. */

@@ -1,4 +1,4 @@
-/* project.h: what a catalog is made of, shared by catalog.c, sources.c and steps.c. */
+/* project.h: what a catalog is made of, shared by the files that implement catalog.h. */
 #pragma once
 #include "host/catalog/catalog.h"
 
@@ -10,7 +10,10 @@ struct SmewCatalog {
     json_object *steps; /* this run's, by name in lower case; null hides a remembered one */
 };
 
-/* The sources, as records for smew_tables_add_source(): the PATHs, each with `given`, and then the
- * remembered ones, oldest first. Owned. When the state fails, it sets `error` and gives the PATHs.
- */
+/* The sources, as records for smew_tables_add_source(): the PATHs, and then the remembered ones,
+ * oldest first. Each also has `real`, where its path leads, and its `id` in the state. Owned. When
+ * the state fails, it sets `error` and gives the PATHs as they are. */
 json_object *smew_catalog_sources(SmewCatalog *catalog, GError **error);
+
+/* Removes a source by its record. One of the PATHs goes for this run. */
+gboolean smew_catalog_remove(SmewCatalog *catalog, json_object *record, GError **error);

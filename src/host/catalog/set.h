@@ -1,27 +1,34 @@
-/* set.h: what a set of tables is made of, shared by tables.c, lookup.c and routes.c. */
+/* set.h: what a set of tables is made of, shared by the files that implement tables.h.
+ *
+ * A table's way:  sources -> plan/ (files, and their names) -> make/ (tables, when asked for)
+ * with knowledge/ saying which are excluded and how each is read. */
 #pragma once
-#include "host/catalog/shelf.h"
+#include "host/catalog/make/shelf.h"
 #include "host/catalog/tables.h"
 
 struct SmewTables {
     SmewShelf shelf;
-    json_object *sources, *notes;
+    json_object *notes;
+    GHashTable *by_place; /* the files of the unnamed sources; NULL until there are two sources */
     GPtrArray *steps;     /* of SmewTable: not yet on the shelf */
-    GPtrArray *found;     /* of SmewFound */
-    GHashTable *by_place; /* the index of each of those */
-    guint named;          /* how many of them have their names */
-    GPtrArray *waiting;   /* of SmewFound: named, and not yet on the shelf */
-    GPtrArray *series;    /* likewise, each a GPtrArray of SmewFound */
-    gboolean has_views;   /* those of _smew/ are on the shelf */
     GPtrArray *listed;
     GError *unavailable; /* why the first source that could not be added was not */
 };
 
 /* Opens `path` through the fence, and reads the knowledge that covers it. Gives the true path,
  * owned, and sets `file` unless it is a folder. A file whose name tells no format is refused, or
- * read as if it had the extension `assumed`. */
+ * read as if it had the extension `assumed`, or as SQLite if it is that. */
 char *smew_tables_locate(SmewTables *tables, const char *path, const char *assumed,
                          SmewFound **file, GError **error);
 
-/* Puts on the shelf whatever could be called `name`; with NULL, all that is listed. */
-void smew_tables_shelve(SmewTables *tables, const char *name);
+/* Names the files, and shelves the views and steps. No source can be added afterwards. */
+void smew_tables_plan(SmewTables *tables);
+
+/* The table of exactly this name, made if need be; or NULL. */
+SmewTable *smew_tables_get(SmewTables *tables, const char *name);
+
+/* The tables that a shorter or other spelling could mean; the array is the caller's. */
+GPtrArray *smew_tables_meant_by(SmewTables *tables, const char *name);
+
+/* Sets `error` to why there is no table `name`, and gives NULL. */
+SmewTable *smew_tables_fail_unknown(SmewTables *tables, const char *name, GError **error);

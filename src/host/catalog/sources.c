@@ -1,10 +1,8 @@
-/* sources.c: a source is stored as the record that smew_tables_add_source() takes, under its path.
- * `order` keeps the first of two sources in possession of a name that both want. */
-#include "base/formats.h"
-#include "host/cache/cache.h"
-#include "host/catalog/opened.h"
+/* sources.c: a source is stored as {path, name, part?, options, order, without?}. `order` keeps the
+ * first of two sources in possession of a name that both want. */
+#include "base/notes.h"
+#include "host/catalog/plan/found.h"
 #include "host/catalog/project.h"
-#include "host/catalog/reading.h"
 #include "os/files.h"
 
 #define KIND "source"
@@ -16,174 +14,213 @@ static int by_order(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+/* A path keeps its bytes, UTF-8 or not. */
+static void set_path(json_object *record, const char *key, const char *path)
+{
+    smew_json_set(record, key, json_object_new_string(path));
+}
+
+static gboolean is_plain(json_object *record)
+{
+    return smew_json_text(record, "name") == NULL && smew_json_text(record, "part") == NULL;
+}
+
+/* What is remembered of a PATH goes into the PATH's own record. */
+static gboolean correct_paths(json_object *paths, json_object *stored)
+{
+    static const char *const members[] = {"id", "options", "without"};
+    gboolean is_path = FALSE;
+    SMEW_JSON_EACH (path, is_plain(stored) ? paths : NULL) {
+        if (!smew_json_bool(path, "given") ||
+            !smew_json_is(path, "real", smew_json_text(stored, "path")))
+            continue;
+        for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+            smew_json_set(path, members[i], json_object_get(smew_json_get(stored, members[i])));
+        is_path = TRUE;
+    }
+    return is_path;
+}
+
 json_object *smew_catalog_sources(SmewCatalog *catalog, GError **error)
 {
-    g_autoptr(json_object) stored = smew_state_list(catalog->state, KIND, NULL, error);
-    g_autoptr(json_object) remembered = json_object_new_array();
-    SMEW_JSON_EACH (row, stored)
-        if (smew_json_text(smew_json_get(row, "body"), "path") != NULL)
-            smew_json_push(remembered, json_object_get(smew_json_get(row, "body")));
-    json_object_array_sort(remembered, by_order);
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&catalog->lock);
+    g_autoptr(json_object) rows = smew_state_list(catalog->state, KIND, NULL, error);
+    g_rec_mutex_lock(&catalog->lock);
     json_object *records = smew_json_copy(catalog->paths);
+    g_rec_mutex_unlock(&catalog->lock);
+    SMEW_JSON_EACH (record, records) {
+        g_autofree char *real = smew_files_resolve(smew_json_text(record, "path"));
+        set_path(record, "real", real);
+    }
+    g_autoptr(json_object) remembered = json_object_new_array();
+    SMEW_JSON_EACH (row, rows) {
+        json_object *record = smew_json_get(row, "body");
+        if (smew_json_text(record, "path") == NULL)
+            continue;
+        set_path(record, "id", smew_json_text(row, "id"));
+        set_path(record, "real", smew_json_text(record, "path"));
+        if (!correct_paths(records, record))
+            smew_json_push(remembered, json_object_get(record));
+    }
+    json_object_array_sort(remembered, by_order);
     SMEW_JSON_EACH (record, remembered)
         smew_json_push(records, json_object_get(record));
     return records;
 }
 
-static json_object *list_records(SmewCatalog *catalog, GError **error)
+gboolean smew_catalog_connect(SmewCatalog *catalog, json_object *record, GError **error)
 {
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(json_object) records = smew_catalog_sources(catalog, &failure);
-    if (failure == NULL)
-        return g_steal_pointer(&records);
-    g_propagate_error(error, g_steal_pointer(&failure));
-    return NULL;
+    static const char *const members[] = {"name", "part", "options", "without"};
+    const char *real = smew_json_text(record, "real"), *name = smew_json_text(record, "name");
+    g_autoptr(json_object) stored = json_object_new_object();
+    set_path(stored, "path", real);
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+        if (smew_json_get(record, members[i]) != NULL)
+            smew_json_set(stored, members[i], json_object_get(smew_json_get(record, members[i])));
+    smew_json_set_int(stored, "order", smew_json_int(record, "order", g_get_real_time()));
+    g_autofree char *id =
+        smew_json_text(record, "id")
+            ? g_strdup(smew_json_text(record, "id"))
+            : g_strjoin("\n", real, name ? name : "", smew_json_text(record, "part"), NULL);
+    return smew_state_put(catalog->state, KIND, id, stored, error);
 }
 
-/* With NULL, removes it, and for this run the PATH that leads there. */
-static gboolean store(SmewCatalog *catalog, const char *path, json_object *record, GError **error)
+gboolean smew_catalog_remove(SmewCatalog *catalog, json_object *record, GError **error)
 {
-    if (record != NULL)
-        return smew_state_put(catalog->state, KIND, path, record, error);
-    if (!smew_state_remove(catalog->state, KIND, path, error))
+    const char *id = smew_json_text(record, "id");
+    if (id != NULL && !smew_state_remove(catalog->state, KIND, id, error))
         return FALSE;
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&catalog->lock);
-    for (size_t i = smew_json_length(catalog->paths); i-- > 0;)
-        if (smew_json_is(smew_json_at(catalog->paths, i), "path", path))
+    for (size_t i = smew_json_length(catalog->paths); smew_json_bool(record, "given") && i-- > 0;)
+        if (smew_json_is(smew_json_at(catalog->paths, i), "path", smew_json_text(record, "path")))
             json_object_array_del_idx(catalog->paths, i, 1);
     return TRUE;
 }
 
-gboolean smew_catalog_connect(SmewCatalog *catalog, const char *real, const char *name,
-                              json_object *options, GError **error)
+static gboolean is_same_name(const char *a, const char *b)
 {
-    g_autoptr(json_object) earlier = smew_state_get(catalog->state, KIND, real, NULL);
-    g_autoptr(json_object) record = json_object_new_object();
-    smew_json_set(record, "path", json_object_new_string(real));
-    smew_json_set_text(record, "name", name ? name : smew_json_text(earlier, "name"));
-    json_object *keys = smew_json_set(record, "options", json_object_new_object());
-    smew_reading_overlay(keys, smew_json_get(earlier, "options"));
-    smew_reading_overlay(keys, options);
-    smew_json_set_int(record, "order", smew_json_int(earlier, "order", g_get_real_time()));
-    return store(catalog, real, record, error);
+    g_autofree char *left = a ? smew_names_from(a) : NULL, *right = b ? smew_names_from(b) : NULL;
+    return g_strcmp0(left, right) == 0;
 }
 
-static void forget_snapshots(const SmewAccess *access, const SmewTable *table)
-{
-    g_autofree char *identity = smew_opened_identity(table);
-    smew_cache_forget(access->settings->cache_dir, identity, NULL);
-}
-
-/* Takes one file, or with `part` one table of it, out of every source that holds it. */
-static gboolean leave_out(SmewCatalog *catalog, json_object *records, const char *file,
-                          const char *part, GError **error)
-{
-    SMEW_JSON_EACH (record, records) {
-        const char *path = smew_json_text(record, "path");
-        g_autofree char *real = realpath(path, NULL);
-        if (real == NULL || !smew_files_within(file, real))
-            continue;
-        if (smew_json_get(record, "without") == NULL)
-            smew_json_set(record, "without", json_object_new_array());
-        json_object *left =
-            smew_json_push(smew_json_get(record, "without"), json_object_new_object());
-        smew_json_set(left, "path", json_object_new_string(file));
-        smew_json_set_text(left, "part", part);
-        gboolean is_all = part == NULL && g_str_equal(file, real);
-        g_autofree char *id = g_strdup(is_all ? path : real);
-        json_object_object_del(record, "given");
-        smew_json_set(record, "path", json_object_new_string(id));
-        if (!store(catalog, id, is_all ? NULL : record, error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
+/* What is known of the path that a connect names. */
 typedef struct {
-    SmewCatalog *catalog;
-    const GPtrArray *files; /* of SmewTableFile */
-    const char *part;
-} Departure;
+    json_object *same;   /* its record under the same name, or under none */
+    json_object *latest; /* its newest record under any name */
+    guint count;
+    gboolean is_covered; /* a source without a name holds it */
+} Earlier;
 
-/* Reads the records itself, so that no other change comes between the read and the write. */
-static gboolean depart(G_GNUC_UNUSED SmewState *state, gpointer data, GError **error)
+static Earlier find_earlier(json_object *records, const SmewConnect *connect, const char *name)
 {
-    const Departure *departure = data;
-    SmewCatalog *catalog = departure->catalog;
-    g_autoptr(json_object) records = list_records(catalog, error);
-    for (guint i = 0; records != NULL && i < departure->files->len; i++) {
-        const SmewTableFile *file = departure->files->pdata[i];
-        if (!leave_out(catalog, records, file->path, departure->part, error))
-            return FALSE;
-    }
-    return records != NULL;
-}
-
-static gboolean disconnect_table(SmewCatalog *catalog, SmewTables *tables, const SmewTable *table,
-                                 GError **error)
-{
-    if (table->origin == SMEW_ORIGIN_STEP)
-        return smew_catalog_forget_step(catalog, table->title, SMEW_FOR_GOOD, error);
-    if (table->origin == SMEW_ORIGIN_VIEW)
-        return smew_fail(error, SMEW_ERROR_INPUT, "%s is a saved view. It goes when %s is removed.",
-                         table->name, table->path);
-    const GPtrArray *listed = smew_tables_list(tables);
-    guint in_its_file = 0;
-    for (guint i = 0; i < listed->len; i++)
-        in_its_file += g_strcmp0(((SmewTable *)listed->pdata[i])->path, table->path) == 0;
-    Departure departure = {catalog, table->files, in_its_file > 1 ? table->part : NULL};
-    if (!smew_state_transact(catalog->state, depart, &departure, error))
-        return FALSE;
-    forget_snapshots(smew_tables_access(tables), table);
-    return TRUE;
-}
-
-/* A PATH such as "." and a later connect of the same folder are two records of one source. */
-static gboolean disconnect_path(SmewCatalog *catalog, SmewTables *tables, json_object *records,
-                                const char *path, GError **error)
-{
-    g_autofree char *real = smew_files_resolve(path);
-    const GPtrArray *listed = smew_tables_list(tables);
-    for (guint i = 0; i < listed->len; i++)
-        if (((SmewTable *)listed->pdata[i])->path != NULL &&
-            smew_files_within(((SmewTable *)listed->pdata[i])->path, real))
-            forget_snapshots(smew_tables_access(tables), listed->pdata[i]);
+    Earlier earlier = {0};
     SMEW_JSON_EACH (record, records) {
-        const char *stored = smew_json_text(record, "path");
-        g_autofree char *leads_to = smew_files_resolve(stored);
-        if (g_str_equal(leads_to, real) && !store(catalog, stored, NULL, error))
-            return FALSE;
+        const char *real = smew_json_text(record, "real"), *own = smew_json_text(record, "name");
+        const char *part = smew_json_text(record, "part");
+        earlier.is_covered |= own == NULL && smew_files_within(connect->path, real);
+        if (!g_str_equal(real, connect->path))
+            continue;
+        if (is_same_name(own, name) && (name != NULL || g_strcmp0(part, connect->part) == 0))
+            earlier.same = record;
+        if (g_strcmp0(part, connect->part) == 0) {
+            earlier.latest = record;
+            earlier.count++;
+        }
     }
-    return TRUE;
+    return earlier;
 }
 
-gboolean smew_catalog_disconnect(SmewCatalog *catalog, const SmewAccess *access, const char *source,
-                                 GError **error)
+static char *plain_name(const SmewConnect *connect)
 {
-    g_autoptr(json_object) records = list_records(catalog, error);
-    g_autoptr(SmewTables) tables = records ? smew_catalog_tables(catalog, access, error) : NULL;
-    if (tables == NULL)
-        return FALSE;
-    smew_engine_retire(access->engine); /* they hold copies */
-    g_autoptr(GError) unknown = NULL;
-    const SmewTable *table = smew_tables_find(tables, source, &unknown);
-    if (table != NULL)
-        return disconnect_table(catalog, tables, table, error);
+    g_autoptr(SmewFound) file = smew_found_new(connect->path, connect->path, "");
+    g_autofree char *inner = connect->part ? smew_names_from(connect->part) : NULL;
+    return file->format ? g_strjoin("_", file->key, inner, NULL) : NULL;
+}
 
-    g_autofree char *real = NULL, *expanded = smew_files_expand(source);
-    smew_fd_close(smew_fence_open(access->fence, source, &real, NULL));
-    SMEW_JSON_EACH (record, records) {
-        const char *path = smew_json_text(record, "path");
-        g_autofree char *stem = NULL, *leads_to = smew_files_resolve(path);
-        smew_format_of(path, &stem);
-        /* By its name too, as a file that is gone or damaged has no table. */
-        gboolean is_named = smew_json_is(record, "name", source) ||
-                            (stem != NULL && g_ascii_strcasecmp(stem, source) == 0);
-        if (smew_fence_covers(access->fence, path) || smew_json_bool(record, "given"))
-            if (is_named || g_str_equal(path, expanded) || g_strcmp0(leads_to, real) == 0)
-                return disconnect_path(catalog, tables, records, path, error);
+static gboolean is_second_range(json_object *record, const SmewConnect *connect)
+{
+    const char *first = smew_json_text(smew_json_get(record, "options"), "range");
+    const char *second = smew_json_text(connect->options, "range");
+    return first != NULL && second != NULL && g_ascii_strcasecmp(first, second) != 0;
+}
+
+/* Other cells have another header and other columns, but the same spelling. */
+static json_object *keys_to_inherit(json_object *record, const SmewConnect *connect)
+{
+    json_object *keys = json_object_new_object(), *earlier = smew_json_get(record, "options");
+    gboolean is_elsewhere =
+        smew_json_text(connect->options, "range") || smew_json_text(connect->options, "header_row");
+    if (earlier == NULL)
+        return keys;
+    json_object_object_foreach (earlier, key, value) {
+        if (!is_elsewhere || !(g_str_equal(key, "range") || g_str_equal(key, "header_row") ||
+                               g_str_has_prefix(key, "type.")))
+            smew_json_set(keys, key, json_object_get(value));
     }
-    g_propagate_error(error, g_steal_pointer(&unknown));
-    return FALSE;
+    return keys;
+}
+
+static json_object *new_record(const SmewConnect *connect, const char *name, json_object *like)
+{
+    json_object *record = json_object_new_object();
+    set_path(record, "path", connect->path);
+    set_path(record, "real", connect->path);
+    smew_json_set_text(record, "name", name);
+    smew_json_set(record, "options", keys_to_inherit(like, connect));
+    return record;
+}
+
+static void set_keys(json_object *record, const SmewConnect *connect, json_object *notes)
+{
+    if (smew_json_get(record, "options") == NULL)
+        smew_json_set(record, "options", json_object_new_object());
+    json_object *keys = smew_json_get(record, "options");
+    json_object_object_foreach (connect->options, key, value) {
+        json_object *old = smew_json_get(keys, key);
+        if (old != NULL && smew_json_text(record, "id") && !json_object_equal(old, value))
+            smew_notes_add(notes, "key_replaced",
+                           "This source's %s was %s. To read it both ways, connect it under "
+                           "another name.",
+                           key, json_object_get_string(old));
+        if (value != NULL)
+            smew_json_set(keys, key, json_object_get(value));
+        else
+            json_object_object_del(keys, key);
+    }
+}
+
+json_object *smew_catalog_prepare(SmewCatalog *catalog, const SmewConnect *connect,
+                                  json_object *notes, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(json_object) records = smew_catalog_sources(catalog, &failure);
+    if (failure != NULL) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return NULL;
+    }
+    g_autofree char *plain = plain_name(connect), *name = g_strdup(connect->name);
+    Earlier earlier = find_earlier(records, connect, name);
+    /* The name that it has anyway means that very table. */
+    if (name != NULL && earlier.same == NULL && earlier.is_covered && is_same_name(name, plain)) {
+        g_clear_pointer(&name, g_free);
+        earlier = find_earlier(records, connect, NULL);
+    }
+    if (name == NULL && earlier.same == NULL && !earlier.is_covered && earlier.count == 1)
+        earlier.same = earlier.latest;
+    if (connect->name == NULL && plain != NULL && is_second_range(earlier.same, connect)) {
+        const char *first = smew_json_text(earlier.same, "name");
+        g_autofree char *range = smew_names_from(smew_json_text(connect->options, "range"));
+        name = g_strjoin("_", first ? first : plain, range, NULL);
+        smew_notes_add(notes, "range_added",
+                       "This range is a further table, %s. To move the range of %s instead, give "
+                       "that as `name`.",
+                       name, first ? first : plain);
+        earlier = find_earlier(records, connect, name);
+    }
+    json_object *record = earlier.same ? json_object_get(earlier.same)
+                                       : new_record(connect, name, name ? earlier.latest : NULL);
+    if (connect->part != NULL)
+        smew_json_set_text(record, "part", connect->part);
+    json_object_object_del(record, "without");
+    set_keys(record, connect, notes);
+    return record;
 }

@@ -38,7 +38,7 @@ SmewTable *smew_table_copy(const SmewTable *table)
 {
     SmewTable *copy = g_memdup2(table, sizeof *table);
     char **texts[] = {&copy->name, &copy->title, &copy->database, &copy->schema,
-                      &copy->path, &copy->part,  &copy->view_sql};
+                      &copy->path, &copy->part,  &copy->view_sql, &copy->connected_as};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_strdup(*texts[i]);
     copy->files = g_ptr_array_new_with_free_func(free_file);
@@ -62,6 +62,7 @@ void smew_table_free(SmewTable *table)
     g_free(table->schema);
     g_free(table->path);
     g_free(table->part);
+    g_free(table->connected_as);
     g_free(table->view_sql);
     g_ptr_array_unref(table->files);
     g_clear_pointer(&table->members, g_ptr_array_unref);
@@ -98,4 +99,11 @@ char *smew_table_sql(const SmewTable *table)
     g_autofree char *database = smew_sql_name(table->database);
     g_autofree char *schema = smew_sql_name(table->schema ? table->schema : "main");
     return g_strjoin(".", database, schema, name, NULL);
+}
+
+void smew_skipped_add(json_object *skipped, const char *path, const char *reason)
+{
+    json_object *entry = smew_json_push(skipped, json_object_new_object());
+    smew_json_set_text(entry, "path", path);
+    smew_json_set_text(entry, "reason", reason);
 }

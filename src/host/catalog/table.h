@@ -28,13 +28,15 @@ typedef struct {
     char *path;              /* the file, or the folder of merged files, to show; NULL for a step */
     GPtrArray *files;        /* of SmewTableFile; empty unless files are its origin */
     gboolean merged;
+    char *connected_as;   /* the name that its source was given, or NULL */
     char *part;           /* the sheet or inner table, or NULL */
     char *view_sql;       /* a view's or step's query, which passes the gate like any other */
     json_object *options; /* its reading keys, {key: text} */
     json_object *ini;     /* its section of _smew/tables.ini, or NULL */
     json_object *notes;   /* about its name, and the files it holds */
     gboolean listed;      /* FALSE for one file of a merged table, and for the name `data` */
-    GPtrArray *members; /* of a merged table: the name that each file or series in it answers to */
+    GPtrArray *members;  /* of a merged table: the name that each file or series in it answers to */
+    gboolean is_further; /* it is not the main table of its text or sheet */
     gboolean hides_cells; /* another table in its file or sheet is excluded: show no raw cells */
 
     /* Of a view or step. The gate sets the first three. */
@@ -60,3 +62,6 @@ void smew_table_add_file(SmewTable *table, const SmewTableFile *file);
 
 /* Its name as SQL, quoted and, if attached, qualified. Owned by the caller. */
 char *smew_table_sql(const SmewTable *table);
+
+/* Adds {path, reason} to a list of what gave no table. */
+void smew_skipped_add(json_object *skipped, const char *path, const char *reason);

@@ -13,14 +13,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewTables, smew_tables_free)
 
 const SmewAccess *smew_tables_access(const SmewTables *tables);
 
-/* Adds a file's tables, or a folder's. `name` and `options` (reading keys) may be NULL. */
-gboolean smew_tables_add_path(SmewTables *tables, const char *path, const char *name,
-                              json_object *options, GError **error);
+/* Adds the tables of a file or folder: {path, name?, part?, options?, without?, given?}, as
+ * SmewSource in plan/found.h; one that was `given` is a PATH. Sources and steps come before any
+ * table is asked for. */
+gboolean smew_tables_add_record(SmewTables *tables, json_object *record, GError **error);
 
-/* The same for a connected source: {path, name?, options?, without?: [{path, part?}]}, where
- * `without` lists tables to leave out. `defaults` are reading keys under its own; may be NULL.
- * One that is out of reach gets a note. */
-void smew_tables_add_source(SmewTables *tables, json_object *record, json_object *defaults);
+/* The same, but one that is out of reach gets a note. */
+void smew_tables_add_source(SmewTables *tables, json_object *record);
+
+/* Reading keys for every table, under those of its source. Takes a reference. */
+void smew_tables_set_defaults(SmewTables *tables, json_object *keys);
 
 /* Adds a step of the project. A source keeps its own name, and the step then gets a suffix. */
 void smew_tables_add_step(SmewTables *tables, const char *name, const char *sql, gint64 made_at);
@@ -55,11 +57,19 @@ SmewTable *smew_tables_resolve(SmewTables *tables, const char *database, const c
 SmewTable *smew_tables_peek(SmewTables *tables, const char *database, const char *schema,
                             const char *name);
 
+/* The name of its sheet or inner table, if that is shorter and leads to it; or NULL. Owned. */
+char *smew_tables_short_name(SmewTables *tables, const SmewTable *table);
+
+/* The other tables of files that `table` may join; the array is the caller's. In a small project
+ * they are all that is listed. In a large one they are those of its own file, and those that
+ * tables.ini or its `columns` ([{name}]) name. */
+GPtrArray *smew_tables_related(SmewTables *tables, const SmewTable *table, json_object *columns);
+
 /* Why some file that was looked into gave no table; NULL when none failed. Borrowed. */
 const GError *smew_tables_unreadable(SmewTables *tables);
 
-/* Adds notes on what the list lacks: each workbook or database that gave no table, or why it is
- * empty. */
+/* Adds notes on what the list lacks: each file that gave no table or was passed over, or why it
+ * is empty. */
 void smew_tables_note_missing(SmewTables *tables, json_object *notes);
 /* [{path, reason}]: what was passed over so far, which is all of it after smew_tables_list(). */
 json_object *smew_tables_skipped(SmewTables *tables);

@@ -17,8 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewFence, smew_fence_free)
  */
 int smew_fence_open(const SmewFence *fence, const char *path, char **real, GError **error);
 
-/* Opens the log that lies beside a database, given the database's true path; -1 if there is none.
- */
+/* Opens a file that belongs with a true path and needs no grant of its own, such as a database's
+ * log: `real` followed by `suffix`. -1 if there is none, or a link leads to it. */
 int smew_fence_open_log(const char *real, const char *suffix);
 
 /* Whether a grant covers this true path. Opens nothing. */

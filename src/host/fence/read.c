@@ -1,6 +1,7 @@
 /* read.c: the fence's answer to "may this be read?". A refusal is the same whether or not the file
  * exists, and never says where a link leads. */
 #include "base/error.h"
+#include "base/formats.h"
 #include "base/text.h"
 #include "host/fence/grants.h"
 #include "os/files.h"
@@ -10,9 +11,19 @@
 
 enum { FOLDERS_NAMED = 8 };
 
+/* What write_to can make there is a database, under any name but another format's. */
+static gboolean is_made_by_a_tool(const SmewFence *fence, const char *real)
+{
+    if (!smew_files_within(real, fence->workspace))
+        return FALSE;
+    const SmewFormat *format = smew_format_of(real, NULL);
+    return smew_files_within(real, fence->exports) || format == NULL ||
+           g_str_equal(format->kind, "sqlite") || g_str_equal(format->kind, "duckdb");
+}
+
 gboolean smew_fence_covers(const SmewFence *fence, const char *real)
 {
-    return smew_files_within(real, fence->exports) ||
+    return is_made_by_a_tool(fence, real) ||
            (smew_grants_holder(fence->readable, real) && !smew_grants_holder(fence->own, real));
 }
 
@@ -21,8 +32,9 @@ static gboolean refuse_outside(const SmewFence *fence, const char *path, const c
 {
     if (smew_grants_holder(fence->own, real))
         return smew_fail(error, SMEW_ERROR_SOURCE_REFUSED,
-                         "%s is in smew's own folders, of which only %s may be read.", path,
-                         fence->exports);
+                         "%s is in smew's own folders, of which only the exports and databases in "
+                         "%s may be read.",
+                         path, fence->workspace);
     g_autofree char *granted = smew_text_list(fence->readable, FOLDERS_NAMED);
     const char *broad = smew_grants_holder(fence->too_broad, real);
     if (broad != NULL)
@@ -74,13 +86,16 @@ static void explain_absence(const SmewFence *fence, const char *path, const char
                   g_strerror(cause));
 }
 
-/* A relative path is looked for under each granted folder, and beside each granted file. */
+/* A relative path is looked for under each granted folder, beside each granted file, and then
+ * in the workspace. */
 static char *locate(const SmewFence *fence, const char *path)
 {
     if (g_path_is_absolute(path) || g_str_has_prefix(path, "~/") || g_str_equal(path, "~"))
         return smew_files_expand(path);
-    for (guint i = 0; i <= fence->readable->len; i++) {
-        const char *root = i < fence->readable->len ? fence->readable->pdata[i] : fence->exports;
+    const char *const own[] = {fence->workspace, fence->exports};
+    for (guint i = 0; i < fence->readable->len + G_N_ELEMENTS(own); i++) {
+        const char *root =
+            i < fence->readable->len ? fence->readable->pdata[i] : own[i - fence->readable->len];
         g_autofree char *under = g_build_filename(root, path, NULL);
         if (g_file_test(under, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&under);

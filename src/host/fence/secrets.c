@@ -1,7 +1,7 @@
 /* secrets.c: names under which credentials are usually kept. */
 #include "host/fence/fence.h"
 
-#include <fnmatch.h>
+#include "base/naming.h"
 
 static const char *const folders[] = {
     ".aws",     ".azure", ".docker",    ".gcloud",  ".git",
@@ -50,10 +50,10 @@ const char *smew_fence_forbids(const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        if (g_str_equal(lower, folders[i]))
+        if (smew_naming_fits(lower, folders[i]))
             return "a folder of that name holds credentials";
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        if (fnmatch(files[i], lower, 0) == 0)
+        if (smew_naming_fits(lower, files[i]))
             return "a file of that name holds credentials";
     return NULL;
 }

@@ -196,7 +196,7 @@ static json_object *select_records(SmewState *state, const char *columns, const 
             return smew_fail_null(error, SMEW_ERROR_STATE, "The %s %s in %s is damaged.", texts[0],
                                   id, state->file);
         json_object *record = smew_json_push(records, json_object_new_object());
-        smew_json_set_text(record, "id", id);
+        smew_json_set(record, "id", json_object_new_string(id)); /* a path need not be UTF-8 */
         smew_json_set_int(record, "updated", sqlite3_column_int64(statement, 1));
         smew_json_set(record, "body", members ? only(body, members) : json_object_get(body));
     }
