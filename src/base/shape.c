@@ -113,7 +113,7 @@ static json_object *value_schema(const SmewShape *field, SmewShapeUse use)
         return smew_shape_schema(field->members, use);
     json_object *schema =
         field->type <= SMEW_FIELD_OBJECT ? typed(types[field->type]) : json_object_new_object();
-    if (field->type == SMEW_FIELD_INT && use == SMEW_SHAPE_ARGUMENTS)
+    if (field->type == SMEW_FIELD_INT && field->min > 0)
         smew_json_set_int(schema, "minimum", field->min);
     if (field->type == SMEW_FIELD_OBJECT_OR_TEXT) {
         json_object *either = smew_json_set(schema, "anyOf", json_object_new_array());
@@ -158,6 +158,5 @@ json_object *smew_shape_schema(const SmewShape *fields, SmewShapeUse use)
         return schema; /* reply_bytes may leave any member out */
     if (smew_json_length(required) > 0)
         smew_json_set(schema, "required", g_steal_pointer(&required));
-    smew_json_set_bool(schema, "additionalProperties", FALSE);
     return schema;
 }

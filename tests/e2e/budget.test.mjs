@@ -7,7 +7,7 @@ const columns = Array.from({ length: 30 }, (_, i) => `a_column_with_a_rather_lon
 const wordy = `A title\n\n${columns.join(';')}\n${[1, 2, 3].map((day) => `${columns.map(() => `0${day}/02/2024`).join(';')}\n`).join('')}`;
 const files = { '_smew/definitions.md': 'Revenue excludes refunds.\n'.repeat(500) };
 for (const name of 'abcdef') files[`${name}.csv`] = wordy;
-const everything = `SELECT count(*) AS n, 'all' AS k FROM a, b, c, d, e, f`;
+const everything = `SELECT count(coalesce(*COLUMNS(*))) AS n, 'all' AS k FROM a, b, c, d, e, f`;
 const spec = (field) => ({ data: { values: [{ n: 1 }] }, mark: 'bar', encoding: { x: { field, type: 'quantitative' } } });
 
 const calls = [

@@ -77,6 +77,7 @@ test('every tool has both schemas and all four hints', async (t) => {
     assert.ok(tool.title && tool.description, tool.name);
     assert.deepEqual(Object.keys(tool.annotations), ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint']);
   }
+  assert.ok(JSON.stringify(tools).length < 9000, `the list has ${JSON.stringify(tools).length} bytes`);
   const named = Object.fromEntries(tools.map((tool) => [tool.name, tool]));
   assert.equal(named.data_query.annotations.readOnlyHint, true);
   assert.equal(named.data_chart.annotations.readOnlyHint, false);

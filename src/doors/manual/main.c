@@ -7,8 +7,9 @@ static const struct {
     const char *name;
     void (*write)(GString *out);
 } pages[] = {
-    {"man", smew_manual_man},   {"bash", smew_manual_bash},         {"zsh", smew_manual_zsh},
-    {"fish", smew_manual_fish}, {"commands", smew_manual_commands}, {"tools", smew_manual_tools},
+    {"man", smew_manual_man},     {"bash", smew_manual_bash},         {"zsh", smew_manual_zsh},
+    {"fish", smew_manual_fish},   {"commands", smew_manual_commands}, {"tools", smew_manual_tools},
+    {"notes", smew_manual_notes},
 };
 
 int main(int count, char **words)

@@ -8,9 +8,10 @@ void smew_manual_bash(GString *out);
 void smew_manual_zsh(GString *out);
 void smew_manual_fish(GString *out);
 
-/* docs/commands.md and docs/tools.md */
+/* docs/commands.md, docs/tools.md and docs/notes.md */
 void smew_manual_commands(GString *out);
 void smew_manual_tools(GString *out);
+void smew_manual_notes(GString *out);
 
 #define SMEW_MANUAL_NOTICE                                                                         \
     "<!-- Generated. Edit the source, then run: cmake --build build --target docs -->\n\n"

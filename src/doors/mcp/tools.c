@@ -15,8 +15,8 @@ static json_object *describe(const SmewTool *tool)
 
     json_object *hints = smew_json_set(entry, "annotations", json_object_new_object());
     smew_json_set_bool(hints, "readOnlyHint", tool->effect == SMEW_EFFECT_READS);
-    if (tool->effect != SMEW_EFFECT_READS)
-        smew_json_set_bool(hints, "destructiveHint", tool->effect == SMEW_EFFECT_REPLACES);
+    smew_json_set_bool(hints, "destructiveHint", tool->effect == SMEW_EFFECT_REPLACES);
+    smew_json_set_bool(hints, "idempotentHint", tool->effect == SMEW_EFFECT_READS);
     smew_json_set_bool(hints, "openWorldHint", FALSE);
     if (tool->draws_chart) {
         json_object *meta = smew_json_set(entry, "_meta", json_object_new_object());

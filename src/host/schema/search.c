@@ -157,14 +157,12 @@ static gboolean search_cells(guint index, SmewSession *session, G_GNUC_UNUSED co
     return search->until == 0 || g_get_monotonic_time() < search->until;
 }
 
-static void search_table(Search *search, const SmewSurvey *survey, gboolean names_only)
+static void search_table(Search *search, const SmewSurvey *survey)
 {
     const SmewTable *table = survey->table;
     search_name(search, table->name, NULL);
     SMEW_JSON_EACH (column, smew_survey_columns(survey))
         search_name(search, table->name, smew_json_text(column, "name"));
-    if (names_only)
-        return;
     search_lines(search, table->name, smew_json_text(survey->facts, "description"));
     /* The cells of a view or step are those of other tables, and a connection's are far away. */
     if (table->origin != SMEW_ORIGIN_FILES || survey->facts == NULL)
@@ -178,8 +176,7 @@ static void search_table(Search *search, const SmewSurvey *survey, gboolean name
         g_ptr_array_add(search->pending, (gpointer)table);
 }
 
-json_object *smew_search(SmewTables *tables, const char *text, gboolean names_only,
-                         json_object *notes, GError **error)
+json_object *smew_search(SmewTables *tables, const char *text, json_object *notes, GError **error)
 {
     g_autofree char *trimmed = g_strstrip(g_utf8_make_valid(text, -1));
     if (*trimmed == '\0' || strlen(trimmed) > MAX_TEXT_BYTES)
@@ -201,7 +198,7 @@ json_object *smew_search(SmewTables *tables, const char *text, gboolean names_on
     smew_survey_set_notes(tables, surveys, notes);
     search_lines(&search, "_smew/definitions.md", smew_tables_definitions(tables));
     for (guint i = 0; i < surveys->len; i++)
-        search_table(&search, surveys->pdata[i], names_only);
+        search_table(&search, surveys->pdata[i]);
     for (guint i = smew_batches_visit(tables, search.pending, search.until, search_cells, &search);
          i < search.pending->len; i++)
         g_ptr_array_add(search.missed, ((SmewTable *)search.pending->pdata[i])->name);

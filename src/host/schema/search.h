@@ -3,7 +3,6 @@
 #include "host/catalog/tables.h"
 
 /* [{table, column?, value?, count?}], best first; owned. A hit in a name has no `value`, and only
- * one in cells has a `count`. With `names_only` no title, footnote or cell is looked at. `notes`
+ * one in cells has a `count`. `notes`
  * says what was not searched. */
-json_object *smew_search(SmewTables *tables, const char *text, gboolean names_only,
-                         json_object *notes, GError **error);
+json_object *smew_search(SmewTables *tables, const char *text, json_object *notes, GError **error);

@@ -7,9 +7,9 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 {
     g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, error);
     g_autoptr(json_object) reply = json_object_new_object();
-    json_object *hits = tables ? smew_search(tables, smew_json_text(arguments, "text"), FALSE,
-                                             smew_notes_of(reply), error)
-                               : NULL;
+    json_object *hits =
+        tables ? smew_search(tables, smew_json_text(arguments, "text"), smew_notes_of(reply), error)
+               : NULL;
     if (smew_json_set(reply, "hits", hits) == NULL)
         return NULL;
     size_t count = smew_json_length(hits);
