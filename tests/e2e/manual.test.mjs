@@ -10,7 +10,7 @@ import { terminal } from './support/terminal.mjs';
 
 const share = join(build, 'share');
 
-for (const page of ['tools.md', 'commands.md'])
+for (const page of ['tools.md', 'commands.md', 'notes.md'])
   test(`docs/${page} is up to date`, () => {
     const read = (folder) => readFileSync(join(folder, page), 'utf8');
     assert.ok(read(join(project, 'docs')) === read(join(build, 'reference')), 'Run: cmake --build build --target docs');
