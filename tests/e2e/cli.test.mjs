@@ -47,6 +47,8 @@ test('the exit status is 1 for a failure and 2 for wrong usage, with the cause',
     [['query', 'SELECT 1', '--format', 'xml'], 2, /one of table, csv/],
     [['query', 'SELECT 1', '--set', 'row_cap=many'], 2, /row_cap/],
     [['query', 'sales.csv', 'FROM data'], 2, /SQL comes first/],
+    [['query', '-', '-'], 2, /Standard input cannot hold the data/],
+    [['mcp', '-'], 2, /Standard input cannot hold the data/],
     [['cache', 'empty'], 2, /"clear"/],
   ];
   for (const [args, status, said] of cases) {

@@ -49,7 +49,8 @@ struct SmewCommand {
     const char *example;                     /* one command line; may be NULL */
     const SmewFlag *flags;                   /* ends with a NULL name; NULL for none */
     SmewSources sources;
-    gboolean long_lived; /* it starts its own calls, and handles signals itself */
+    gboolean reads_input; /* standard input is its own, so no PATH is - */
+    gboolean long_lived;  /* it starts its own calls, and handles signals itself */
     /* FALSE is exit status 1, or 2 after smew_fail_usage(). The caller prints `error`; leave it
      * unset when the failure has been shown already. */
     gboolean (*run)(SmewRun *run, GError **error);

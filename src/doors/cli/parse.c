@@ -118,6 +118,14 @@ static gboolean is_path_for_sql(const char *operand, const char *word)
            g_file_test(word, G_FILE_TEST_EXISTS);
 }
 
+static gboolean reads_standard_input(const SmewRun *run)
+{
+    for (size_t i = 0; i < SMEW_MAX_OPERANDS; i++)
+        if (g_strcmp0(run->operands[i], "-") == 0)
+            return TRUE;
+    return run->command->reads_input;
+}
+
 static gboolean take_operand(SmewRun *run, const char *word, GPtrArray *paths, GError **error)
 {
     for (size_t i = 0; i < SMEW_MAX_OPERANDS; i++) {
@@ -137,6 +145,10 @@ static gboolean take_operand(SmewRun *run, const char *word, GPtrArray *paths, G
     if (run->command->sources == SMEW_SOURCES_HERE && is_named_pipe(word))
         return smew_fail_usage(
             error, "%s is a pipe. Send it to standard input, and give - as the PATH.", word);
+    if (g_str_equal(word, "-") && reads_standard_input(run))
+        return smew_fail_usage(
+            error, "Standard input cannot hold the data, since %s reads it for something else.",
+            run->command->name);
     g_ptr_array_add(paths, (gpointer)word);
     return TRUE;
 }

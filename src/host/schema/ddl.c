@@ -6,17 +6,17 @@
 #include "host/schema/ranking.h"
 #include "host/schema/schema.h"
 
-typedef enum { DETAIL_COLUMNS, DETAIL_TYPES, DETAIL_FULL } Detail;
+typedef enum { DETAIL_COLUMNS, DETAIL_TYPES, DETAIL_TITLES, DETAIL_FULL } Detail;
 
 enum {
     VIEW_BYTES = 600,
     TYPE_BYTES = 400,
-    BRIEF_TITLE_BYTES = 120,
+    BRIEF_TITLE_BYTES = 70,
     TITLE_BYTES = 1500,
-    MEMBERS_NAMED = 3,
+    MEMBERS_NAMED = 1,
     COLUMNS_AMONG_MANY = 100
 };
-enum { MANY_TABLES = 20, MODEST_SHARE = 3, NAMES_SHARE = 3, NAMES_FRAME_BYTES = 32 };
+enum { NAMES_SHARE = 3, NAMES_FRAME_BYTES = 32 };
 
 static gint64 text_bytes(const char *text)
 {
@@ -89,19 +89,31 @@ static void append_size(GString *out, const SmewSurvey *survey)
     g_string_append_c(out, '\n');
 }
 
+/* In brief, a line that the table's name already says is left out. */
+static void append_description(GString *out, const SmewSurvey *survey, gboolean full)
+{
+    const char *description = smew_json_text(survey->facts, "description");
+    g_auto(GStrv) lines = g_strsplit(description ? description : "", "\n", -1);
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (GStrv line = lines; *line != NULL; line++) {
+        g_autofree char *as_name = smew_text_identifier(*line);
+        if (full || strstr(survey->table->name, as_name) == NULL)
+            g_string_append_printf(joined, "%s%s", joined->len ? " | " : "", *line);
+    }
+    g_autofree char *shown = smew_text_shorten(joined->str, full ? TITLE_BYTES : BRIEF_TITLE_BYTES);
+    if (*shown == '\0')
+        return;
+    append_remark(g_string_append(out, "-- "), shown);
+    g_string_append_c(out, '\n');
+}
+
 /* What the table is: its titles and footnotes, its files, or its query. */
-static void append_about(GString *out, const SmewSurvey *survey, gboolean full)
+static void append_about(GString *out, const SmewSurvey *survey, Detail detail)
 {
     const SmewTable *table = survey->table;
-    const char *description = smew_json_text(survey->facts, "description");
-    if (description != NULL && *description != '\0') {
-        g_autofree char *shown =
-            smew_text_shorten(description, full ? TITLE_BYTES : BRIEF_TITLE_BYTES);
-        g_autoptr(GString) line = g_string_new(shown);
-        g_string_replace(line, "\n", " | ", 0);
-        append_remark(g_string_append(out, "-- "), line->str);
-        g_string_append_c(out, '\n');
-    }
+    gboolean full = detail == DETAIL_FULL;
+    if (detail >= DETAIL_TITLES)
+        append_description(out, survey, full);
     if (table->members != NULL && table->members->len > 0) {
         g_autofree char *names = smew_text_list(table->members, MEMBERS_NAMED);
         g_string_append_printf(out, "-- %u files, each also a table: ", table->files->len);
@@ -126,7 +138,7 @@ static char *write_table(const SmewSurvey *survey, Detail detail, size_t max_col
         return g_string_free(g_string_append(out, " cannot be read\n"), FALSE);
     }
     gboolean full = detail == DETAIL_FULL;
-    append_about(out, survey, full);
+    append_about(out, survey, detail);
     g_string_append_printf(out, "CREATE TABLE %s (", name);
     if (full)
         append_size(out, survey);
@@ -189,13 +201,18 @@ static void append_wide_table(GString *out, const SmewSurvey *survey, gint64 roo
     do {
         g_free(text);
         count = count * 9 / 10;
-        text = write_table(survey, DETAIL_TYPES, count);
+        text = write_table(survey, DETAIL_TITLES, count);
     } while (count > 0 && text_bytes(text) > room);
     g_string_append(out, text);
     smew_notes_add(notes, "schema_cut",
                    "Only the first %zu columns fit. For the rest, query: SELECT column_name, "
                    "column_type FROM (DESCRIBE \"%s\") OFFSET %zu",
                    count, survey->table->name, count);
+}
+
+static guint count_of(const GPtrArray *tables)
+{
+    return tables ? tables->len : 0;
 }
 
 typedef struct {
@@ -248,7 +265,7 @@ static void enrich(GArray *entries, Detail detail, gint64 spare)
 static char *write_names(const GPtrArray *surveys, guint first, const GPtrArray *later, gint64 room)
 {
     GString *out = g_string_new(NULL);
-    guint count = surveys->len + later->len;
+    guint count = surveys->len + count_of(later);
     for (guint i = first; i < count; i++) {
         const SmewTable *table = i < surveys->len ? ((SmewSurvey *)surveys->pdata[i])->table
                                                   : later->pdata[i - surveys->len];
@@ -264,20 +281,20 @@ static char *write_names(const GPtrArray *surveys, guint first, const GPtrArray 
 
 /* With `shown`, tables are left for a later page before any loses its types. */
 static void append_tables(GString *out, const GPtrArray *surveys, const GPtrArray *later,
-                          gint64 room, guint *shown, json_object *notes)
+                          gint64 room, gint64 slack, guint *shown, json_object *notes)
 {
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_array_set_clear_func(entries, clear_entry);
     Detail detail = DETAIL_FULL, least = shown || surveys->len == 1 ? DETAIL_TYPES : DETAIL_COLUMNS;
-    /* A first look at many tables leaves its reader room for the work. */
-    gint64 modest =
-        shown && surveys->len > MANY_TABLES && room < G_MAXINT64 ? room / MODEST_SHARE : room;
-    gint64 used = write_first(entries, surveys, detail, modest);
-    while (entries->len < surveys->len && detail > least)
-        used = write_first(entries, surveys, --detail, room);
-    gboolean is_whole = entries->len == surveys->len && later->len == 0;
-    if (!is_whole && surveys->len + later->len > 1) {
+    gint64 modest = room - slack, used = write_first(entries, surveys, detail, modest);
+    while (entries->len < surveys->len && detail > least) {
+        detail--;
+        used = write_first(entries, surveys, detail, detail == DETAIL_TITLES ? modest : room);
+    }
+    gboolean is_whole = entries->len == surveys->len && count_of(later) == 0;
+    if (!is_whole && surveys->len + count_of(later) > 1) {
         g_autofree char *all = write_names(surveys, entries->len / 2, later, room / NAMES_SHARE);
+        detail = shown ? DETAIL_TITLES : detail;
         used = write_first(entries, surveys, detail, room - text_bytes(all));
     }
     if (is_whole && detail < DETAIL_FULL)
@@ -289,9 +306,10 @@ static void append_tables(GString *out, const GPtrArray *surveys, const GPtrArra
     if (count == 0 && surveys->len > 0)
         append_wide_table(out, surveys->pdata[count++], room / (surveys->len > 1 ? 2 : 1), notes);
     else if (detail < DETAIL_FULL)
-        smew_notes_add(notes, "schema_cut", "To fit, some tables lack their %s.%s",
-                       detail == DETAIL_TYPES ? "values and date ranges" : "types",
-                       surveys->len > 1 ? " data_schema with a source describes one in full." : "");
+        smew_notes_add(
+            notes, "schema_cut", "To fit, some tables lack their %s.%s",
+            (const char *[]){"types", "titles and values", "values and date ranges"}[detail],
+            surveys->len > 1 ? " data_schema with a source describes one in full." : "");
     g_autofree char *names =
         write_names(surveys, count, later, MIN(room - used, room / NAMES_SHARE));
     g_string_append(out, names);
@@ -300,21 +318,19 @@ static void append_tables(GString *out, const GPtrArray *surveys, const GPtrArra
 }
 
 char *smew_ddl_write_page(const GPtrArray *surveys, const GPtrArray *later, const char *definitions,
-                          gint64 max_bytes, guint *shown, json_object *notes)
+                          gint64 max_bytes, gint64 slack, guint *shown, json_object *notes)
 {
     GString *out = g_string_new(NULL);
     append_definitions(out, definitions, max_bytes / 2, notes);
-    append_tables(out, surveys, later,
-                  max_bytes > 0 ? max_bytes - text_bytes(out->str) - NAMES_FRAME_BYTES : G_MAXINT64,
-                  shown, notes);
+    gint64 room = max_bytes > 0 ? max_bytes - text_bytes(out->str) - NAMES_FRAME_BYTES : G_MAXINT64;
+    append_tables(out, surveys, later, room, slack, shown, notes);
     return g_string_free(out, FALSE);
 }
 
 char *smew_ddl_write(const GPtrArray *surveys, const char *definitions, gint64 max_bytes,
                      json_object *notes)
 {
-    g_autoptr(GPtrArray) none = g_ptr_array_new();
-    return smew_ddl_write_page(surveys, none, definitions, max_bytes, NULL, notes);
+    return smew_ddl_write_page(surveys, NULL, definitions, max_bytes, 0, NULL, notes);
 }
 
 char *smew_schema_ddl(SmewTables *tables, gint64 max_bytes, json_object *notes, GError **error)
@@ -325,5 +341,6 @@ char *smew_schema_ddl(SmewTables *tables, gint64 max_bytes, json_object *notes, 
         return NULL;
     smew_keys_find(surveys, notes);
     smew_survey_set_notes(tables, surveys, notes);
+    smew_tables_note_missing(tables, notes);
     return smew_ddl_write(surveys, smew_tables_definitions(tables), max_bytes, notes);
 }

@@ -9,6 +9,7 @@ char *smew_ddl_write(const GPtrArray *surveys, const char *definitions, gint64 m
                      json_object *notes);
 
 /* The same for a reader who can ask for more: the first `*shown` have their columns and types. The
- * others are only named, as are those of `later` (SmewTable). */
+ * others are only named, as are those of `later` (SmewTable; may be NULL). `slack` bytes of the
+ * limit are used for nothing but columns and types. */
 char *smew_ddl_write_page(const GPtrArray *surveys, const GPtrArray *later, const char *definitions,
-                          gint64 max_bytes, guint *shown, json_object *notes);
+                          gint64 max_bytes, gint64 slack, guint *shown, json_object *notes);

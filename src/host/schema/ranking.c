@@ -1,9 +1,6 @@
 #include "host/schema/ranking.h"
 
-#include "base/text.h"
 #include <sys/stat.h>
-
-enum { MOST_KIN = 50, SHORTEST_STEM = 3, ENDING_BYTES = 2 };
 
 typedef struct {
     SmewTable *table;
@@ -36,35 +33,5 @@ GPtrArray *smew_rank_by_size(SmewTables *tables)
     GPtrArray *ranked = g_ptr_array_new();
     for (guint i = 0; i < sized->len; i++)
         g_ptr_array_add(ranked, g_array_index(sized, Sized, i).table);
-    return ranked;
-}
-
-/* Without its ending, which a plural changes. */
-static gboolean is_named_in(const SmewTable *table, const char *columns)
-{
-    g_autofree char *stem = smew_text_identifier(table->part ? table->part : table->name);
-    size_t length = strlen(stem);
-    stem[MIN(length, MAX(SHORTEST_STEM + ENDING_BYTES, length) - ENDING_BYTES)] = '\0';
-    return strstr(columns, stem) != NULL;
-}
-
-GPtrArray *smew_rank_by_kinship(SmewTables *tables, const SmewTable *table, json_object *columns)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    SMEW_JSON_EACH (column, columns) {
-        g_autofree char *name = smew_text_identifier(smew_json_text(column, "name"));
-        g_string_append_printf(names, "%s ", name);
-    }
-    const GPtrArray *listed = smew_tables_list(tables);
-    GPtrArray *ranked = g_ptr_array_new();
-    g_ptr_array_add(ranked, (gpointer)table);
-    for (int is_named = 1; is_named >= 0 && listed->len > 1; is_named--) {
-        for (guint i = 0; i < listed->len && ranked->len < MOST_KIN; i++) {
-            SmewTable *other = listed->pdata[i];
-            if (other != table && other->view_sql == NULL &&
-                is_named_in(other, names->str) == is_named)
-                g_ptr_array_add(ranked, other);
-        }
-    }
     return ranked;
 }

@@ -196,6 +196,7 @@ json_object *smew_search(SmewTables *tables, const char *text, json_object *note
     if (surveys == NULL)
         return NULL;
     smew_survey_set_notes(tables, surveys, notes);
+    smew_tables_note_missing(tables, notes);
     search_lines(&search, "_smew/definitions.md", smew_tables_definitions(tables));
     for (guint i = 0; i < surveys->len; i++)
         search_table(&search, surveys->pdata[i]);

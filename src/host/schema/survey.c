@@ -2,7 +2,6 @@
 
 #include "base/notes.h"
 #include "host/cache/memo.h"
-#include "host/catalog/walk.h"
 #include "host/schema/batches.h"
 #include "host/schema/schema.h"
 #include "protocol/checks.h"
@@ -156,8 +155,6 @@ void smew_survey_set_notes(SmewTables *tables, const GPtrArray *surveys, json_ob
 {
     smew_notes_merge(notes, smew_tables_notes(tables));
     note_unread_knowledge(tables, notes);
-    if (surveys->len == smew_tables_list(tables)->len)
-        smew_tables_note_missing(tables, notes);
     for (guint i = 0; i < surveys->len; i++) {
         const SmewSurvey *survey = surveys->pdata[i];
         if (smew_json_get(survey->facts, "row_count") == NULL)

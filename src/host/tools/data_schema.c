@@ -4,7 +4,7 @@
 #include "host/schema/ranking.h"
 
 /* FRAME_BYTES covers the reply's own keys and the notes that say what was cut. */
-enum { FRAME_BYTES = 640, ROWS_AMONG_MANY = 3, TABLES_A_PAGE = 150, SAMPLED_TABLES = 20 };
+enum { FRAME_BYTES = 640, ROWS_AMONG_MANY = 3, TABLES_A_PAGE = 150, FEW_TABLES = 12 };
 
 typedef enum { ENTRY_NAME, ENTRY_COLUMNS, ENTRY_SAMPLE } Entry;
 
@@ -64,18 +64,20 @@ static void fill(json_object *reply, GPtrArray *surveys, const GPtrArray *later,
                        surveys->len > 1 ? MIN(budget / 6, SMEW_QUERY_INFO_BYTES) : budget / 3);
     gint64 room = budget ? MAX(2, budget - smew_json_size(notes) - FRAME_BYTES) : G_MAXINT64;
     g_autoptr(json_object) names = describe_all(surveys, ENTRY_NAME, room / 3);
+    /* A first look at many tables leaves its reader room for the work. */
+    gint64 slack = surveys->len > FEW_TABLES ? MAX(0, budget / 2 - FRAME_BYTES / 4) : 0;
     guint shown = 0;
-    g_autofree char *ddl =
-        smew_ddl_write_page(surveys, later, definitions,
-                            budget ? MAX(1, room - smew_json_size(names)) : 0, &shown, notes);
+    g_autofree char *ddl = smew_ddl_write_page(surveys, later, definitions,
+                                               budget ? MAX(1, room - smew_json_size(names)) : 0,
+                                               slack, &shown, notes);
     smew_json_set_text(reply, "ddl", ddl);
     room -= smew_json_size(smew_json_get(reply, "ddl"));
     g_ptr_array_set_size(surveys, (int)shown);
     g_ptr_array_sort(surveys, by_name);
 
-    for (Entry entry = ENTRY_SAMPLE; entry > ENTRY_NAME && (budget == 0 || shown <= SAMPLED_TABLES);
-         entry--) {
-        json_object *tables = smew_json_set(reply, "tables", describe_all(surveys, entry, room));
+    for (Entry entry = ENTRY_SAMPLE; entry > ENTRY_NAME; entry--) {
+        json_object *tables =
+            smew_json_set(reply, "tables", describe_all(surveys, entry, room - slack));
         if (smew_json_length(tables) < surveys->len)
             continue;
         if (entry < ENTRY_SAMPLE)
@@ -94,16 +96,22 @@ static GPtrArray *slice(const GPtrArray *items, gint64 start, gint64 count)
     return part;
 }
 
+/* `later` is NULL for a reply about one table. */
 static json_object *reply_about(SmewCall *call, SmewTables *tables, GPtrArray *surveys,
                                 GPtrArray *shown, const GPtrArray *later, const char *definitions)
 {
     json_object *reply = json_object_new_object(), *notes = smew_notes_of(reply);
     smew_survey_set_notes(tables, shown, notes);
+    if (later != NULL)
+        smew_tables_note_missing(tables, notes);
     smew_keys_find(surveys, notes);
-    for (guint i = 0; i < shown->len; i++)
-        smew_survey_notes(shown->pdata[i], notes);
+    g_autoptr(json_object) readings = json_object_new_array();
+    /* Among many, how each was read is left for the answers that it bears on. */
+    for (guint i = 0; i < shown->len && (shown->len <= FEW_TABLES || call->for_person); i++)
+        smew_survey_notes(shown->pdata[i], readings);
     if (shown->len > 1 && !call->for_person)
-        smew_notes_group(notes);
+        smew_notes_group(readings);
+    smew_notes_merge(notes, readings);
     fill(reply, shown, later, definitions, smew_call_budget(call));
     return reply;
 }
@@ -111,7 +119,7 @@ static json_object *reply_about(SmewCall *call, SmewTables *tables, GPtrArray *s
 static json_object *describe_one(SmewCall *call, SmewTables *tables, SmewTable *table,
                                  GError **error)
 {
-    g_autoptr(GPtrArray) alone = g_ptr_array_new(), none = g_ptr_array_new();
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, table);
     g_autoptr(GPtrArray) own = smew_survey_tables(tables, alone, error);
     SmewSurvey *survey = own ? own->pdata[0] : NULL;
@@ -120,10 +128,12 @@ static json_object *describe_one(SmewCall *call, SmewTables *tables, SmewTable *
     if (survey == NULL || survey->facts == NULL)
         return NULL;
     /* Its references take the keys of others. */
-    g_autoptr(GPtrArray) kin = smew_rank_by_kinship(tables, table, smew_survey_columns(survey));
+    g_autoptr(GPtrArray) kin = smew_tables_related(tables, table, smew_survey_columns(survey));
+    g_ptr_array_remove(kin, table);
+    g_ptr_array_insert(kin, 0, table);
     g_autoptr(GPtrArray) surveys = smew_survey_tables(tables, kin, error);
     g_autoptr(GPtrArray) shown = surveys ? slice(surveys, 0, 1) : NULL;
-    return shown ? reply_about(call, tables, surveys, shown, none, smew_tables_definitions(tables))
+    return shown ? reply_about(call, tables, surveys, shown, NULL, smew_tables_definitions(tables))
                  : NULL;
 }
 

@@ -46,7 +46,6 @@ static void fit(json_object *reply, gint64 budget)
     json_object *sources = smew_json_get(reply, "sources"), *notes = smew_notes_of(reply);
     json_object *references = smew_json_get(reply, "references");
     size_t join_count = smew_json_length(references);
-    smew_notes_group(notes);
     if (smew_json_size(reply) > budget - CUT_NOTE_BYTES)
         shorten_paths(sources, notes);
     smew_fit_lists(reply, (json_object *[]){sources, references, NULL}, budget - CUT_NOTE_BYTES, 0);
@@ -74,6 +73,7 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
     json_object *sources = smew_json_set(reply, "sources", json_object_new_array());
     json_object *references = smew_json_set(reply, "references", json_object_new_array());
     smew_survey_set_notes(tables, surveys, notes);
+    smew_tables_note_missing(tables, notes);
     smew_keys_find(surveys, notes);
     for (guint i = 0; i < surveys->len; i++) {
         smew_json_push(sources, smew_survey_source(surveys->pdata[i]));

@@ -42,6 +42,7 @@ const SmewCommand smew_command_mcp = {
                "With a bad PATH it still starts, and its replies say what is wrong.",
     .example = "smew mcp ~/exports",
     .sources = SMEW_SOURCES_REMEMBERED,
+    .reads_input = TRUE,
     .long_lived = TRUE,
     .run = run_mcp,
 };

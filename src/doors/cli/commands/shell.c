@@ -157,6 +157,7 @@ const SmewCommand smew_command_shell = {
                "it is run as a script, up to the first failure.",
     .example = "smew shell ~/exports",
     .flags = (const SmewFlag[]){SMEW_FORMAT_FLAG, SMEW_PARAM_FLAG, {0}},
+    .reads_input = TRUE,
     .long_lived = TRUE,
     .run = run_shell,
 };
