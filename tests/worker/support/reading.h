@@ -74,6 +74,14 @@ static inline gboolean reading_load(Reading *reading)
     return smew_reader_for(reading->input.kind, NULL)->load(&reading->load, &reading->error);
 }
 
+/* What the reader of CSV lists for `text`, or NULL. Owned. */
+static inline json_object *reading_inspect(const char *text)
+{
+    g_autoptr(Reading) reading = reading_new(NULL);
+    reading_add(reading, text, strlen(text));
+    return smew_reader_for("csv", NULL)->inspect(&reading->input, reading->load.db, NULL);
+}
+
 /* "columns = rows" of a query, or "error/code: message". Owned. */
 static inline char *reading_select(Reading *reading, const char *sql)
 {

@@ -88,7 +88,8 @@ static guint find_main(const GArray *tables)
         gboolean is_larger =
             (gint64)table->rows * table->width >= 2 * (gint64)best->rows * best->width;
         gboolean is_wider = table->width > best->width && table->rows >= best->rows;
-        if (table->has_header ? is_larger || is_wider || !best->has_header : is_larger && is_wider)
+        if (!table->is_block && (table->has_header ? is_larger || is_wider || !best->has_header
+                                                   : is_larger && is_wider))
             best = table;
     }
     return (guint)(best - all);

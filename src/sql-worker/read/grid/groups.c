@@ -59,6 +59,9 @@ static Sign sign_of(const SmewLedger *ledger, int index, const guint8 *closed)
     gboolean is_caption = words.at < words.end && words.end[-1] == ':';
     if (line->before_header || closed[member - ledger->lines] || is_caption)
         return SURE_SIGN;
+    /* Further right, it is the rest of a cell of the row above. */
+    if (line->shape.first > member->shape.first && !line->shape.starts_as_misfit)
+        return NO_SIGN;
     if (line->shape.filled > 1)
         return line->shape.starts_as_misfit ? WEAK_SIGN : NO_SIGN;
     if (line->shape.starts_as_misfit && line->shape.gaps > 1)
@@ -87,6 +90,7 @@ static gboolean is_regular_pattern(const SmewLedger *ledger)
         const SmewLine *line = &ledger->lines[i];
         gboolean is_bare = smew_line_is_bare(line);
         if (is_bare && (line->shape.gaps < 2 || line->shape.words != 1 || line->shape.filled != 1 ||
+                        line->shape.first != ledger->lines->shape.first ||
                         first_member(ledger, i) != line + 1))
             return FALSE;
         headings += is_bare;
@@ -140,6 +144,7 @@ static void mark_headings(SmewLedger *ledger)
             continue;
         /* Under a heading that is closed or indents its rows, a bare row is an empty record. */
         gboolean is_like = line->shape.filled == 1 && line->shape.depth <= deepest &&
+                           line->shape.first <= first_member(ledger, i)->shape.first &&
                            (i == 0 || sure < signed_ones || line[-1].role != SMEW_ROLE_RECORD) &&
                            (line->shape.words > 0 || i == 0);
         if (signs[i] == SURE_SIGN || (all && (signs[i] != NO_SIGN || is_like)) ||

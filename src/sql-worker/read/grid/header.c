@@ -89,8 +89,10 @@ gboolean smew_header_is_remark(const SmewHeadRow *row)
 /* Whether it is a sentence that a comma cut in two, above rows that have no such spaces. */
 static gboolean is_prose(const SmewHeadRow *row, const SmewHeadRow *later)
 {
-    return smew_head_sense(row, 1) != SMEW_SENSE_BLANK && row->cells[1].kind == SMEW_CELL_TEXT &&
-           row->cells[1].text[0] == ' ' && later->cells[later->end - 1].kind == SMEW_CELL_TEXT &&
+    const SmewCell *cell = &row->cells[row->end > later->end ? row->end - 1 : MIN(1, row->end - 1)];
+    return cell > row->cells && row->senses[cell - row->cells] != SMEW_SENSE_BLANK &&
+           cell->kind == SMEW_CELL_TEXT && cell->text[0] == ' ' &&
+           later->cells[later->end - 1].kind == SMEW_CELL_TEXT &&
            later->cells[later->end - 1].text[0] != ' ';
 }
 
@@ -125,7 +127,9 @@ static gboolean displaces(const SmewHead *head, int upper, int lower)
     int widest = 0, above = lower - upper - 1, below = head->count - lower - 1;
     gboolean gap = FALSE, remarks = TRUE;
     for (const SmewHeadRow *between = old; between < row; between++) {
-        widest = MAX(widest, smew_header_is_remark(between) ? 1 : between->filled);
+        gboolean is_cut_up = is_prose(between, row) && between->end > row->end && below > 0 &&
+                             row[1].end <= row->end;
+        widest = MAX(widest, smew_header_is_remark(between) || is_cut_up ? 1 : between->filled);
         remarks &= smew_header_is_remark(between) || is_prose(between, row);
         gap |= between[1].after_gap;
     }
@@ -167,7 +171,9 @@ static int pass_titles(const SmewHead *head, int index)
         return index;
     const SmewHeadRow *title = &head->rows[index], *row = &head->rows[next];
     gboolean narrow = row->filled > 2 || title->count < row->count || row->after_gap;
-    return narrow && title->values == 0 && fuller_rows(head, next, 1) > 0 ? next : index;
+    gboolean is_header = row->filled > 2 && row->values == 0 && row[1].filled > 1;
+    return narrow && title->values == 0 && (is_header || fuller_rows(head, next, 1) > 0) ? next
+                                                                                         : index;
 }
 
 /* Whether some label of the row is merged across a part of `lower`, but not all of it. */
@@ -202,9 +208,18 @@ static gboolean names_groups(const SmewHead *head, const SmewHeadRow *row,
                              const SmewHeadRow *lowest, const GArray *merges)
 {
     const SmewHeadRow *lower = row + 1;
+    /* The names of the first columns, which the rows below it lack. */
+    gboolean names_keys =
+        row->first < MIN(lower->first, lowest->first) && row->filled > 2 && row->values == 0 &&
+        lowest + 1 < head->rows + head->count && lowest[1].first == row->first &&
+        row->end >= lower->end - 1 && !smew_header_is_remark(row) &&
+        (!lower->after_gap || smew_head_sense(row, lower->first - 1) != SMEW_SENSE_BLANK);
+    if (names_keys && lower->first > row->first + 1)
+        return TRUE;
     if (lower->after_gap || smew_header_is_remark(row) || is_prose(row, lower) ||
         (row->filled == 1 && row->first <= MIN(lower->first, lowest->first)) ||
-        row->end > MAX(lower->end, lowest->end) + 1)
+        row->end > MAX(MAX(lower->end, lowest->end) + 1,
+                       smew_header_repeats_a_name(lowest) ? lowest->count : 0))
         return FALSE;
     if (has_merged_group(row, lower, merges))
         return !is_scattered(row, lower, merges);
@@ -233,7 +248,10 @@ static gboolean names_groups(const SmewHead *head, const SmewHeadRow *row,
 static gboolean continues(const SmewHead *head, int index, const GArray *merges)
 {
     const SmewHeadRow *row = &head->rows[index], *upper = row - 1;
-    if (index + 1 >= head->count || row->after_gap || !smew_header_is_labels(head, index))
+    if (index + 1 >= head->count ||
+        (row->after_gap &&
+         (row->filled == 1 || row->first <= upper->first + 1 || row[1].first != upper->first)) ||
+        !smew_header_is_labels(head, index))
         return FALSE;
     if (has_merged_group(upper, row, merges))
         return row->values > 0 || contrast(head, index) > 0 || row->first > upper->first;

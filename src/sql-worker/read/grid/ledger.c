@@ -4,7 +4,7 @@
 #include "sandbox/job.h"
 #include <math.h>
 
-enum { DETAILED_ROWS = 20000, MOST_DECIMALS = 4, KEPT_BYTES = 600 };
+enum { DETAILED_ROWS = 20000, MOST_DECIMALS = 4, FINEST_GRAINS = 10000, KEPT_BYTES = 600 };
 
 void smew_ledger_init(SmewLedger *ledger, SmewSection *section)
 {
@@ -55,6 +55,17 @@ static void add_figures(SmewFigure *sums, const SmewFigure *figures, int width)
     }
 }
 
+static void refine_grains(SmewLedger *ledger, const SmewFigure *figures)
+{
+    for (int i = 0; i < ledger->width; i++) {
+        double scaled = round(fabs(figures[i].sum) * FINEST_GRAINS);
+        guint64 a = (guint64)ledger->grains[i], b = scaled < 1e18 ? (guint64)scaled : 1;
+        for (guint64 rest; b != 0; a = b, b = rest)
+            rest = a % b;
+        ledger->grains[i] = (double)a;
+    }
+}
+
 SmewLine *smew_ledger_add(SmewLedger *ledger, const SmewLine *line, const SmewFigure *figures)
 {
     if (ledger->count == ledger->capacity) {
@@ -65,6 +76,7 @@ SmewLine *smew_ledger_add(SmewLedger *ledger, const SmewLine *line, const SmewFi
     }
     memcpy(ledger->figures + (size_t)ledger->count * ledger->width, figures,
            ledger->width * sizeof *figures);
+    refine_grains(ledger, figures);
     ledger->lines[ledger->count] = *line;
     return &ledger->lines[ledger->count++];
 }
@@ -122,12 +134,13 @@ static gboolean is_rounded_sum(SmewFigure figure, SmewFigure sum)
     return is_sum(figure, sum) || (!is_exact && fabs(figure.sum - sum.sum) <= slack);
 }
 
-/* 2500 says as little as 25 does. */
-static double bits_of(SmewFigure figure, int *zeros)
+/* 2500 says as little as 25 does, and among multiples of 19.99, 59.97 as little as 3. */
+static double bits_of(SmewFigure figure, double grain, int *zeros)
 {
     double digits = round(fabs(figure.sum) / (figure.unit ? figure.unit : 1));
     for (; digits >= 10 && digits < 1e18 && fmod(digits, 10) == 0; ++*zeros)
         digits /= 10;
+    digits = MIN(digits, fabs(figure.sum) * FINEST_GRAINS / MAX(grain, 1));
     return log2(MAX(digits, 1));
 }
 
@@ -136,9 +149,10 @@ typedef struct {
     double share, bits;
 } Witness;
 
-static void add_witness(SmewProof *proof, Witness *witnesses, SmewFigure figure, SmewFigure sum)
+static void add_witness(SmewProof *proof, Witness *witnesses, SmewFigure figure, SmewFigure sum,
+                        double grain)
 {
-    Witness witness = {sum.highest / sum.sum, bits_of(figure, &proof->zeros)};
+    Witness witness = {sum.highest / sum.sum, bits_of(figure, grain, &proof->zeros)};
     for (Witness *other = witnesses; other < witnesses + proof->apart; other++) {
         if (fabs(other->share - witness.share) > fabs(witness.share) * 1e-3)
             continue;
@@ -164,7 +178,7 @@ SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *
         proof.sums += exact;
         proof.rounded += rounded;
         if (exact)
-            add_witness(&proof, witnesses, figure, sum);
+            add_witness(&proof, witnesses, figure, sum, ledger->grains[i]);
         proof.near += fabs(value - sum.sum) <= fabs(sum.sum) / 100;
         proof.means += !exact && fabs(value - mean) <= MAX(figure.unit / 2, fabs(mean) * 1e-3);
         proof.within += !rounded && value >= sum.lowest && value <= sum.highest;

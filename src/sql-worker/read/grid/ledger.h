@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
     SmewSection *section;
     size_t columns[SMEW_LEDGER_COLUMNS]; /* the section's, for each figure */
+    double grains[SMEW_LEDGER_COLUMNS];  /* what each one's numbers are multiples of, scaled */
     int width;                           /* how many of them */
     SmewLine *lines;
     int count, capacity;

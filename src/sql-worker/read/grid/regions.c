@@ -4,7 +4,13 @@
 #include "sql-worker/read/grid/header.h"
 #include "sql-worker/read/grid/labels.h"
 
-enum { MOST_CUTS_DEEP = 40, MOST_TABLES = 1000, FEW_PAIRS = 20, CAPTION_BYTES = 60 };
+enum {
+    MOST_CUTS_DEEP = 40,
+    MOST_TABLES = 1000,
+    MOST_BLOCKS = 30,
+    FEW_PAIRS = 20,
+    CAPTION_BYTES = 60
+};
 
 static void clear_piece(SmewPiece *piece)
 {
@@ -66,7 +72,9 @@ static Makeup makeup_of(const SmewPiece *piece)
 /* Captions with their values, such as an account's number and owner, are no table. */
 static gboolean is_table(const SmewPiece *piece, Makeup makeup)
 {
-    if (piece->declared->len > 0 || piece->head.is_cut || makeup.rows > FEW_PAIRS)
+    if (piece->declared->len > 0 || piece->head.is_cut ||
+        (makeup.rows > FEW_PAIRS &&
+         (makeup.remarks * 2 <= makeup.rows || makeup.rows > 5 * FEW_PAIRS)))
         return TRUE;
     if (makeup.rows < 2)
         return FALSE;
@@ -80,7 +88,7 @@ static gboolean is_table(const SmewPiece *piece, Makeup makeup)
     if (makeup.values == 0)
         return makeup.rows > 2 || makeup.first > 0;
     return smew_header_is_labels(&piece->head, makeup.first) &&
-           makeup.values - (top->values > 0) == makeup.rows - 1 &&
+           (makeup.values - (top->values > 0)) * 2 > makeup.rows - 1 &&
            (makeup.rows > 2 || makeup.numbers > 0);
 }
 
@@ -108,6 +116,42 @@ static char *find_caption(const SmewPiece *piece, int header, gboolean is_topmos
         return NULL;
     g_autofree char *text = smew_head_text(chosen);
     return strlen(text) > CAPTION_BYTES ? NULL : g_steal_pointer(&text);
+}
+
+static SmewPiece cut_between(const SmewPiece *piece, const GArray *starts, guint index)
+{
+    const SmewHead *head = &piece->head;
+    int first = index > 0 ? g_array_index(starts, int, index - 1) : 0;
+    int end = index < starts->len ? g_array_index(starts, int, index) : head->count;
+    SmewArea area = piece->area;
+    area.first_row = index > 0 ? head->rows[first].number : area.first_row;
+    area.last_row = index < starts->len ? head->rows[end].number - 1 : area.last_row;
+    return cut_piece(piece, first, end, area);
+}
+
+/* Titled blocks under the same header are one table. Each is one by itself too, as a series' files
+ * are. */
+static void add_blocks(SmewRegions *regions, const SmewPiece *piece)
+{
+    if (piece->declared->len > 0 || piece->head.is_cut)
+        return;
+    g_autoptr(GArray) starts = smew_piece_find_stacked(piece, TRUE);
+    g_autoptr(GHashTable) captions = smew_names_new();
+    guint before = regions->tables->len;
+    for (guint i = 0; i <= starts->len && starts->len > 0 && starts->len < MOST_BLOCKS; i++) {
+        g_auto(SmewPiece) block = cut_between(piece, starts, i);
+        Makeup makeup = makeup_of(&block);
+        int titles = 0;
+        SmewRegion region = {block.area,
+                             .caption = find_caption(&block, makeup.first, i == 0, &titles),
+                             .has_header = TRUE, .is_block = TRUE};
+        g_array_append_val(regions->tables, region);
+        /* The pages of a printed report all have one title. */
+        if (region.caption != NULL && !g_hash_table_add(captions, g_strdup(region.caption))) {
+            g_array_set_size(regions->tables, before);
+            return;
+        }
+    }
 }
 
 static void add_leaf(SmewRegions *regions, const SmewPiece *piece)
@@ -141,6 +185,7 @@ static void add_leaf(SmewRegions *regions, const SmewPiece *piece)
                   : own_titles > 0 ? own_titles
                                    : MAX(makeup.first - 1, 0));
     g_array_append_val(regions->tables, region);
+    add_blocks(regions, piece);
 }
 
 static void split(SmewRegions *regions, const SmewPiece *piece, gboolean by_rows, int depth);
@@ -159,16 +204,10 @@ static gboolean split_beside(SmewRegions *regions, const SmewPiece *piece, int d
 
 static gboolean split_stacked(SmewRegions *regions, const SmewPiece *piece, int depth)
 {
-    g_autoptr(GArray) starts = smew_piece_find_stacked(piece);
+    g_autoptr(GArray) starts = smew_piece_find_stacked(piece, FALSE);
     g_array_set_size(starts, MIN(starts->len, MOST_TABLES));
-    const SmewHead *head = &piece->head;
     for (guint i = 0; i <= starts->len && starts->len > 0; i++) {
-        int first = i > 0 ? g_array_index(starts, int, i - 1) : 0;
-        int end = i < starts->len ? g_array_index(starts, int, i) : head->count;
-        SmewArea area = piece->area;
-        area.first_row = i > 0 ? head->rows[first].number : area.first_row;
-        area.last_row = i < starts->len ? head->rows[end].number - 1 : area.last_row;
-        g_auto(SmewPiece) part = cut_piece(piece, first, end, area);
+        g_auto(SmewPiece) part = cut_between(piece, starts, i);
         split(regions, &part, FALSE, depth + 1);
     }
     return starts->len > 0;

@@ -16,6 +16,7 @@ typedef struct {
     gint64 top_row;                    /* its first of several cells */
     int rows, width;
     gboolean has_header;
+    gboolean is_block; /* its rows are in another table too, with those of the same header */
 } SmewRegion;
 
 typedef struct {
@@ -40,8 +41,9 @@ typedef struct {
 /* The declared table that holds a cell of the row, or NULL. */
 const SmewDeclaredTable *smew_piece_declared_at(const SmewPiece *piece, const SmewHeadRow *row);
 
-/* The index of the row at which each table after the first starts, with its titles; of int. */
-GArray *smew_piece_find_stacked(const SmewPiece *piece);
+/* The index of the row at which each table after the first starts, with its titles; of int. With
+ * `at_repeats`, each block that has a title and the same header again. */
+GArray *smew_piece_find_stacked(const SmewPiece *piece, gboolean at_repeats);
 
 /* The first column of a table that stands beside another, or 0. */
 size_t smew_piece_find_beside(const SmewPiece *piece);

@@ -13,6 +13,7 @@ typedef struct {
     int first; /* the current table's first row of several cells */
     int body;  /* its first row with values; or -1 */
     int rows;  /* how many rows of several cells it has so far */
+    gboolean at_repeats;
 } Stack;
 
 /* Some rows of several cells, which are taken as records. */
@@ -156,7 +157,9 @@ static gboolean opens_with_header(const Stack *stack, int index)
     const SmewHead *head = stack->head;
     const SmewHeadRow *row = &head->rows[index];
     int end = index + 1;
-    while (end < MIN(head->count, index + MOST_HEADER_ROWS) && !head->rows[end].after_gap &&
+    while (end < MIN(head->count, index + MOST_HEADER_ROWS) &&
+           (!head->rows[end].after_gap ||
+            (head->rows[end].first > row->first && head->rows[end].filled > 1)) &&
            smew_header_is_labels(head, end))
         end++;
     if (repeats_header(stack, index) ||
@@ -184,6 +187,7 @@ static gboolean opens_with_header(const Stack *stack, int index)
         return named * 3 >= below.fullest * 2 || contrast == valued;
     /* Over rows like the last ones, it may be a heading, or a record with words for figures. */
     return contrast == valued && named + 1 >= below.fullest &&
+           (row->values != 1 || has_title(head, index)) &&
            (end > index + 1 || !smew_header_repeats_a_name(row)) && !occurs_in(&above, row);
 }
 
@@ -237,6 +241,10 @@ static gboolean opens_table(const Stack *stack, int index)
     if (last != NULL && (row->after_gap || last->total_rows > 0) &&
         smew_label_of(smew_head_lead(row)) < SMEW_LABEL_PHRASE && row->values < row->filled)
         return TRUE;
+    if (stack->at_repeats)
+        return stack->rows > 1 && has_title(stack->head, index) &&
+               (row->after_gap || row[-1].after_gap || row[-2].after_gap) &&
+               repeats_header(stack, index);
     if (stack->rows < 2 || (row->values > 0 && !is_apart(stack->head, index)))
         return FALSE;
     /* Among names and their values, a lone word is a name that has none. */
@@ -274,7 +282,7 @@ static int first_title(const Stack *stack, int index)
     return first;
 }
 
-GArray *smew_piece_find_stacked(const SmewPiece *piece)
+GArray *smew_piece_find_stacked(const SmewPiece *piece, gboolean at_repeats)
 {
     GArray *starts = g_array_new(FALSE, FALSE, sizeof(int));
     Stack stack = {piece, &piece->head, .first = -1, .body = -1};
@@ -288,7 +296,7 @@ GArray *smew_piece_find_stacked(const SmewPiece *piece)
             stack.first = -1;
         }
         if (stack.first < 0)
-            stack = (Stack){piece, &piece->head, .first = i, .body = -1};
+            stack = (Stack){piece, &piece->head, .first = i, .body = -1, .at_repeats = at_repeats};
         stack.rows++;
         if (stack.body < 0 && !smew_header_is_labels(&piece->head, i))
             stack.body = i;

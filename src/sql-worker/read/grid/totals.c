@@ -291,12 +291,11 @@ static Pass run_pass(SmewLedger *ledger, const SmewRole *roles, gboolean tries_u
 }
 
 /* With no other sign, one sum may be a figure in its own right, as a closing balance is; and true
- * subtotals go on through the table. */
+ * subtotals go on to the end of the table. */
 static gboolean trials_hold(const Pass *pass)
 {
     return pass->bits >= SURE &&
-           (pass->signed_trials > 0 ||
-            (pass->trials > 1 && pass->group.records * 2 <= pass->all.records)) &&
+           (pass->signed_trials > 0 || (pass->trials > 1 && pass->group.records == 0)) &&
            (pass->sparse_trials == 0 || pass->sparse_trials * 2 >= pass->sparse_rows);
 }
 
@@ -388,6 +387,34 @@ static void settle_doubts(SmewLedger *ledger)
                   "totals, filter them out of sums.");
 }
 
+/* Such as assets and what finances them, or staff by unit and then by grade. */
+static void warn_of_second_breakdown(SmewLedger *ledger)
+{
+    int first = -1;
+    for (int i = 0; i < ledger->count; i++) {
+        const SmewLine *line = &ledger->lines[i];
+        if (line->role != SMEW_ROLE_TOTAL || line->from < 0)
+            continue;
+        if (first >= 0 && line->from > first) {
+            SmewSums earlier = {0};
+            smew_sums_add(&earlier, ledger, first);
+            SmewProof proof = smew_ledger_prove(ledger, i, &earlier);
+            if (proof.sums == proof.numbers && proof.bits + proof.zeros * BITS_A_ZERO >= 2 * SIGN &&
+                i >= ledger->foot) {
+                smew_notes_add(ledger->section->notes, "nested_rows",
+                               "the rows above row %" G_GINT64_FORMAT
+                               " and those above row %" G_GINT64_FORMAT
+                               " add up to the same total. If they break one figure down in two "
+                               "ways, a sum of all rows counts it twice.",
+                               ledger->lines[first].row, line->row);
+                return;
+            }
+        }
+        if (first < 0 || line->from <= ledger->lines[first].from)
+            first = i;
+    }
+}
+
 void smew_ledger_find_totals(SmewLedger *ledger)
 {
     g_autofree SmewRole *roles = g_new(SmewRole, ledger->count + 1);
@@ -412,6 +439,7 @@ void smew_ledger_find_totals(SmewLedger *ledger)
     for (SmewLine *line = ledger->lines + ledger->foot; line < ledger->lines + ledger->count;
          line++)
         line->role = line->role == SMEW_ROLE_RECORD ? SMEW_ROLE_REMARK : line->role;
+    warn_of_second_breakdown(ledger);
     if (pass.sum_of_the_rest >= 0 && pass.sum_of_the_rest < ledger->foot)
         note_kept(ledger, &ledger->lines[pass.sum_of_the_rest],
                   "as a record, though it is the sum of the rows above. If it is a total, set "

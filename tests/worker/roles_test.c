@@ -1,0 +1,123 @@
+/* Rows that are no records, as the figures show: totals, parents, results and headings. */
+#include "worker/support/text_cases.h"
+
+#define PAIRS "k VARCHAR, n BIGINT"
+#define GROUPED PAIRS ", section VARCHAR = "
+#define SALES "area VARCHAR, item VARCHAR, n BIGINT = N|tea|10 / N|bun|25 / S|tea|5 / S|jam|9"
+#define TWO_TOTALS "total_rows total_rows"
+
+static const TextCase cases[] = {
+    {"headings in a column of their own",
+     ",day,n\nAlder,,\n,2025-01-15,2\n,2025-01-20,1\nTotal for Alder,,3\nBirch,,\n,2025-01-17,4\n"
+     "Total for Birch,,4\nTOTAL,,7\n",
+     "section VARCHAR, day DATE, n BIGINT = Alder|2025-01-15|2 / Alder|2025-01-20|1 / "
+     "Birch|2025-01-17|4 # group_column " TWO_TOTALS},
+    {"headings over dates", "day,ref,n\nAlder:,,\n2025-01-01,a,1\nBirch:,,\n2025-01-03,b,5\n",
+     "day DATE, ref VARCHAR, n BIGINT, section VARCHAR = 2025-01-01|a|1|Alder / "
+     "2025-01-03|b|5|Birch # group_column"},
+    {"dates as headings", "at,k,n\n2025-03-01,,\n09:00,a,5\n10:00,b,7\n2025-03-02,,\n09:30,c,9\n",
+     "at TIME, k VARCHAR, n BIGINT, section DATE = 09:00:00|a|5|2025-03-01 / "
+     "10:00:00|b|7|2025-03-01 / 09:30:00|c|9|2025-03-02 # group_column"},
+    {"headings after gaps", "k,n\n\nOne,\na,5\nb,7\n\nTwo,\nc,9\n",
+     GROUPED "a|5|One / b|7|One / c|9|Two # group_column blank_rows"},
+    {"headings with no sign but their pattern",
+     "k,n,m\nFruit,,\napple,1,2\npear,3,4\nGreens,,\nleek,2,1\nkale,7,3\n",
+     "k VARCHAR, n BIGINT, m BIGINT, section VARCHAR = apple|1|2|Fruit / pear|3|4|Fruit / "
+     "leek|2|1|Greens / kale|7|3|Greens # group_column"},
+    {"a sorted list with gaps has no headings", "k,n,m\na,,\nb,1,2\nc,3,4\nd,,\ne,5,6\nf,7,9\n",
+     "k VARCHAR, n BIGINT, m BIGINT = a|NULL|NULL / b|1|2 / c|3|4 / d|NULL|NULL / e|5|6 / f|7|9"},
+    {"indents nest, and an empty account stays a record",
+     "k,n\nIncome,\n  Sales,\n    bread,100\n    cake,55\n  Total Sales,155\n  tips,12\n"
+     "Total Income,167\nCosts,\n  flour,40\n  power,\n  rent,30\nTotal Costs,70\nNet Income,97\n",
+     PAIRS ", section VARCHAR, section_2 VARCHAR = bread|100|Income|Sales / cake|55|Income|Sales / "
+           "tips|12|Income|NULL / flour|40|Costs|NULL / power|NULL|Costs|NULL / rent|30|Costs|NULL "
+           "# group_column " TWO_TOTALS},
+    {"headings and subtotals in Japanese",
+     "k,n\n東,\na,100\nb,50\n小計,150\n西,\nc,80\n小計,80\n合計,230\n",
+     GROUPED "a|100|東 / b|50|東 / c|80|西 # group_column " TWO_TOTALS},
+    {"a title over each repeat of the header", "May\nk,n\na,5\n\nJune\nk,n\na,9\n",
+     GROUPED "a|5|May / a|9|June # more_tables title_rows group_column header_repeated blank_rows"},
+    {"the titles and numbers of printed pages",
+     "Stock,,\nk,m,n\na,x,5\nPage 1 of 2,,\nStock,,\nk,m,n\nb,y,9\nPage 2 of 2,,\n",
+     "k VARCHAR, m VARCHAR, n BIGINT = a|x|5 / b|y|9 # title_rows header_repeated comment_rows "
+     "footnote_rows"},
+
+    {"a result between two totals",
+     "k,n\nsales,1200\nfees,400\nTotal Revenue,1600\ngoods,700\nGross profit,900\npay,300\n"
+     "rent,120\nTotal Opex,420\nNet income,480\n",
+     PAIRS " = sales|1200 / fees|400 / goods|700 / pay|300 / rent|120 # " TWO_TOTALS},
+    {"a record between two totals",
+     "k,n\na,100\nb,50\nTotal Revenue,150\nstaff count,7\nc,30\nd,20\nTotal Opex,50\n",
+     PAIRS " = a|100 / b|50 / staff count|7 / c|30 / d|20 # " TWO_TOTALS},
+    {"a record that is a difference by chance stays",
+     "k,n\na,10\nb,20\nSubtotal,30\nc,15\nd,25\nSubtotal,40\ne,10\n",
+     PAIRS " = a|10 / b|20 / c|15 / d|25 / e|10 # total_rows"},
+    {"subtotals in a language that is not listed",
+     "k,n\na,13\nb,25\nJami,38\nc,7\nd,19\nJami,26\nHammasi,64\n",
+     PAIRS " = a|13 / b|25 / c|7 / d|19 # " TWO_TOTALS},
+    {"subtotals with no label", "area,item,n\nN,tea,10\nN,bun,25\n,,35\nS,tea,5\nS,jam,9\n,,14\n",
+     SALES " # " TWO_TOTALS},
+    {"a total above each group",
+     "area,item,n\nN,Total,35\nN,tea,10\nN,bun,25\nS,Total,14\nS,tea,5\nS,jam,9\n",
+     SALES " # total_rows"},
+    {"a total on top by another name", "k,n,m\nWorld,60,600\na,10,100\nb,20,250\nc,30,250\n",
+     "k VARCHAR, n BIGINT, m BIGINT = a|10|100 / b|20|250 / c|30|250 # total_rows"},
+    {"amounts at one price add up by one chance", "k,n,m\na,1,1999\nb,2,3998\nc,3,5997\nd,1,1999\n",
+     "k VARCHAR, n BIGINT, m BIGINT = a|1|1999 / b|2|3998 / c|3|5997 / d|1|1999"},
+    {"the tax under an invoice",
+     "k,price,n\ntea,5,100\nbun,2,60\n,Subtotal,160\n,VAT,40\n,Total,200\n",
+     "k VARCHAR, price BIGINT, n BIGINT = tea|5|100 / bun|2|60 # total_rows"},
+
+    {"parents that only the figures show",
+     "k,n\nNord,34\na,12\nb,22\nSüd,71\nc,40\nd,31\nGesamtergebnis,105\n",
+     GROUPED "a|12|Nord / b|22|Nord / c|40|Süd / d|31|Süd # group_column " TWO_TOTALS},
+    {"two levels of them",
+     "k,n\nEU,100\nFR,60\na,45\nb,15\nES,40\nc,40\nAS,33\nJP,33\nd,20\ne,13\nGrand Total,133\n",
+     PAIRS ", section VARCHAR, section_2 VARCHAR = a|45|EU|FR / b|15|EU|FR / c|40|EU|ES / "
+           "d|20|AS|JP / e|13|AS|JP # group_column " TWO_TOTALS},
+    {"small counts that part by chance stay", "k,n\na,3\nb,1\nc,2\nd,5\ne,2\nf,3\n",
+     PAIRS " = a|3 / b|1 / c|2 / d|5 / e|2 / f|3"},
+    {"parents in a column of their own",
+     "area,item,n\nN,,35\n,tea,10\n,bun,25\nS,,14\n,tea,5\n,jam,9\n",
+     SALES " # group_column total_rows"},
+    {"a label once for each group that a subtotal ends",
+     "area,item,n\nN,tea,10\n,bun,25\nN Ergebnis,,35\nS,tea,5\n,jam,9\nS Ergebnis,,14\n",
+     SALES " # labels_filled " TWO_TOTALS},
+    {"with no sign of groups, a blank stays blank",
+     "area,item,n\nN,tea,10\n,bun,25\nS,egg,5\n,jam,9\n",
+     "area VARCHAR, item VARCHAR, n BIGINT = N|tea|10 / NULL|bun|25 / S|egg|5 / NULL|jam|9"},
+
+    {"a total that its rows fall short of", "k,m,n\na,x,300\nb,y,350\nTotal,,1000\n",
+     "k VARCHAR, m VARCHAR, n BIGINT = a|x|300 / b|y|350 # total_mismatch total_rows"},
+    {"one subtotal that is out",
+     "k,n\na,1\nb,2\nSubtotal,3\nc,4\nd,5\nSubtotal,13\ne,6\nSubtotal,6\n",
+     PAIRS " = a|1 / b|2 / c|4 / d|5 / e|6 # total_mismatch " TWO_TOTALS},
+    {"a total of rounded figures", "k,n\na,333\nb,333\nc,333\nTotal,1000\n",
+     PAIRS " = a|333 / b|333 / c|333 # total_rows"},
+    {"a rate beside a sum", "k,n,m\na,10,4\nb,20,7\nTotal,30,6\n",
+     "k VARCHAR, n BIGINT, m BIGINT = a|10|4 / b|20|7 # total_rows"},
+    {"one figure broken down twice", "k,n\na,1200\nb,835\nTotal,2035\nc,2019\nd,16\nTotal,2035\n",
+     PAIRS " = a|1200 / b|835 / c|2019 / d|16 # nested_rows " TWO_TOTALS},
+
+    {"a footnote under one record", "k,n,m\na,5,6\nAlle Beträge in Euro\n",
+     "k VARCHAR, n BIGINT, m BIGINT = a|5|6 # footnote_rows"},
+    {"a survey's questions",
+     "day,via,Q1\nStart day,Channel,How old?\n{a},{b},{c}\n2025-03-01,web,31\n2025-03-02,web,45\n",
+     "day DATE, via VARCHAR, Q1 BIGINT = 2025-03-01|web|31 / 2025-03-02|web|45 # label_rows"},
+    {"names and values above a series",
+     "Title,Ferries\nCode,FP7K\nPrefix,\nUnit,Index\nNotes,\n2019,100\n2020,41\n2021,58\n",
+     "column_1 BIGINT, column_2 BIGINT = 2019|100 / 2020|41 / 2021|58 # title_rows no_header"},
+    {"three rows of header, with keys in the top one",
+     "k,m,Pay,,,,Hired,\n,,Low,,High,,,\n,,a,b,a,b,a,b\nx,y,1,2,3,4,5,7\n",
+     "k VARCHAR, m VARCHAR, Pay Low a BIGINT, Pay Low b BIGINT, Pay High a BIGINT, "
+     "Pay High b BIGINT, Hired a BIGINT, Hired b BIGINT = x|y|1|2|3|4|5|7 # header_joined"},
+    {"row names that are words", "w\tm\nAro\t1\t20\nBel\t2\t30\n",
+     "column_1 VARCHAR, w BIGINT, m BIGINT = Aro|1|20 / Bel|2|30 # header_short"},
+    {"a title that commas cut up", "Made,by Ann on Monday, May 5\nn,m\n1,2\n3,5\n",
+     "n BIGINT, m BIGINT = 1|2 / 3|5 # title_rows"},
+};
+
+int main(void)
+{
+    return run_text_cases(cases, G_N_ELEMENTS(cases));
+}
