@@ -75,4 +75,9 @@ void smew_amounts_register(SmewDb db)
     for (int scale = SHORT_SCALE; scale <= MAX_SCALE; scale++)
         for (int width = MIN(WHOLE_DIGITS + scale, MAX_WIDTH); width <= MAX_WIDTH; width++)
             register_cast(db, width, scale);
+    /* The engine's round() drops the spare decimals, and one rounded total in a UNION would then
+     * round every row. `x * 1` has room for a carry, as from 9.99 to 10. */
+    smew_db_run(db, NULL,
+                "CREATE MACRO round(x) AS cast_to_type(system.main.round(x), x * 1), "
+                "(x, \"precision\") AS cast_to_type(system.main.round(x, \"precision\"), x * 1)");
 }
