@@ -50,9 +50,9 @@ test('a file that changes or goes during a query is an error, never a mix of old
   const slow = 'SELECT count(*), bit_xor(hash(n, i)) IS NOT NULL FROM numbers, range(100000) AS t(i)';
   const path = join(box.data, 'numbers.parquet');
   const server = await mcp(box, [box.data, ...patient]);
-  for (const [disturb, afterwards] of [
-    [() => appendFileSync(path, 'more'), 'source/unreadable'],
-    [() => rmSync(path), 'query/refused'],
+  for (const [disturb, during, afterwards] of [
+    [() => appendFileSync(path, 'more'), 'source/unreadable', 'source/unreadable'],
+    [() => rmSync(path), 'source/unknown', 'query/refused'],
   ]) {
     rmSync(path, { force: true });
     assert.equal(box.run(['export', 'FROM range(3000) AS t(n)', '-o', path]).status, 0);
@@ -61,7 +61,7 @@ test('a file that changes or goes during a query is an error, never a mix of old
     process.kill(worker, 'SIGSTOP');
     disturb();
     process.kill(worker, 'SIGCONT');
-    assertFails(await pending, 'source/unreadable', /numbers\.parquet changed while it was being read/);
+    assertFails(await pending, during, /numbers\.parquet/);
     assertFails(await server.call('data_query', { sql: 'FROM numbers' }), afterwards);
   }
   await server.close();

@@ -1,7 +1,8 @@
 // The snapshot cache: never stale, private, bounded, and harmless when it is damaged or cannot be written.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { closeSync, existsSync, openSync, readdirSync, readlinkSync, statSync, truncateSync, writeFileSync, writeSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, closeSync, existsSync, openSync, readdirSync, readFileSync, readlinkSync, statSync, truncateSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { runLimited } from './support/databases.mjs';
@@ -86,6 +87,7 @@ test('a disconnect and `cache clear` each remove the snapshot', async (t) => {
   await box.build();
   box.call('data_disconnect', { source: 'big' });
   assert.deepEqual(box.snapshots(), []);
+  box.call('data_connect', { path: join(box.data, 'big.csv') });
   await box.build();
   assert.equal(box.run(['cache', 'clear']).status, 0);
   assert.deepEqual(box.snapshots(), []);
@@ -128,4 +130,85 @@ test('a cache that is full or cannot be made costs no answer', async (t) => {
   assert.deepEqual(box.snapshots(), []);
   box.env.SMEW_HOME = join(box.write('../plain-file', ''), 'home');
   assert.deepEqual(box.rows(SUM), [[ROWS]]);
+});
+
+/** The files in the cache that hold `text`. */
+function holding(box, text) {
+  const files = readdirSync(join(box.home, 'cache'), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.map((entry) => join(entry.parentPath, entry.name)).filter((path) => unlessGone(() => readFileSync(path).includes(text)));
+}
+
+test('after a disconnect no value of the table is in the cache, and other snapshots stay', async (t) => {
+  const people = (month) => `id,name\n${Array.from({ length: ROWS }, (_, id) => `${month}${id},Quixotic\n`).join('')}`;
+  const box = cached(t, { 'hr/people_2025-01.csv': people(1), 'hr/people_2025-02.csv': people(2), 'big.csv': table(1) });
+  const kept = await box.build();
+  const server = await mcp(box);
+  await server.call('data_schema', { source: 'people' });
+  await server.call('data_script', { sql: 'CREATE TABLE names AS SELECT DISTINCT name FROM people' });
+  const ask = async () => {
+    for (const sql of ["FROM people WHERE name = 'quixotic'", 'FROM people_2025_01 LIMIT 1', 'FROM names']) await server.rows(sql);
+  };
+  await until(async () => (await ask(), box.snapshots().length === 4), 'the snapshots of the series, its member and the step');
+  assert.ok(holding(box, 'Quixotic').some((path) => path.includes('memos')));
+  assert.equal((await server.call('data_disconnect', { source: 'people' })).error, undefined);
+  assert.deepEqual([holding(box, 'Quixotic'), box.snapshots()], [[], [kept]]);
+  assert.deepEqual(openFiles(server.child.pid).filter((path) => /people|memfd:copy|duckdb .deleted/.test(path ?? '')), []);
+  await server.close();
+});
+
+test('a disconnect stops a builder that is at work', async (t) => {
+  const box = cached(t, { 'big.csv': table('Quixotic', 400_000) });
+  const server = await mcp(box);
+  await until(async () => (await server.rows('FROM big LIMIT 1'), readdirSync(join(box.home, 'cache/snapshots')).length > 0), 'a builder');
+  await server.call('data_disconnect', { source: box.data });
+  assert.deepEqual([holding(box, 'Quixotic'), box.snapshots()], [[], []]);
+  await server.close();
+  assert.deepEqual(box.snapshots(), []);
+});
+
+test('eviction leaves a lock that is held', async (t) => {
+  const box = cached(t);
+  const [held, free] = ['held', 'free'].map((name) => box.write(join(box.home, `cache/snapshots/${name}.lock`), ''));
+  const holder = spawn('flock', [held, 'sh', '-c', 'echo; read line']);
+  await once(holder.stdout, 'data');
+  assert.equal(box.run(['cache', 'clear']).status, 0);
+  holder.stdin.end();
+  assert.deepEqual([existsSync(held), existsSync(free)], [true, false]);
+});
+
+test('a file that only grew is its snapshot and its new rows, but an edit under them is seen', async (t) => {
+  const rows = 100_000;
+  const box = cached(t, { 'big.csv': table(1, rows) });
+  const path = join(box.data, 'big.csv');
+  const snapshot = await box.build();
+  appendFileSync(path, '7,5\n');
+  const server = await mcp(box);
+  await until(async () => {
+    assert.deepEqual(await server.rows(SUM), [[rows + 5]]);
+    return openFiles(server.child.pid).includes(snapshot);
+  }, 'a worker that rests on the older snapshot');
+  assert.match((await server.rows('EXPLAIN FROM big')).join(), /content/);
+  const fd = openSync(path, 'r+');
+  writeSync(fd, '9', readFileSync(path).indexOf('150000,1') + '150000,'.length);
+  closeSync(fd);
+  appendFileSync(path, '8,5\n');
+  assert.deepEqual(await server.rows(SUM), [[rows + 18]]);
+  await server.close();
+});
+
+test('a log that never stops growing is answered from whole rows, and gets a snapshot', async (t) => {
+  const rows = 100_000;
+  const box = cached(t, { 'big.csv': table(1, rows) });
+  const writer = setInterval(() => appendFileSync(join(box.data, 'big.csv'), '999999,1\n'), 2);
+  t.after(() => clearInterval(writer));
+  const server = await mcp(box);
+  let [least, withSnapshot] = [rows, 0];
+  await until(async () => {
+    const [[count, sum, lowest]] = await server.rows('SELECT count(*), sum(amount), min(id) FROM big');
+    assert.deepEqual([count >= least, sum, lowest], [true, count, 100_000]);
+    least = count;
+    return (withSnapshot += box.snapshots().length) >= 3;
+  }, 'answers from a snapshot');
+  clearInterval(writer);
+  await server.close();
 });

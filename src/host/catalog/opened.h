@@ -50,6 +50,3 @@ SmewChange smew_opened_change(const SmewOpened *opened);
 
 /* Text that changes with the worker program, as another build may read or compute another way. */
 const char *smew_opened_program(void);
-
-#define smew_opened_identity(table) g_strdup((table)->path)
-#define smew_cache_forget(cache_dir, path, kept) smew_access_forget(access, path)

@@ -105,11 +105,15 @@ static gboolean fail_changed(const SmewMounted *one, GError **error)
 }
 
 /* A reader that stops where the file ended is not troubled by more rows. */
-static gboolean is_overtaken(const SmewMounted *one)
+static gboolean overtakes(SmewChange change, const SmewMounted *one)
 {
-    SmewChange change = smew_opened_change(one->opened);
     return change == SMEW_CHANGED ||
            (change == SMEW_GROWN && !smew_json_bool(one->facts, "is_bounded"));
+}
+
+static gboolean is_overtaken(const SmewMounted *one)
+{
+    return overtakes(smew_opened_change(one->opened), one);
 }
 
 static gboolean was_read_now(const SmewMounted *one)
@@ -128,7 +132,7 @@ static gboolean has_older_sibling(const SmewSession *session, const SmewMounted 
     return FALSE;
 }
 
-static gboolean uses_computed_snapshot(const SmewSession *session)
+static gboolean uses_kept_step(const SmewSession *session)
 {
     SMEW_EACH_MOUNTED (one, session)
         if (one->opened == NULL && smew_mounted_is_computed(one) &&
@@ -149,12 +153,14 @@ static void forget_version(SmewSession *session, SmewMounted *changed)
 static gboolean check_loaded(SmewSession *session, GError **error)
 {
     SMEW_EACH_MOUNTED (one, session) {
-        gboolean overtaken = was_read_now(one) && is_overtaken(one);
-        if (overtaken && (!smew_json_bool(one->facts, "consistent") ||
-                          has_older_sibling(session, one) || uses_computed_snapshot(session)))
+        SmewChange change = was_read_now(one) ? smew_opened_change(one->opened) : SMEW_UNCHANGED;
+        if (change == SMEW_UNCHANGED)
+            continue;
+        gboolean is_one_commit = smew_json_bool(one->facts, "consistent") &&
+                                 !has_older_sibling(session, one) && !uses_kept_step(session);
+        if (overtakes(change, one) && !is_one_commit)
             return fail_changed(one, error);
-        if (overtaken || smew_json_bool(one->facts, "is_cut"))
-            forget_version(session, one);
+        forget_version(session, one);
     }
     return TRUE;
 }

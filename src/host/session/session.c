@@ -177,12 +177,23 @@ const GPtrArray *smew_session_tables(const SmewSession *session)
     return session->wanted;
 }
 
-json_object *smew_session_facts(const SmewSession *session, const SmewTable *table)
+static const SmewMounted *find_mounted(const SmewSession *session, const SmewTable *table)
 {
+    static const SmewMounted none;
     SMEW_EACH_MOUNTED (one, session)
         if (one->table == table)
-            return one->facts;
-    return NULL;
+            return one;
+    return &none;
+}
+
+json_object *smew_session_facts(const SmewSession *session, const SmewTable *table)
+{
+    return find_mounted(session, table)->facts;
+}
+
+const char *smew_session_table_version(const SmewSession *session, const SmewTable *table)
+{
+    return find_mounted(session, table)->version;
 }
 
 json_object *smew_session_notes(const SmewSession *session)

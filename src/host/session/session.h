@@ -9,7 +9,6 @@ typedef struct SmewSession SmewSession;
 typedef struct {
     gboolean copies;     /* writable copies, in a worker that can then open no file at all */
     gboolean single_use; /* the worker is not kept afterwards; implied by the others */
-    const GArray *writable;
     gboolean one_thread; /* slower, and needs the least memory */
     gboolean no_time_limit;
 } SmewSessionOptions;
@@ -50,6 +49,9 @@ json_object *smew_session_notes(const SmewSession *session);
 /* Changes whenever the rows of any of its tables may have: a key for host/cache/memo.h. Borrowed;
  * NULL when a file changed too recently to tell its versions apart. */
 const char *smew_session_version(const SmewSession *session);
+
+/* The same for one of its tables, a view or step too. Borrowed. */
+const char *smew_session_table_version(const SmewSession *session, const SmewTable *table);
 
 /* The worker's private folder, which its SQL may write to. Borrowed. */
 const char *smew_session_scratch(const SmewSession *session);

@@ -6,6 +6,7 @@
 #include "sql-worker/read/zip/members.h"
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static GArray *spares;       /* of int */
@@ -51,12 +52,15 @@ static gboolean fill_file(const SmewReading *reading, const SmewGrantedFile *giv
                             .log_fd = smew_mount_descriptor(given->log_fd),
                             .label = g_strdup(given->label),
                             .partition = json_object_get(given->partition),
-                            .size = given->member ? 0 : given->size,
+                            .size = given->size,
                             .kind = g_intern_string(given->kind ? given->kind : reading->kind),
                             .part = g_intern_string(given->part)};
     if (given->member != NULL &&
         (file->fd = smew_zip_member(file->fd, given->member, given->label, error)) < 0)
         return FALSE;
+    struct stat status;
+    if (given->member != NULL && fstat(file->fd, &status) == 0)
+        file->size = status.st_size;
     gboolean is_named = given->named >= 0 && (size_t)given->named < granted->named_count;
     file->path = is_named ? granted->named[given->named].path : smew_fd_path(file->fd);
     return TRUE;

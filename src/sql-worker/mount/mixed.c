@@ -26,7 +26,7 @@ static void take_facts(SmewLoad *load, json_object *share)
     SMEW_JSON_EACH (note, smew_json_get(share, "notes"))
         if (!smew_json_is(note, "code", "files_overlap")) /* the whole is looked at for that */
             smew_json_push(smew_notes_of(load->facts), json_object_get(note));
-    static const char *const switches[] = {"in_place", "reads_files", "is_cut"};
+    static const char *const switches[] = {"in_place", "reads_files"};
     for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
         if (smew_json_bool(share, switches[i]))
             smew_json_set_bool(load->facts, switches[i], TRUE);

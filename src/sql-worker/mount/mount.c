@@ -43,6 +43,19 @@ static json_object *mount_query(const SmewMountJob *job, SmewDb db, GError **err
     return facts;
 }
 
+/* Text is read up to the size that it had, except by the engine's own reader, which a plan calls.
+ */
+static gboolean is_bounded(const SmewReading *reading)
+{
+    static const char *const kinds[] = {"csv", "tsv", "json", "jsonl", NULL};
+    for (guint i = 0; i < reading->files->len; i++) {
+        const SmewGrantedFile *file = &g_array_index(reading->files, SmewGrantedFile, i);
+        if (file->member || !g_strv_contains(kinds, file->kind ? file->kind : reading->kind))
+            return FALSE;
+    }
+    return smew_json_get(reading->facts, "plan") == NULL;
+}
+
 static json_object *mount_files(const SmewMountJob *job, SmewDb db, GError **error)
 {
     GError *failure = NULL;
@@ -52,6 +65,7 @@ static json_object *mount_files(const SmewMountJob *job, SmewDb db, GError **err
     facts = facts ? facts : smew_mount_load(&job->reading, db, job->target, job->copy, error);
     if (facts == NULL)
         return NULL;
+    smew_json_set_bool(facts, "is_bounded", is_bounded(&job->reading));
     /* A database that its reader did not copy is attached. */
     const char *kind = job->reading.kind;
     gboolean is_attached = (g_str_equal(kind, "duckdb") || g_str_equal(kind, "sqlite")) &&

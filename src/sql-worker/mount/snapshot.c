@@ -6,6 +6,7 @@
 #include "sql-worker/mount/input.h"
 #include "sql-worker/mount/jobs.h"
 #include "sql-worker/read/databases/database.h"
+#include "sql-worker/read/text/grown.h"
 #include <unistd.h>
 #include <zlib.h>
 
@@ -55,8 +56,21 @@ static gint64 checksum_of(const SmewReading *reading, gint64 length)
 
 json_object *smew_snapshot_extend(const SmewMountJob *job, SmewDb db, GError **error)
 {
-    (void)job, (void)db, (void)error;
-    return NULL;
+    g_autofree char *name = NULL;
+    g_autoptr(json_object) earlier = attach(job->earlier, db, &name, error);
+    gint64 whole = smew_json_int(earlier, "whole_bytes", 0);
+    gint64 sum = smew_json_int(earlier, "checksum", -1);
+    SmewInput input;
+    if (sum < 0 || checksum_of(&job->reading, whole) != sum ||
+        !smew_mount_input(&job->reading, &input, error))
+        return NULL;
+    g_autoptr(json_object) facts = json_object_new_object();
+    g_autofree char *rows = g_strconcat(name, ".content", NULL);
+    SmewLoad load = {&input, db, job->reading.name, job->target, job->copy, facts};
+    if (!smew_grown_extend(&load, rows, earlier, error))
+        return NULL;
+    smew_json_set_int(facts, "snapshot_bytes", whole);
+    return g_steal_pointer(&facts);
 }
 
 static gboolean begin_draft(SmewDb db, GError **error)

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "sql-worker/read/cast.h"
 #include "sql-worker/read/overlap.h"
+#include "sql-worker/read/partitions.h"
+#include "sql-worker/read/pieces.h"
 
 enum { LONGEST_REASON = 400 };
 
@@ -18,20 +20,13 @@ gboolean smew_engine_read_blame(const SmewInputFile *file, GError **error)
                      reason);
 }
 
-static json_object *columns_of(SmewDb db, const SmewInputFile *file, const char *query,
-                               GError **error)
+json_object *smew_engine_read_columns(SmewDb db, const SmewInputFile *file, const char *relation,
+                                      GError **error)
 {
-    g_autofree char *relation = g_strdup_printf("(%s)", query);
     json_object *columns = smew_db_columns(db, relation, error);
     if (columns == NULL)
         smew_engine_read_blame(file, error);
     return columns;
-}
-
-json_object *smew_engine_read_inspect(SmewDb db, const SmewInputFile *file, const char *query,
-                                      GError **error)
-{
-    return smew_reader_inspection(columns_of(db, file, query, error));
 }
 
 static gboolean has_column(json_object *columns, const char *name)
@@ -42,117 +37,152 @@ static gboolean has_column(json_object *columns, const char *name)
     return FALSE;
 }
 
-static gboolean is_day(const char *text)
+static gboolean group_has(gconstpointer group, gconstpointer name)
 {
-    SmewMoment moment;
-    return smew_moment_read(text, strlen(text), &moment) && !moment.dressed && !moment.has_clock;
+    return has_column(((const SmewGroup *)group)->columns, name);
 }
 
-/* A partition is a number or a date when it is one in every folder, with no leading zero. */
-static const char *partition_type(const SmewInput *input, const char *key)
+static char *source_file_name(const GPtrArray *groups)
 {
-    gboolean numbers = TRUE, days = TRUE;
-    for (size_t i = 0; i < input->file_count; i++) {
-        const char *value = smew_json_text(input->files[i].partition, key);
-        numbers =
-            numbers && (!value || g_regex_match_simple("^(0|-?[1-9][0-9]{0,17})$", value, 0, 0));
-        days = days && (!value || is_day(value));
+    char *name = g_strdup("source_file");
+    for (guint suffix = 2;
+         g_ptr_array_find_with_equal_func((GPtrArray *)groups, name, group_has, NULL); suffix++) {
+        g_free(name);
+        name = g_strdup_printf("source_file_%u", suffix);
     }
-    return numbers ? "BIGINT" : days ? "DATE" : "VARCHAR";
+    return name;
 }
 
-static void append_partitions(GString *sql, const SmewInput *input, const SmewInputFile *file,
-                              json_object *columns, json_object *types)
+/* The columns that a merged table adds, as smew_partitions_of() gives them. */
+static json_object *added_columns(SmewLoad *load, const GPtrArray *groups, GError **error)
 {
-    if (file->partition == NULL)
-        return;
-    json_object_object_foreach (file->partition, key, value) {
-        if (has_column(columns, key))
-            continue;
-        if (smew_json_get(types, key) == NULL)
-            smew_json_set_text(types, key, partition_type(input, key));
-        g_autofree char *name = smew_sql_name(key);
-        g_autofree char *text = value ? smew_sql_text(json_object_get_string(value)) : NULL;
-        g_string_append_printf(sql, "%s::%s AS %s, ", text ? text : "NULL",
-                               smew_json_text(types, key), name);
-    }
+    json_object *added =
+        load->input->merged ? smew_partitions_of(load, error) : json_object_new_array();
+    if (added == NULL || !load->input->merged)
+        return added;
+    json_object *source = smew_json_push(added, json_object_new_object());
+    g_autofree char *name = source_file_name(groups);
+    smew_json_set_text(source, "name", name);
+    smew_json_set_text(source, "type", "VARCHAR");
+    json_object *labels = smew_json_set(source, "texts", json_object_new_array());
+    for (size_t i = 0; i < load->input->file_count; i++)
+        smew_json_push_text(labels, load->input->files[i].label);
+    return added;
 }
 
-static void append_columns(GString *sql, json_object *columns, const SmewKeys *keys)
+/* Gives whether a key changed a column's type. */
+static gboolean append_own(GString *sql, const SmewGroup *group, const SmewKeys *keys)
 {
-    SMEW_JSON_EACH (column, columns) {
+    gboolean is_cast = FALSE;
+    SMEW_JSON_EACH (column, group->columns) {
         g_autofree char *name = smew_sql_name(smew_json_text(column, "name"));
-        const SmewTypeKey *key = keys ? smew_keys_type(keys, smew_json_text(column, "name")) : NULL;
+        const SmewTypeKey *key = smew_keys_type(keys, smew_json_text(column, "name"));
         g_autofree char *value =
             key ? smew_cast_by_key(name, smew_json_text(column, "type"), key) : NULL;
+        g_string_append(sql, column_index ? ", " : "SELECT ");
         if (value != NULL)
             g_string_append_printf(sql, "%s AS ", value);
-        g_string_append_printf(sql, "%s, ", name);
+        g_string_append(sql, name);
+        is_cast |= value != NULL;
     }
+    return is_cast;
 }
 
-static gboolean finish(SmewLoad *load, json_object *columns, const char *source_file,
-                       GError **error)
+static gboolean add_piece(SmewLoad *load, const SmewGroup *group, const SmewKeys *keys,
+                          json_object *added, GArray *pieces, GError **error)
 {
+    GString *sql = g_string_new(NULL);
+    gboolean is_cast = append_own(sql, group, keys);
+    g_autofree char *own = g_strdup_printf("(%s FROM %s)", sql->str, group->relation);
+    json_object *columns =
+        is_cast ? smew_db_columns(load->db, own, error) : smew_json_copy(group->columns);
+    SMEW_JSON_EACH (column, added) {
+        if (columns == NULL || has_column(columns, smew_json_text(column, "name")))
+            continue;
+        g_autofree char *name = smew_sql_name(smew_json_text(column, "name"));
+        g_autofree char *value = smew_group_value(load->db, group, smew_json_get(column, "texts"),
+                                                  smew_json_text(column, "type"));
+        g_string_append_printf(sql, ", %s AS %s", value, name);
+        smew_json_push(columns, json_object_get(column));
+    }
+    g_string_append_printf(sql, " FROM %s", group->relation);
+    SmewPiece piece = {g_string_free(sql, FALSE), columns, smew_json_length(group->columns)};
+    g_array_append_val(pieces, piece);
+    return columns != NULL;
+}
+
+static void note_unused_keys(SmewLoad *load, const SmewKeys *keys, const GArray *pieces)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < pieces->len; i++)
+        SMEW_JSON_EACH (column, g_array_index(pieces, SmewPiece, i).columns)
+            g_ptr_array_add(names, (gpointer)smew_json_text(column, "name"));
+    smew_keys_note_unused(keys, names, load->name, smew_notes_of(load->facts));
+}
+
+gboolean smew_engine_read_groups(SmewLoad *load, const GPtrArray *groups, GError **error)
+{
+    g_auto(SmewKeys) keys = {0};
+    if (!smew_keys_read(load->input->options, &keys, error))
+        return FALSE;
+    g_autoptr(json_object) added = added_columns(load, groups, error);
+    g_autoptr(GArray) pieces = smew_pieces_new();
+    for (guint i = 0; added != NULL && i < groups->len; i++)
+        if (!add_piece(load, groups->pdata[i], &keys, added, pieces, error))
+            return smew_engine_read_blame(load->input->files, error);
+    if (added == NULL)
+        return FALSE;
+    note_unused_keys(load, &keys, pieces);
+    smew_json_set_bool(load->facts, "reads_files", !load->copy);
+    return smew_pieces_create(load, pieces, load->copy, error) ||
+           smew_engine_read_blame(load->input->files, error);
+}
+
+static char *own_columns(const GPtrArray *groups)
+{
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(SmewPiece));
+    for (guint i = 0; i < groups->len; i++) {
+        json_object *columns = ((SmewGroup *)groups->pdata[i])->columns;
+        g_array_append_vals(pieces, &(SmewPiece){NULL, columns, smew_json_length(columns)}, 1);
+    }
+    return smew_pieces_own_columns(pieces);
+}
+
+gboolean smew_engine_read_survey(SmewLoad *load, const GPtrArray *groups, GError **error)
+{
+    /* With a plan, the facts come back at the next load. */
+    if (smew_json_get(load->facts, "plan") != NULL)
+        return TRUE;
     g_autoptr(json_object) rows =
         smew_db_select(load->db, error, "SELECT count(*) FROM %s", load->target);
+    if (rows == NULL)
+        return smew_engine_read_blame(load->input->files, error);
     gint64 count = json_object_get_int64(smew_json_at(smew_json_at(rows, 0), 0));
     smew_json_set_int(load->facts, "row_count", count);
-    if (rows == NULL || !load->input->merged || smew_json_get(load->facts, "plan"))
-        return rows != NULL;
-    /* With a plan the facts come back at the next load, this note among them. */
+    if (!load->input->merged)
+        return TRUE;
     smew_json_set_bool(load->facts, "plan", TRUE);
-    g_autoptr(GString) list = g_string_new(NULL);
-    append_columns(list, columns, NULL);
-    g_string_truncate(list, list->len - strlen(", "));
-    return smew_overlap_note(load, list->str, source_file, count, error);
-}
-
-static gboolean create(SmewLoad *load, const GPtrArray *queries, gboolean as_table, gboolean casts,
-                       GError **error)
-{
-    const SmewInput *input = load->input;
-    g_auto(SmewKeys) keys = {0};
-    if (!smew_keys_read(input->options, &keys, error))
-        return FALSE;
-    g_autoptr(GString) sql = g_string_new(NULL);
-    g_autoptr(json_object) first = NULL, types = json_object_new_object();
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    const char *source_file = "source_file";
-    for (guint i = 0; i < queries->len; i++) {
-        const SmewInputFile *file = &input->files[i];
-        g_autoptr(json_object) columns = columns_of(load->db, file, queries->pdata[i], error);
-        if (columns == NULL)
-            return FALSE;
-        if (i == 0 && has_column(columns, source_file))
-            source_file = "source_file_2";
-        first = first ? first : json_object_get(columns);
-        append_columns(g_string_append(sql, i ? " UNION ALL BY NAME SELECT " : "SELECT "), columns,
-                       casts ? &keys : NULL);
-        SMEW_JSON_EACH (column, columns)
-            g_ptr_array_add(names, g_strdup(smew_json_text(column, "name")));
-        if (input->merged) {
-            g_autofree char *label = smew_sql_text(file->label);
-            append_partitions(sql, input, file, columns, types);
-            g_string_append_printf(sql, "%s AS %s ", label, source_file);
-        }
-        g_string_append_printf(sql, "FROM (%s)", (const char *)queries->pdata[i]);
-    }
-    if (smew_json_get(load->facts, "plan") == NULL)
-        smew_keys_note_unused(&keys, names, load->name, smew_notes_of(load->facts));
-    return (smew_db_run(load->db, error, "CREATE %s %s AS %s", as_table ? "TABLE" : "VIEW",
-                        load->target, sql->str) &&
-            finish(load, first, source_file, error)) ||
-           smew_engine_read_blame(input->files, error);
+    g_autofree char *own = own_columns(groups);
+    g_autofree char *source_file = source_file_name(groups);
+    return smew_overlap_note(load, own, source_file, count, error) ||
+           smew_engine_read_blame(load->input->files, error);
 }
 
 gboolean smew_engine_read_create(SmewLoad *load, const GPtrArray *queries, gboolean as_table,
                                  GError **error)
 {
-    return create(load, queries, as_table, TRUE, error);
-}
-
-gboolean smew_engine_read_copy_typed(SmewLoad *load, const GPtrArray *queries, GError **error)
-{
-    return create(load, queries, TRUE, FALSE, error);
+    g_autoptr(GPtrArray) groups = smew_groups_new();
+    for (guint i = 0; i < queries->len; i++) {
+        SmewGroup *group = smew_groups_add(groups);
+        g_array_append_val(group->files, i);
+        group->relation = g_strdup_printf("(%s)", (const char *)queries->pdata[i]);
+        group->columns =
+            smew_engine_read_columns(load->db, &load->input->files[i], group->relation, error);
+        if (group->columns == NULL)
+            return FALSE;
+    }
+    SmewLoad created = *load;
+    created.copy = as_table;
+    return smew_engine_read_groups(&created, groups, error) &&
+           smew_engine_read_survey(load, groups, error);
 }

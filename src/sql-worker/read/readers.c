@@ -5,6 +5,7 @@ extern const SmewReader smew_reader_tsv;
 extern const SmewReader smew_reader_json;
 extern const SmewReader smew_reader_jsonl;
 extern const SmewReader smew_reader_parquet;
+extern const SmewReader smew_reader_delta;
 extern const SmewReader smew_reader_xlsx;
 extern const SmewReader smew_reader_xls;
 extern const SmewReader smew_reader_ods;
@@ -15,7 +16,7 @@ extern const SmewReader smew_reader_zip;
 static const SmewReader *const readers[] = {
     &smew_reader_csv,     &smew_reader_tsv,    &smew_reader_json, &smew_reader_jsonl,
     &smew_reader_parquet, &smew_reader_xlsx,   &smew_reader_xls,  &smew_reader_ods,
-    &smew_reader_sqlite,  &smew_reader_duckdb, &smew_reader_zip,
+    &smew_reader_sqlite,  &smew_reader_duckdb, &smew_reader_zip,  &smew_reader_delta,
 };
 
 const SmewReader *smew_reader_for(const char *kind, GError **error)

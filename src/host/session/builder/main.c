@@ -84,7 +84,7 @@ static gboolean make(Build *build, SmewPool *pool)
     g_auto(SmewFacts) reply = {0};
     if (worker == NULL || smew_worker_scratch(worker) == NULL || !run(build, worker, &reply))
         return !is_wanted(build);
-    if (is_unchanged(build) && !smew_json_bool(reply.facts, "is_cut"))
+    if (is_unchanged(build))
         return move_into_cache(build, smew_worker_scratch(worker), order->version);
     g_autofree char *name = g_strconcat(order->lineage, "-" SMEW_GROWING, NULL);
     return smew_json_get(reply.facts, "checksum") == NULL ||

@@ -1,0 +1,78 @@
+// Tables of many Parquet files: their types, their partitions, and what is left out.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { test } from 'node:test';
+import { parquet } from './support/parquet.mjs';
+import { noteCodes, program, scratch } from './support/smew.mjs';
+
+const typesOf = (reply) => Object.fromEntries(reply.result.schema.map(({ name, type }) => [name, type]));
+const warnings = (reply) => reply.notes.filter((note) => note.level === 'warning').map((note) => note.code);
+const day = (n) => new Date(Date.UTC(2024, 0, 1 + n)).toISOString().slice(0, 10);
+
+test('parts whose types differ lose no digit', (t) => {
+  const box = scratch(t);
+  const huge = '123456789012345678901234567890123456.78';
+  box.write('m_1.parquet', parquet(box, `SELECT 1.25::DECIMAL(38,2) AS a, [1.25::DECIMAL(38,2)] AS l, '${huge}'::DECIMAL(38,2) AS h, 16777217 AS f, 9007199254740993 AS d, NULL::VARCHAR AS e`));
+  box.write('m_2.parquet', parquet(box, 'SELECT 1.123456::DECIMAL(38,6) AS a, [1.123456::DECIMAL(38,6)] AS l, 1.123456::DECIMAL(38,6) AS h, 0.5::FLOAT AS f, 0.5::DOUBLE AS d, 2 AS e'));
+  const reply = box.call('data_query', { sql: 'SELECT a, l[1] AS l, h, f, d, e FROM m' });
+  assert.deepEqual(reply.result.rows, [[1.25, 1.25, huge, 16777217, '9007199254740993', null], [1.123456, 1.123456, '1.123456', 0.5, '0.5', 2]]);
+  assert.deepEqual(Object.values(typesOf(reply)), ['DECIMAL(38,6)', 'DECIMAL(38,6)', 'VARCHAR', 'DOUBLE', 'VARCHAR', 'INTEGER']);
+  assert.deepEqual([...new Set(warnings(reply))], ['types_differ']);
+});
+
+test('partitions have the same types and values above Parquet as above CSV', (t) => {
+  const box = scratch(t);
+  const folders = [
+    'n=1/m=01/d=2024-01-31/r=1.5/b=true/t=2024-01-31 10%3A00%3A00/w=north/x=13.01.2024/na=NA',
+    'n=-2/m=12/d=2024-02-01/r=2/b=false/t=2024-02-01 11%3A30%3A00/w=7/x=14.01.2024/na=3',
+    'n=__HIVE_DEFAULT_PARTITION__/m=02/d=2024-02-02/r=0.25/b=true/t=2024-02-02 00%3A00%3A00/w=south/x=01.02.2024/na=4',
+  ].map((path) => path.split('/'));
+  const bytes = parquet(box, 'SELECT 5::BIGINT AS v');
+  for (const [name, from, to] of [['one', 0, 5], ['two', 5, 9]]) {
+    for (const folder of folders.map((keys) => keys.slice(from, to).join('/'))) {
+      box.write(`${name}_text/${folder}/data.csv`, 'v\n5\n');
+      box.write(`${name}_typed/${folder}/data.parquet`, bytes);
+    }
+    const [text, typed] = ['text', 'typed'].map((kind) => box.call('data_query', { sql: `SELECT * EXCLUDE (source_file) FROM ${name}_${kind} ORDER BY ALL` }).result);
+    assert.deepEqual(typed, text);
+    assert.equal(typed.schema.length, 1 + to - from);
+  }
+});
+
+test('many partitions: a filter, a later column, a damaged file and a file written twice', (t) => {
+  const box = scratch(t);
+  const [older, newer] = [parquet(box, 'SELECT 1 AS v'), parquet(box, "SELECT 2 AS v, 'x' AS extra")];
+  for (let n = 0; n < 120; n++) box.write(`events/day=${day(n)}/data_0.parquet`, n < 110 ? older : newer);
+  const ask = (sql) => box.call('data_query', { sql });
+  assert.deepEqual(ask(`FROM events WHERE day IN ('${day(3)}', '${day(115)}') ORDER BY day`).result.rows, [
+    [1, null, day(3), `events/day=${day(3)}/data_0.parquet`],
+    [2, 'x', day(115), `events/day=${day(115)}/data_0.parquet`],
+  ]);
+  box.write(`events/day=${day(7)}/data_0.parquet`, older.subarray(0, -20));
+  box.write(`events/day=${day(8)}/data_0.parquet`, parquet(box, "SELECT 'other' AS thing"));
+  const reply = ask('SELECT count(*), count(DISTINCT day), sum(v) FROM events');
+  assert.deepEqual(reply.result.rows, [[118, 118, 128]]);
+  assert.match(reply.notes.find((note) => note.code === 'files_left_out').message, new RegExp(`${day(7)}.*${day(8)}`));
+  assert.ok(noteCodes(reply).includes('files_overlap'));
+});
+
+test('a column named file_index, and a folder whose name is a pattern, change nothing', (t) => {
+  const box = scratch(t);
+  const [own, plain] = [parquet(box, 'SELECT 1 AS file_index'), parquet(box, 'SELECT 1 AS v')];
+  for (let n = 0; n < 3; n++) box.write(`own/n=${n}/data.parquet`, own);
+  for (let n = 0; n < 102; n++) box.write(`odd [1]/n=${n}/data.parquet`, plain);
+  assert.deepEqual([box.rows('SELECT file_index, n FROM own ORDER BY n'), box.rows('SELECT sum(n) FROM odd_1')], [[[1, 0], [1, 1], [1, 2]], [[5151]]]);
+});
+
+test('a series may have more files than a process has descriptors', (t) => {
+  const box = scratch(t);
+  const bytes = parquet(box, 'SELECT 1 AS n');
+  for (let n = 0; n < 300; n++) {
+    box.write(`text/n=${n}/data.csv`, `v\n${n}\n`);
+    box.write(`records/n=${n}/data.jsonl`, `{"v":${n}}\n`);
+    box.write(`typed/v=${n}/data.parquet`, bytes);
+  }
+  const sql = ['text', 'records', 'typed'].map((name) => `SELECT count(*) AS n, sum(v) AS v FROM ${name}`).join(' UNION ALL ');
+  const done = spawnSync('prlimit', ['--nofile=256:256', program, 'query', sql, box.data], { env: box.env, encoding: 'utf8' });
+  assert.equal(done.stdout, `n,v\n${'300,44850\n'.repeat(3)}`, done.stderr);
+});
