@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 /* Each key's id, name and values. A name that ends in ".COLUMN" takes any column's name there. */
+/* clang-format off */
 #define SMEW_KEYS(KEY, BETWEEN)                                                                    \
     KEY(HEADER_ROW, "header_row", "a row's number, two as in 3-4, or 0 for no header")             \
     BETWEEN KEY(RANGE, "range", "cells as a spreadsheet names them, such as B3:F20, B3 or 3:20")   \
@@ -12,6 +13,7 @@
     BETWEEN KEY(DATE_ORDER, "date_order", "dmy, mdy or ymd")                                       \
     BETWEEN KEY(TYPE, "type.COLUMN", "the name of a type")                                         \
     BETWEEN KEY(MERGE, "merge", "on or off")
+/* clang-format on */
 
 #define SMEW_KEY_ID(id, name, takes) SMEW_KEY_##id,
 #define SMEW_KEY_NAME(id, name, takes) name

@@ -139,7 +139,7 @@ test('a type key changes no value of a Parquet file', (t) => {
     (NULL, '-2,5', NULL, NULL, NULL, NULL, NULL), (NULL, NULL, NULL, NULL, NULL, NULL, NULL)) t(price, "k@g", id, point, tiny, day, code)`;
   assert.equal(box.run(['export', values, '-o', 'a.parquet']).status, 0);
   const read = (column, type) => box.call('data_query', { sql: `SELECT "${column}"::TEXT FROM data` }, ['a.parquet', '--read', `type.${column}=${type}`]);
-  assert.equal(read('price', 'decimal').result.rows[0][0], '123456.780000000000000000');
+  assert.equal(read('price', 'decimal').result.rows[0][0], '123456.78');
   assert.deepEqual(read('k@g', 'decimal_comma').result.rows.flat(), ['1234.0', '-2.5', null]);
   assert.equal(read('id', 'number').result.rows[0][0], '9007199254740993');
   assert.match(read('point', 'decimal_comma').error.message, /1\.5 is no number with a decimal comma/);

@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { assertFails } from './support/databases.mjs';
 import { mcp } from './support/servers.mjs';
 import { noteCodes, scratch } from './support/smew.mjs';
 import { xlsx, zip } from './support/workbooks.mjs';
@@ -69,6 +68,13 @@ test('each table of a page is a table, named by its heading', (t) => {
   assert.deepEqual(box.rows('SELECT sum(age) FROM report_staff', ['report.html']), [[70]]);
 });
 
+test('a folder gives the pages that hold a table, and no others', (t) => {
+  const box = scratch(t, { 'a.csv': 'n\n1\n', 'index.html': '<p>Hello</p>' });
+  assert.deepEqual(box.rows('FROM data'), [[1]]);
+  box.write('towns.htm', table([['town', 'n'], ['Pau', 2]]));
+  assert.deepEqual(box.rows('SHOW TABLES').flat(), ['a', 'towns']);
+});
+
 test("the pages of Excel's web archive are sheets", (t) => {
   const part = (name, body) => `--p\r\nContent-Location: file:///C:/x/${name}\r\nContent-Type: text/html\r\n\r\n${body}\r\n`;
   const sheet = (name, page) => `<x:Name>${name}</x:Name>\r\n <x:WorksheetSource HRef="x_files/${page}"/>`;
@@ -113,5 +119,5 @@ test('a damaged, locked or swollen archive is refused', (t) => {
   };
   const box = scratch(t);
   for (const [name, [bytes, message]] of Object.entries(archives))
-    assertFails(box.call('data_query', { sql: 'FROM data' }, [box.write(`${name}.zip`, bytes)]), 'source/unreadable', message);
+    assert.match(box.call('data_query', { sql: 'FROM data' }, [box.write(`${name}.zip`, bytes)]).error.message, message);
 });

@@ -30,6 +30,10 @@ static const TextCase cases[] = {
      "column_1 BIGINT, column_2 BIGINT = 1|2 / 3|NULL # no_header"},
     {"arrays in a wrapper", "{\"range\":\"A1:B3\",\"values\":[[\"a\",\"b\"],[\"x\",1],[\"y\",2]]}",
      "a VARCHAR, b BIGINT = x|1 / y|2 # json_wrapper"},
+    {"records beside small arrays",
+     "{\"tags\":[\"p\",\"q\"],\"box\":[[0,1]],\"items\":[{\"a\":\"x\",\"b\":1},{\"a\":\"y\",\"b\":"
+     "2}]}",
+     "a VARCHAR, b BIGINT = x|1 / y|2 # json_wrapper"},
     {"arrays beside their names",
      "{\"columns\":[\"a\",\"b\"],\"index\":[0,1],\"data\":[[\"x\",1],[\"y\",2]]}",
      "a VARCHAR, b BIGINT = x|1 / y|2 # json_wrapper"},

@@ -15,7 +15,7 @@ GArray *smew_pages_new(void);
 gboolean smew_mime_starts(const char *head);
 
 /* Decodes each text/html part into `spool`, and adds it to `pages`. */
-gboolean smew_mime_read(const SmewExtent *message, SmewSpool *spool, GArray *pages, GError **error);
+gboolean smew_mime_read(const SmewExtent *text, SmewSpool *spool, GArray *pages, GError **error);
 
 /* The first group of `pattern` in `text`, in any letter case, or NULL. Owned. */
 char *smew_mime_find(const char *pattern, const char *text);

@@ -68,6 +68,26 @@ static void open_archive(SmewBook *book, Site *site, const SmewExtent *file)
     }
 }
 
+static void refuse_page(SmewBook *book)
+{
+    smew_book_refuse(book, "it is a web page with no table in it");
+}
+
+/* Most pages in a folder are no data. One that does not decode may yet with the user's key. */
+static void open_page(SmewBook *book, const SmewExtent *file)
+{
+    g_autoptr(SmewSpool) spool = smew_spool_new();
+    SmewDecoder decoder = {.text = *file, .spool = spool};
+    smew_book_add_sheet(book, NULL);
+    if (book->wanted != NULL || !smew_decode_all(&decoder, NULL))
+        return;
+    SmewExtent head = decoder.text;
+    head.end = MIN(head.end, head.start + INDEX_BYTES);
+    if (!smew_html_has_table(book, &head) &&
+        (head.end == decoder.text.end || !smew_html_has_table(book, &decoder.text)))
+        refuse_page(book);
+}
+
 static void open_html(SmewBook *book)
 {
     Site *site = book->state = g_new(Site, 1);
@@ -77,7 +97,7 @@ static void open_html(SmewBook *book)
     if (smew_mime_starts(head + strspn(head, "\xef\xbb\xbf")))
         open_archive(book, site, &file);
     else
-        smew_book_add_sheet(book, NULL);
+        open_page(book, &file);
     if (book->sheets->len == 0)
         smew_book_refuse(book, "it is a web archive with no table in it");
 }
@@ -100,8 +120,7 @@ static void read_html(SmewBook *book, const SmewSheet *sheet, SmewCells *cells)
         return;
     }
     if (!smew_html_read_tables(&decoder.text, cells))
-        smew_book_refuse(book, "it is a web page with no table in it. If a folder of pages was "
-                               "saved beside it, name a sheet's page in there");
+        refuse_page(book);
     if (table == NULL)
         return;
     const SmewSection *section = table->sections->pdata[table->sections->len - 1];

@@ -325,15 +325,27 @@ static void copy_text(gpointer data, const char *text, size_t length)
     }
 }
 
+static Outline outline_of(SmewBook *book, const SmewExtent *text, GArray *tables)
+{
+    Outline outline = {tables, .current = -1};
+    smew_markup_parse(book, text, &(SmewMarkupCalls){outline_open, outline_close, outline_text},
+                      &outline);
+    if (tables->len == MAX_TABLES)
+        smew_book_too_large(book, "it has over a million tables");
+    choose_tables(&outline);
+    return outline;
+}
+
+gboolean smew_html_has_table(SmewBook *book, const SmewExtent *text)
+{
+    g_autoptr(GArray) tables = g_array_new(FALSE, FALSE, sizeof(Table));
+    return outline_of(book, text, tables).data_count > 0;
+}
+
 gboolean smew_html_read_tables(const SmewExtent *text, SmewCells *cells)
 {
     g_autoptr(GArray) tables = g_array_new(FALSE, FALSE, sizeof(Table));
-    Outline outline = {tables, .current = -1};
-    smew_markup_parse(cells->book, text,
-                      &(SmewMarkupCalls){outline_open, outline_close, outline_text}, &outline);
-    if (tables->len == MAX_TABLES)
-        smew_book_too_large(cells->book, "it has over a million tables");
-    choose_tables(&outline);
+    Outline outline = outline_of(cells->book, text, tables);
     if (outline.data_count == 0)
         return FALSE;
     g_autoptr(GString) words = g_string_new(NULL);

@@ -5,3 +5,6 @@
 
 /* `text` is UTF-8. FALSE when it has no table; other failures go to the book's fault. */
 gboolean smew_html_read_tables(const SmewExtent *text, SmewCells *cells);
+
+/* Whether it has one. */
+gboolean smew_html_has_table(SmewBook *book, const SmewExtent *text);

@@ -118,14 +118,14 @@ static GPtrArray *names_in(SmewExtent list, size_t width)
     return width > 0 && names->len == width ? g_steal_pointer(&names) : NULL;
 }
 
-static GPtrArray *find_names(const GArray *lists, const SmewExtent *rows)
+static GPtrArray *find_names(const SmewExtent *lists, guint count, const SmewExtent *rows)
 {
     SmewExtent all = inside(*rows);
     g_autoptr(json_object) first =
         parse(stretch(all, all.start, find_end(&all, NAMES_BYTES, NULL)));
     GPtrArray *names = NULL;
-    for (guint i = 0; names == NULL && i < lists->len; i++)
-        names = names_in(g_array_index(lists, SmewExtent, i), smew_json_length(first));
+    for (guint i = 0; names == NULL && i < count; i++)
+        names = names_in(lists[i], smew_json_length(first));
     return names;
 }
 
@@ -164,8 +164,11 @@ static void unwrap(const SmewExtent *text, const GArray *lists, const char *want
         }
     }
     if (chosen == NULL && of_arrays != NULL) {
-        outline->names = find_names(lists, of_arrays);
-        chosen = outline->names != NULL || of_objects == NULL ? of_arrays : NULL;
+        /* Objects that outweigh the arrays are the data, unless they describe the columns. */
+        gboolean is_main = is_longer(of_arrays, of_objects);
+        outline->names = is_main ? find_names((SmewExtent *)lists->data, lists->len, of_arrays)
+                                 : find_names(of_objects, 1, of_arrays);
+        chosen = is_main || outline->names != NULL ? of_arrays : NULL;
         if (chosen != NULL)
             g_ptr_array_set_size(outline->all_keys, 0);
     }

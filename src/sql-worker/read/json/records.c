@@ -56,6 +56,23 @@ static guint kind_of_string(const SmewCell *cell)
                : SMEW_HOLDS_TEXT;
 }
 
+/* NULL for a value with escapes, since parsing may have to mend one. */
+static char *skip_nested(char *at, const char *end)
+{
+    SmewBrackets state = {0};
+    int depth = 0;
+    for (char *window = at; window < end; window += WINDOW_BYTES) {
+        for (guint64 rest = smew_brackets_next(&state, window, end - window); rest != 0;
+             rest &= rest - 1) {
+            char *bracket = window + __builtin_ctzll(rest);
+            depth += smew_bracket_opens(*bracket) ? 1 : -1;
+            if (depth == 0)
+                return memchr(at, '\\', bracket - at) ? NULL : bracket + 1;
+        }
+    }
+    return NULL;
+}
+
 /* With no shape, it only checks the syntax. A list or an object stays JSON text. */
 G_ALWAYS_INLINE static inline char *take_cell(SmewJsonWalk *walk, SmewJsonShape *shape, char *at,
                                               SmewCell *cell)
@@ -77,7 +94,8 @@ G_ALWAYS_INLINE static inline char *take_cell(SmewJsonWalk *walk, SmewJsonShape 
         *cell = (SmewCell){SMEW_CELL_TEXT, end - at, {at}};
         holds = SMEW_HOLDS_WHOLE; /* the grid tells which kind of number */
     } else if (smew_bracket_opens(*at)) {
-        end = smew_json_shape_take(walk, shape, at, 1);
+        end = walk->checked_end ? skip_nested(at, walk->checked_end) : NULL;
+        end = end ? end : smew_json_shape_take(walk, shape, at, 1);
         *cell = (SmewCell){SMEW_CELL_TEXT, end ? end - at : 0, {at}};
         return end;
     } else {
@@ -176,7 +194,8 @@ static size_t take_row(SmewRecords *records, SmewJsonWalk *walk, SmewFields *fie
 static size_t split_row(SmewFields *fields, SmewCell *cells)
 {
     SmewRecords *records = (SmewRecords *)fields->dialect.splitter;
-    size_t count = take_row(records, &(SmewJsonWalk){0}, fields, cells);
+    SmewJsonWalk walk = {.checked_end = records->is_checked ? fields->end : NULL};
+    size_t count = take_row(records, &walk, fields, cells);
     if (count == 0)
         g_atomic_int_set(&records->surprised, TRUE);
     return MAX(count, 1);

@@ -17,7 +17,7 @@ typedef struct {
 } SmewJsonColumns;
 
 SmewJsonColumns *smew_json_columns_new(void);
-void smew_json_columns_free(gpointer columns);
+void smew_json_columns_free(gpointer data);
 
 typedef struct {
     SmewSplitter splitter;
@@ -35,7 +35,7 @@ typedef struct {
 } SmewRecords;
 
 SmewRecords *smew_records_new(const SmewExtent *text, SmewJsonColumns *columns);
-void smew_records_free(gpointer records);
+void smew_records_free(gpointer data);
 
 #define SMEW_JSON_CUT_SHORT "it ends before its brackets close, so it may be cut short"
 

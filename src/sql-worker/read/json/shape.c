@@ -148,7 +148,7 @@ static SmewJsonShape *shape_under(GPtrArray *pool, SmewJsonShape *shape, const S
 
 static void merge(GPtrArray *pool, SmewJsonShape *into, SmewJsonShape *from)
 {
-    if (from == NULL)
+    if (into == NULL || from == NULL)
         return;
     into->holds |= from->holds;
     if (from->items != NULL)

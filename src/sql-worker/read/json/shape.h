@@ -55,6 +55,7 @@ struct SmewJsonShape {
 typedef struct {
     GPtrArray *pool; /* which owns the shapes, while they are learnt; NULL when checking */
     SmewJsonFault fault;
+    const char *checked_end; /* of the text, if all of it has been checked before */
 } SmewJsonWalk;
 
 /* An owner for shapes. */
