@@ -28,6 +28,7 @@ SmewExchange *smew_exchange_new(SmewApp *app, const char *method, const char *pa
                                .headers = g_ptr_array_new_with_free_func(g_free),
                                .answered = eventfd(0, EFD_CLOEXEC),
                                .pieces = {-1, -1},
+                               .app = app,
                                .call = smew_app_begin(app, smew_task_new(pass_progress, exchange))};
     if (exchange->answered < 0 ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, exchange->pieces) != 0)
@@ -114,6 +115,11 @@ json_object *smew_http_json(const SmewExchange *exchange, GError **error)
 SmewCall *smew_http_call(SmewExchange *exchange)
 {
     return exchange->call;
+}
+
+SmewApp *smew_http_app(const SmewExchange *exchange)
+{
+    return exchange->app;
 }
 
 void smew_http_outlive_client(SmewExchange *exchange)

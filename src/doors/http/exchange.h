@@ -7,6 +7,7 @@ struct SmewExchange {
     GHashTable *request_headers; /* by their names in lower case */
     const SmewRoute *route;
     GString *body;
+    SmewApp *app;
     SmewCall *call;
     SmewProgressFunc report;
     gpointer report_data;

@@ -34,6 +34,9 @@ json_object *smew_http_json(const SmewExchange *exchange, GError **error);
  * server stops. */
 SmewCall *smew_http_call(SmewExchange *exchange);
 
+/* The server's app, borrowed. */
+SmewApp *smew_http_app(const SmewExchange *exchange);
+
 /* From now on, only the server's stop cancels the call. */
 void smew_http_outlive_client(SmewExchange *exchange);
 
