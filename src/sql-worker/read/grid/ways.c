@@ -39,7 +39,6 @@ static guint guess_mark(const Chooser *chooser, const SmewTally *tally)
 
 static gboolean is_in_doubt(const Chooser *chooser, const SmewTally *tally, guint mark)
 {
-    enum { MANY = 5 };
     const SmewSection *section = chooser->section;
     gboolean european = section->blocks->dialect.separator == ';';
     guint thousands = mark == SMEW_WAY_POINT ? SMEW_SAW_OPEN_COMMA : SMEW_SAW_OPEN_POINT;
@@ -52,8 +51,7 @@ static gboolean is_in_doubt(const Chooser *chooser, const SmewTally *tally, guin
     /* Counts and money do not have three decimals, and commas that separate are no decimal mark. */
     gboolean by_commas = section->blocks->is_text && section->blocks->dialect.separator == ',';
     return chooser->file_marks != mark && tally->currency == 0 &&
-           (european || !(tally->saw & SMEW_SAW_BARE_WHOLE)) &&
-           !(by_commas && tally->counts[SMEW_SENSE_NUMBER] >= MANY);
+           (european || !(tally->saw & SMEW_SAW_BARE_WHOLE)) && !by_commas;
 }
 
 static guint choose_mark(const Chooser *chooser, SmewGridColumn *column, const SmewTally *tally)

@@ -27,23 +27,19 @@ static const char *add_companion(Adder *adder, const SmewGridColumn *owner, Smew
 static void add_flags(Adder *adder, const SmewGridColumn *column)
 {
     const SmewTally *tally = &column->tally;
-    const char *name = add_companion(adder, column, SMEW_PART_FLAG);
-    if (tally->markers > 0) {
-        g_autofree char *detail = g_strdup_printf("%" G_GINT64_FORMAT ", as \"%s\"; see %s",
-                                                  tally->markers, tally->marker.text, name);
+    add_companion(adder, column, SMEW_PART_FLAG);
+    if (tally->markers > 0)
         smew_remarks_add_detail(adder->remarks, "missing_figures",
-                                "cells that hold a marker for their figure are NULL in %s.",
-                                column->name, detail);
-    }
-    g_autofree char *detail = g_strdup_printf("as \"%s\"; see %s", tally->tag.text, name);
+                                "read markers as missing figures in %s. COLUMN_flag has them.",
+                                column->name, tally->marker.text);
     if (column->tags == SMEW_TAGS_FLAGS)
         smew_remarks_add_detail(adder->remarks, "value_flags",
-                                "read the figures without their flags in %s.", column->name,
-                                detail);
+                                "read figures without their flags in %s. COLUMN_flag has them.",
+                                column->name, tally->tag.text);
     if (column->tags == SMEW_TAGS_CREDITS)
         smew_remarks_add_detail(adder->remarks, "credit_guessed",
-                                "read amounts marked as credits as negative in %s.", column->name,
-                                detail);
+                                "read credits as negative in %s. COLUMN_flag marks them.",
+                                column->name, tally->tag.text);
 }
 
 static json_object *traits_of(Adder *adder, const SmewGridColumn *column)
