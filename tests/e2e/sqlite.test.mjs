@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
+import { sqlite } from './support/databases.mjs';
 import { noteCodes, scratch } from './support/smew.mjs';
 
 /** A scratch folder with app.db, which stays open until the test ends. */
@@ -71,6 +72,32 @@ test('tables and views are listed with their declared keys, and inner tables are
   assert.deepEqual(box.rows('FROM app_totals'), [[70, 3.5]]);
 });
 
+test('nothing of an excluded table shows through a view or a search index', (t) => {
+  const box = withDatabase(
+    t,
+    `CREATE TABLE staff(id INTEGER PRIMARY KEY); CREATE TABLE Salaries(id INTEGER PRIMARY KEY, pay TEXT);
+     INSERT INTO staff VALUES (1), (2); INSERT INTO salaries VALUES (1, 'secret'); CREATE INDEX by_pay ON salaries(pay);
+     CREATE VIEW direct AS SELECT pay FROM SALARIES; CREATE VIEW nested AS SELECT * FROM direct;
+     CREATE VIEW counted AS SELECT count(*) AS n FROM salaries; CREATE VIEW joined AS SELECT staff.id FROM staff JOIN salaries USING (id);
+     CREATE VIRTUAL TABLE search USING fts5(pay, content = salaries, content_rowid = id); INSERT INTO search(search) VALUES ('rebuild');
+     CREATE VIRTUAL TABLE words USING fts5vocab(search, row); CREATE VIEW inner_storage AS SELECT * FROM search_data;
+     ANALYZE; CREATE VIEW statistics AS SELECT * FROM sqlite_stat1; CREATE VIEW fine AS SELECT id FROM staff`,
+  );
+  box.write('_smew/tables.ini', '[app_salaries]\nexclude = true\n');
+  assert.deepEqual(box.call('data_sources').sources.map(({ name }) => name).sort(), ['app_fine', 'app_staff']);
+  for (const table of ['direct', 'nested', 'counted', 'joined', 'search', 'words', 'inner_storage', 'statistics']) {
+    const byPath = box.call('run_sql', { path: box.path, table, query: 'FROM data' });
+    const attached = box.call('run_sql', { path: box.path, query: `FROM db.${table}`, attach: [{ alias: 'db', path: box.path }] });
+    for (const reply of [box.query(`FROM app_${table}`), byPath, attached]) assert.ok(reply.error, table);
+  }
+  assert.deepEqual(box.rows('FROM app_fine'), [[1], [2]]);
+});
+
+test('texts that differ stay different', (t) => {
+  const box = withDatabase(t, "CREATE TABLE t(version TEXT); INSERT INTO t VALUES ('1.1'), ('1.10')");
+  assert.deepEqual(box.rows('FROM data'), [['1.1'], ['1.10']]);
+});
+
 test('a broken view names its cause, and the tables still work', (t) => {
   const box = withDatabase(t, 'CREATE TABLE t AS SELECT 1 AS n; CREATE VIEW v AS SELECT * FROM gone');
   assert.match(box.query('FROM app_v').error.message, /view "v" of app.db.*no such table/);
@@ -114,11 +141,58 @@ test('a database in WAL mode needs no -wal file, and may be in UTF-16', (t) => {
   assert.deepEqual(scratch(t, { 'alone.sqlite': readFileSync(box.path) }).rows('FROM data'), [['Zoë']]);
 });
 
-test('a journal that no writer owns gets a note', (t) => {
-  const box = withDatabase(t, 'CREATE TABLE t AS SELECT 1 AS n');
-  box.write('app.db-journal', 'left by a crash');
-  assert.deepEqual(noteCodes(box.query('FROM data')), ['unfinished_write']);
+test('a write that was cut off is read as of its last commit, and the file is left as it is', (t) => {
+  const box = withDatabase(
+    t,
+    `CREATE TABLE t AS WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r LIMIT 20000)
+     SELECT 1 AS v, printf('%.40c', 'x') AS pad FROM r; PRAGMA cache_size = 5; PRAGMA synchronous = NORMAL`,
+  );
+  for (const write of ['UPDATE t SET v = 2', 'INSERT INTO t SELECT * FROM t', 'DROP TABLE t; CREATE TABLE u AS SELECT zeroblob(3e6)']) {
+    box.db.exec(`BEGIN; ${write}`);
+    const left = Object.fromEntries(['app.db', 'app.db-journal'].map((name) => [name, readFileSync(join(box.data, name))]));
+    box.db.exec('ROLLBACK');
+    const crashed = scratch(t, left);
+    const reply = crashed.call('data_query', { sql: 'SELECT count(*), sum(v) FROM data' });
+    assert.deepEqual([reply.error, reply.result?.rows], [undefined, [[20000, 20000]]]);
+    assert.deepEqual(noteCodes(crashed.call('data_schema', { source: 'data' })), ['unfinished_write']);
+    for (const name in left) assert.deepEqual(readFileSync(join(crashed.data, name)), left[name]);
+  }
 });
+
+test('the journal of a running or a finished writer changes nothing', (t) => {
+  const box = withDatabase(t, 'PRAGMA journal_mode = PERSIST; CREATE TABLE t AS SELECT 1 AS n');
+  for (const write of ['', 'BEGIN; UPDATE t SET n = 2']) {
+    box.db.exec(write);
+    const reply = box.query('FROM data');
+    assert.deepEqual([reply.result.rows, reply.notes], [[[1]], []]);
+  }
+});
+
+test('a definition in SQL of a later version costs only that view', (t) => {
+  const box = withDatabase(
+    t,
+    `CREATE TABLE t AS SELECT 1 AS n; CREATE VIEW v AS SELECT n FROM t; CREATE TABLE later AS SELECT 2 AS n`,
+  );
+  sqlite(box.path, `PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE VIEW v AS FROM t |> SELECT n' WHERE name = 'v'`);
+  assert.deepEqual(box.rows('FROM app_t, app_later'), [[1, 2]]);
+  assert.match(box.query('FROM app_v').error.message, /view "v" of app.db.*later version/);
+});
+
+for (const mode of ['WAL', 'DELETE']) {
+  test(`a join reads all its tables from one commit, in ${mode} mode`, async (t) => {
+    const box = withDatabase(
+      t,
+      `PRAGMA journal_mode = ${mode}; PRAGMA busy_timeout = 20000; CREATE TABLE a AS WITH RECURSIVE r(n) AS
+       (SELECT 1 UNION ALL SELECT n + 1 FROM r LIMIT 30000) SELECT n FROM r; CREATE TABLE b AS SELECT n FROM a`,
+    );
+    const writer = setInterval(() => box.db.exec('BEGIN; INSERT INTO a VALUES (0); INSERT INTO b VALUES (0); COMMIT'), 10);
+    const gaps = [];
+    for (let i = 0; i < 5; i++)
+      gaps.push(await text(box.start(['query', 'SELECT (SELECT count(*) FROM app_a) - (SELECT count(*) FROM app_b) AS gap']).stdout));
+    clearInterval(writer);
+    assert.deepEqual(gaps, Array(5).fill('gap\n0\n'));
+  });
+}
 
 test('a locked, damaged or encrypted database gets an error that names the cause', (t) => {
   const box = withDatabase(t, 'CREATE TABLE t AS SELECT zeroblob(20000) AS b');

@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, linkSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, linkSync, readdirSync, readFileSync, readlinkSync, renameSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { text } from 'node:stream/consumers';
 import { describe, test } from 'node:test';
 import { assertFails, runLimited, salesBox, sqlite } from './support/databases.mjs';
 import { mcp } from './support/servers.mjs';
-import { until } from './support/watch.mjs';
+import { unlessGone, until } from './support/watch.mjs';
 
 const many = (rows) => `SELECT i AS n, md5(i::VARCHAR) AS s FROM range(${rows}) t(i)`;
 const isLocked = (path) => readFileSync('/proc/locks', 'utf8').includes(`:${statSync(path).ino} `);
@@ -76,8 +78,19 @@ for (const name of ['out.duckdb', 'out.sqlite']) {
       child.kill('SIGKILL');
       assert.deepEqual(await once(child, 'close'), [null, 'SIGKILL']);
       await until(() => !isLocked(box.at(name)), 'the writer end');
-      if (name.endsWith('sqlite')) assert.equal(sqlite(box.at(name), 'PRAGMA integrity_check'), 'ok');
       assert.deepEqual(box.stored(name), [[42]]);
+      assert.equal(box.store('SELECT 43 AS n', name, { mode: 'append' }).rows_written, 1);
+      if (name.endsWith('sqlite')) assert.equal(sqlite(box.at(name), 'PRAGMA integrity_check'), 'ok');
+      assert.deepEqual([box.stored(name), readdirSync(box.data).sort()], [[[42], [43]], [name, 'sales.csv']]);
+    });
+
+    test('it is known by its bytes, whatever its name', (t) => {
+      const box = salesBox(t);
+      const other = name.endsWith('sqlite') ? 'other.duckdb' : 'other.db';
+      box.store('SELECT 1 AS n', name);
+      renameSync(box.at(name), box.at(other));
+      assert.equal(box.store('SELECT 2 AS n', other, { mode: 'append' }).rows_written, 1);
+      assert.deepEqual(box.stored(other), [[1], [2]]);
     });
 
     test('a file that is locked, or is no database, is a clear error', async (t) => {
@@ -131,6 +144,92 @@ test('an append to SQLite leaves defaults to the table, and a broken constraint 
   assert.equal(box.store('SELECT min(region) AS region FROM data', 'app.sqlite', { mode: 'append' }).rows_written, 1);
   assert.equal(sqlite(path, 'SELECT * FROM t'), '1|east|me');
 });
+
+test('an append to SQLite changes no value, or is refused', (t) => {
+  const box = salesBox(t);
+  const path = box.at('app.sqlite');
+  const kept = [['REAL', '9007199254740992', '9007199254740992.0'], ['TEXT', '0.1e0 + 0.2e0', "'0.30000000000000004'"], ['DATE', "'soon'", "'soon'"],
+    ['DATE', "DATE '2024-02-29'", "'2024-02-29'"], ['', "'007'", "'007'"], ['INT', "'7'", '7'], ['INT', '2.5', '2.5']];
+  const refused = [['REAL', '9007199254740993'], ['REAL', "'9007199254740993'"], ['DATE', "'1e3'"], ['BOOLEAN', "' 1'"], ['STRING', "'1.10'"],
+    ['NUMERIC', '12345678901234567890123.5']];
+  for (const [index, [type, value, stored]] of [...kept, ...refused].entries()) {
+    sqlite(path, `CREATE TABLE t${index}(v ${type})`);
+    const reply = box.store(`SELECT ${value} AS v`, 'app.sqlite', { table: `t${index}`, mode: 'append' });
+    if (stored === undefined) assertFails(reply, 'write/refused', /unchanged/);
+    assert.equal(sqlite(path, `SELECT count(*) FROM t${index} WHERE v IS ${stored ?? 'v'} AND typeof(v) = typeof(${stored ?? 'v'})`), stored ? '1' : '0', value);
+  }
+});
+
+test('a replace in SQLite keeps keys, constraints, indexes and triggers, or is refused', (t) => {
+  const box = salesBox(t);
+  const path = box.at('app.sqlite');
+  sqlite(path, `CREATE TABLE t(id INTEGER PRIMARY KEY, version TEXT NOT NULL CHECK (version <> '')); CREATE INDEX by_version ON t(version);
+    CREATE TABLE child(t REFERENCES t ON DELETE CASCADE); CREATE TABLE audit(id); INSERT INTO t VALUES (1, '1.1'), (2, '1.10'), (3, '2.0');
+    INSERT INTO child VALUES (2); CREATE TRIGGER logged AFTER INSERT ON t BEGIN INSERT INTO audit VALUES (new.id); END;
+    CREATE TABLE checked(n CHECK (n > 0)); CREATE TABLE "plain"("check" INT, b); CREATE VIEW bs AS SELECT b FROM plain;
+    CREATE TABLE parent(n); CREATE TRIGGER sweep AFTER DELETE ON parent BEGIN DELETE FROM child; END`);
+  const schema = sqlite(path, '.schema');
+  const replace = (query, table = 't') => box.sql(query, { path, table: 't', write_to: { path, table, mode: 'replace' } });
+  assertFails(replace('SELECT version FROM data'), 'write/refused', /Only in the table t: id.*keys/);
+  assertFails(replace('FROM data WHERE id <> 2'), 'write/refused', /foreign key/);
+  assertFails(replace("SELECT id, '' AS version FROM data"), 'write/failed', /CHECK/);
+  assertFails(replace('SELECT 1 AS m', 'checked'), 'write/refused', /constraints/);
+  assertFails(replace('SELECT 1 AS n', 'parent'), 'write/refused', /trigger sweep/);
+  assertFails(replace('SELECT 1 AS a', 'plain'), 'write/refused', /view/);
+  assert.equal(replace('FROM data WHERE id < 3').rows_written, 2);
+  assert.equal(sqlite(path, '.schema'), schema);
+  assert.equal(sqlite(path, 'SELECT * FROM t; SELECT * FROM child; SELECT count(*) FROM audit'), '1|1.1\n2|1.10\n2\n2');
+  assert.equal(replace('SELECT 1 AS b', 'plain').rows_written, 1);
+});
+
+test('rows that a trigger passes over are not counted as written', (t) => {
+  const box = salesBox(t);
+  sqlite(box.at('app.sqlite'), 'CREATE TABLE t(cid); CREATE TRIGGER skip BEFORE INSERT ON t WHEN new.cid = 1 BEGIN SELECT raise(IGNORE); END');
+  const reply = box.store('SELECT cid FROM data', 'app.sqlite', { mode: 'append' });
+  assert.deepEqual([reply.rows_written, reply.notes[0].code], [2, 'rows_skipped']);
+});
+
+const ENDLESS = `CREATE TABLE t(n INT, s TEXT); CREATE VIEW endless AS WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) SELECT count(*) FROM r;
+  CREATE TRIGGER stall AFTER INSERT ON t BEGIN SELECT * FROM endless; END`;
+
+test('a trigger that never ends meets the time limit, and nothing is written', (t) => {
+  const box = salesBox(t);
+  sqlite(box.at('app.sqlite'), ENDLESS);
+  assertFails(box.store(many(3), 'app.sqlite', { mode: 'append' }, ['--set', 'timeout_s=2']), 'query/timeout', /^Nothing was written/);
+  assert.deepEqual(readdirSync(box.data).sort(), ['app.sqlite', 'sales.csv']);
+  assert.equal(sqlite(box.at('app.sqlite'), 'BEGIN EXCLUSIVE; SELECT count(*) FROM t'), '0');
+});
+
+test('the writer is granted its target and that log, and not their folder', async (t) => {
+  const box = salesBox(t);
+  const path = box.at('app.sqlite');
+  sqlite(path, ENDLESS);
+  box.start(command(box, many(3), 'app.sqlite', 'append'));
+  await until(() => isLocked(path), 'the lock');
+  const lock = readFileSync('/proc/locks', 'utf8').split('\n').find((line) => line.includes(`:${statSync(path).ino} `));
+  const pid = lock.split(/\s+/)[4];
+  const held = readdirSync(`/proc/${pid}/fd`).map((fd) => unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`)));
+  assert.deepEqual([...new Set(held.filter((link) => link && link.startsWith(box.data)))].sort(), [path, `${path}-journal`]);
+});
+
+for (const mode of ['DELETE', 'WAL']) {
+  test(`a write lands beside a program that keeps committing in ${mode} mode`, async (t) => {
+    const box = salesBox(t);
+    const path = box.at('app.sqlite');
+    sqlite(path, `PRAGMA journal_mode = ${mode}; CREATE TABLE t(n INT, s TEXT); CREATE TABLE other(n)`);
+    let commits = 0;
+    const writer = setInterval(() => {
+      const db = new DatabaseSync(path);
+      db.exec(`PRAGMA busy_timeout = 20000; INSERT INTO other VALUES (${++commits})`);
+      db.close();
+    }, 50);
+    const replies = [];
+    for (let i = 0; i < 3; i++) replies.push(JSON.parse(await text(box.start(command(box, many(100), 'app.sqlite', 'append')).stdout)));
+    clearInterval(writer);
+    assert.deepEqual(replies.map((reply) => reply.error ?? reply.rows_written), [100, 100, 100]);
+    assert.equal(sqlite(path, 'PRAGMA integrity_check; SELECT count(*) FROM t; SELECT count(*) FROM other'), `ok\n300\n${commits}`);
+  });
+}
 
 test('a cancelled write to SQLite is rolled back at once', async (t) => {
   const box = salesBox(t);

@@ -52,10 +52,7 @@ static json_object *inspect_database(const SmewInput *input, SmewDb db, GError *
 
 static gboolean load_database(SmewLoad *load, GError **error)
 {
-    gboolean loaded =
-        (is_duckdb(load->input->files) ? smew_duckdb_load : smew_sqlite_load)(load, error);
-    smew_databases_rest();
-    return loaded;
+    return (is_duckdb(load->input->files) ? smew_duckdb_load : smew_sqlite_load)(load, error);
 }
 
 const SmewReader smew_reader_sqlite = {"sqlite", inspect_database, load_database};
