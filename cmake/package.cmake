@@ -19,7 +19,7 @@ configure_file(packaging/smew.pc.in "${made}/smew.pc" @ONLY)
 
 install(TARGETS smew DESTINATION bin)
 install(TARGETS libsmew DESTINATION lib)
-install(TARGETS smew-worker smew-snapshot smew-draw smew-zip smew-xlsx DESTINATION lib/smew)
+install(TARGETS smew-worker smew-snapshot smew-draw smew-zip smew-report DESTINATION lib/smew)
 install(FILES "${SMEW_DUCKDB}/libduckdb.so" DESTINATION lib/smew)
 install(DIRECTORY "${SMEW_PRIVATE_DIR}/dashboard" DESTINATION lib/smew)
 install(FILES "${made}/smew.pc" DESTINATION lib/pkgconfig)

@@ -9,10 +9,16 @@ SMEW_DEFINE_MESSAGE(SmewChanged, SMEW_MEMBER(SmewChanged, affected, INT),
                     SMEW_MEMBER(SmewChanged, select, TEXT));
 SMEW_DEFINE_JOB(change, SmewSql, SmewChanged);
 
-SMEW_DEFINE_MESSAGE(SmewWritten, SMEW_MEMBER(SmewWritten, row_count, INT),
-                    SMEW_DOCUMENTS(SmewWritten, notes, smew_shape_note));
+SMEW_DEFINE_MESSAGE(SmewWritten, SMEW_MEMBER(SmewWritten, row_count, INT));
 SMEW_DEFINE_JOB(parquet, SmewSql, SmewWritten);
-SMEW_DEFINE_JOB(xlsx, SmewSql, SmewWritten);
+
+SMEW_DEFINE_MESSAGE(SmewSpool, SMEW_MEMBER(SmewSpool, row_count, INT),
+                    SMEW_DOCUMENT(SmewSpool, head, smew_shape_table));
+SMEW_DEFINE_JOB(cells, SmewSql, SmewSpool);
+
+SMEW_DEFINE_MESSAGE(SmewOrigins, SMEW_MEMBER(SmewOrigins, is_known, BOOL),
+                    SMEW_DOCUMENT(SmewOrigins, names, NULL, .field.required = TRUE));
+SMEW_DEFINE_JOB(origins, SmewSql, SmewOrigins);
 
 SMEW_DEFINE_MESSAGE(SmewStageJob, SMEW_PAYLOAD(SmewStageJob, sql),
                     SMEW_NEEDED_TEXT(SmewStageJob, staged));

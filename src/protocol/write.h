@@ -17,15 +17,29 @@ SMEW_DECLARE_JOB(change, SmewSql, SmewChanged)
 
 typedef struct {
     gint64 row_count;
-    json_object *notes;
 } SmewWritten;
 SMEW_DECLARE_MESSAGE(SmewWritten)
 
 /* Sends the bytes of a Parquet file. */
 SMEW_DECLARE_JOB(parquet, SmewSql, SmewWritten)
 
-/* Sends the bytes of a workbook. */
-SMEW_DECLARE_JOB(xlsx, SmewSql, SmewWritten)
+typedef struct {
+    gint64 row_count;
+    json_object *head; /* the first rows, as a Table; or NULL */
+} SmewSpool;
+SMEW_DECLARE_MESSAGE(SmewSpool)
+
+/* Sends the bytes of a file of cells, as in protocol/report.h. */
+SMEW_DECLARE_JOB(cells, SmewSql, SmewSpool)
+
+typedef struct {
+    gboolean is_known;  /* not for a statement that has no parse tree */
+    json_object *names; /* {name: [column]} in lower case; null stands for anything else */
+} SmewOrigins;
+SMEW_DECLARE_MESSAGE(SmewOrigins)
+
+/* For each name that a query gives, the columns whose unit it has. Runs nothing. */
+SMEW_DECLARE_JOB(origins, SmewSql, SmewOrigins)
 
 typedef struct {
     const char *sql;

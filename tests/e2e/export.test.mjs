@@ -3,21 +3,16 @@ import { once } from 'node:events';
 import { chmodSync, readdirSync, readFileSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { test } from 'node:test';
-import { inflateRawSync } from 'node:zlib';
 import { assertFails, runLimited, SALES, salesBox } from './support/databases.mjs';
 import { mcp } from './support/servers.mjs';
 import { noteCodes } from './support/smew.mjs';
+import { sheetNames, unzip } from './support/unzip.mjs';
 import { unlessGone, until } from './support/watch.mjs';
 
 const FORMATS = ['csv', 'parquet', 'jsonl', 'xlsx'];
 const save = (box, sql, name, ...flags) => box.run(['export', sql, 'sales.csv', '-o', name, ...flags]);
 
-function sheetXml(path) {
-  const zip = readFileSync(path);
-  const name = 'xl/worksheets/sheet1.xml';
-  const at = zip.indexOf(name);
-  return inflateRawSync(zip.subarray(at + name.length + zip.readUInt16LE(at - 2))).toString();
-}
+const sheetXml = (path) => unzip(path)['xl/worksheets/sheet1.xml'];
 
 test('each format reads back as the same rows', (t) => {
   const box = salesBox(t);
@@ -48,6 +43,34 @@ test('formulas stay text, and long numbers keep their digits', (t) => {
   assert.deepEqual(noteCodes(book), ['numbers_as_text']);
   const { path } = box.call('data_export', { sql: 'SELECT sum(amount) + 9007199254740950 AS n, [n] FROM data', format: 'parquet' });
   assert.deepEqual(box.select('FROM data', { path }), [['9007199254740993', ['9007199254740993']]]);
+});
+
+test('the last instant of a day stays in that day', (t) => {
+  const box = salesBox(t);
+  save(box, "SELECT unnest(['2024-12-31 23:59:59.9999', '2024-12-31 23:59:59.75']::TIMESTAMP[]) AS seen, TIME '23:59:59.9999' AS clock", 'out.xlsx');
+  assert.deepEqual(box.select('SELECT left(seen::VARCHAR, 10) FROM data', { path: box.at('out.xlsx') }), [['2024-12-31'], ['2024-12-31']]);
+  assert.match(sheetXml(box.at('out.xlsx')), /<t>2024-12-31T23:59:59.9999<.*<t>23:59:59.9999<.*<v>45657.99999/s);
+  assert.match(unzip(box.at('out.xlsx'))['xl/styles.xml'], /hh:mm:ss\.000/);
+});
+
+test('a script gives a sheet for each query, with a frozen header, filters, widths and formats', (t) => {
+  const box = salesBox(t, { 'deals.csv': 'client,fee,share,day\nA rather long name of a client,"$1,200.50",12.5%,2025-01-31\nB,$7.00,50%,2025-02-01\n' });
+  const script = `CREATE VIEW totals AS SELECT sum(fee) AS income, avg(share), count(*) AS n, sum(fee) / 3 AS third FROM deals;
+    FROM deals; FROM totals; SELECT count(*) + $n AS fee FROM deals`;
+  const done = box.run(['export', script, 'deals.csv', '-o', 'out.xlsx', '--param', 'n=7', '--quiet']);
+  assert.equal(done.stderr, 'Wrote 4 rows to out.xlsx\n');
+  const parts = unzip(box.at('out.xlsx'));
+  assert.deepEqual(sheetNames(parts), ['deals', 'totals', 'Sheet3']);
+  for (const part of [/state="frozen"/, /<autoFilter ref="A1:D3"/, /<col min="1" max="1" width="32/]) assert.match(parts['xl/worksheets/sheet1.xml'], part);
+
+  const styles = parts['xl/styles.xml'];
+  const ids = [...styles.split('<cellXfs')[1].matchAll(/<xf numFmtId="(\d+)"/g)].map(([, id]) => id);
+  const formats = (sheet) => [...parts[`xl/worksheets/sheet${sheet}.xml`].matchAll(/<c r="[A-Z]2"(?: s="(\d+)")?/g)]
+    .map(([, style = 0]) => styles.match(`numFmtId="${ids[style]}" formatCode="(.*?)"`)?.[1].replaceAll('&quot;', '"'));
+  assert.deepEqual(formats(1), [undefined, '"$"#,##0.00##', '0.0#%', 'yyyy-mm-dd']);
+  assert.deepEqual(formats(2), ['"$"#,##0.00##', '0.0#%', undefined, undefined]);
+  assert.deepEqual(formats(3), [undefined]);
+  assert.match(save(box, 'SELECT 1; SELECT 2', 'out.csv').stderr, /2 queries/);
 });
 
 test('the tool takes a bare name, overwrites nothing, and keeps out of data folders', (t) => {

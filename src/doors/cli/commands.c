@@ -9,6 +9,7 @@ extern const SmewCommand smew_command_peek;
 extern const SmewCommand smew_command_profile;
 extern const SmewCommand smew_command_chart;
 extern const SmewCommand smew_command_export;
+extern const SmewCommand smew_command_report;
 extern const SmewCommand smew_command_ask;
 extern const SmewCommand smew_command_mcp;
 extern const SmewCommand smew_command_serve;
@@ -19,11 +20,11 @@ extern const SmewCommand smew_command_adopt;
 extern const SmewCommand smew_command_cache;
 
 static const SmewCommand *const commands[] = {
-    &smew_command_query,  &smew_command_shell, &smew_command_sources, &smew_command_schema,
-    &smew_command_search, &smew_command_peek,  &smew_command_profile, &smew_command_chart,
-    &smew_command_export, &smew_command_ask,   &smew_command_mcp,     &smew_command_serve,
-    &smew_command_call,   &smew_command_eval,  &smew_command_doctor,  &smew_command_adopt,
-    &smew_command_cache,
+    &smew_command_query,  &smew_command_shell,  &smew_command_sources, &smew_command_schema,
+    &smew_command_search, &smew_command_peek,   &smew_command_profile, &smew_command_chart,
+    &smew_command_export, &smew_command_report, &smew_command_ask,     &smew_command_mcp,
+    &smew_command_serve,  &smew_command_call,   &smew_command_eval,    &smew_command_doctor,
+    &smew_command_adopt,  &smew_command_cache,
 };
 
 const SmewFlag smew_common_flags[] = {

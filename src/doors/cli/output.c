@@ -62,6 +62,24 @@ SmewOutfile *smew_output_file(const SmewOutput *output)
     return output->file;
 }
 
+gboolean smew_output_add_beside(SmewOutput *output, json_object *texts, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)smew_outfile_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    json_object_object_foreach (texts, name, text) {
+        SmewOutfile *file =
+            smew_outfile_of_text(output->folder, name, json_object_get_string(text), error);
+        if (file == NULL)
+            return FALSE;
+        g_ptr_array_add(files, file);
+        g_ptr_array_add(names, name);
+    }
+    for (guint i = 0; i < files->len; i++)
+        if (!smew_outfile_replace(files->pdata[i], names->pdata[i], error))
+            return FALSE;
+    return TRUE;
+}
+
 gboolean smew_output_finish(SmewOutput *output, GError **error)
 {
     return smew_outfile_replace(output->file, output->name, error);

@@ -13,5 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewOutput, smew_output_free)
 
 /* Where its bytes go. Borrowed. */
 SmewOutfile *smew_output_file(const SmewOutput *output);
+/* Writes `texts` ({file name: text}) in its folder. None replaces a file before all are whole. */
+gboolean smew_output_add_beside(SmewOutput *output, json_object *texts, GError **error);
 /* Puts it in place of any earlier file. */
 gboolean smew_output_finish(SmewOutput *output, GError **error);

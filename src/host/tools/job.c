@@ -17,10 +17,3 @@ gboolean smew_query_nests(const SmewQuery *query, const char *purpose, GError **
     return query->statement != SMEW_STATEMENT_EXPLAIN ||
            smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "Leave out EXPLAIN: it cannot %s.", purpose);
 }
-
-void smew_query_add_notes(SmewQuery *query, json_object *reply, json_object *more)
-{
-    g_autoptr(json_object) notes = smew_query_notes(query, NULL);
-    smew_notes_merge(smew_notes_of(reply), more);
-    smew_notes_merge(smew_notes_of(reply), notes);
-}

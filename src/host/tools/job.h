@@ -10,6 +10,3 @@ gboolean smew_query_job(SmewQuery *query, SmewJob job, SmewOutfile *outfile, GEr
 /* Whether the query can stand inside another statement, as an EXPLAIN cannot. `purpose` ends the
  * refusal: "go to Parquet". */
 gboolean smew_query_nests(const SmewQuery *query, const char *purpose, GError **error);
-
-/* Gives `reply` the notes on the query and `more` (which may be NULL). */
-void smew_query_add_notes(SmewQuery *query, json_object *reply, json_object *more);

@@ -56,6 +56,14 @@ gboolean smew_outfile_write(const void *bytes, size_t length, gpointer data, GEr
     return smew_fd_write(outfile->fd, bytes, length) || fail(outfile, error);
 }
 
+SmewOutfile *smew_outfile_of_text(int folder, const char *label, const char *text, GError **error)
+{
+    g_autoptr(SmewOutfile) outfile = smew_outfile_new(folder, label, error);
+    return outfile != NULL && smew_outfile_write(text, strlen(text), outfile, error)
+               ? g_steal_pointer(&outfile)
+               : NULL;
+}
+
 gboolean smew_outfile_empty(SmewOutfile *outfile, GError **error)
 {
     return (ftruncate(outfile->fd, 0) == 0 && lseek(outfile->fd, 0, SEEK_SET) == 0) ||

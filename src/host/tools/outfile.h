@@ -10,6 +10,9 @@ SmewOutfile *smew_outfile_new(int folder, const char *label, GError **error);
 void smew_outfile_free(SmewOutfile *outfile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewOutfile, smew_outfile_free)
 
+/* A new one that holds `text`. */
+SmewOutfile *smew_outfile_of_text(int folder, const char *label, const char *text, GError **error);
+
 /* A SmewSinkFunc, whose data is the outfile. */
 gboolean smew_outfile_write(const void *bytes, size_t length, gpointer data, GError **error);
 

@@ -5,7 +5,8 @@
 
 gboolean smew_change_job(const SmewSql *job, SmewChanged *reply, GError **error);
 gboolean smew_parquet_job(const SmewSql *job, SmewWritten *reply, GError **error);
-gboolean smew_xlsx_job(const SmewSql *job, SmewWritten *reply, GError **error);
+gboolean smew_cells_job(const SmewSql *job, SmewSpool *reply, GError **error);
+gboolean smew_origins_job(const SmewSql *job, SmewOrigins *reply, GError **error);
 gboolean smew_stage_job(const SmewStageJob *job, SmewWritten *reply, GError **error);
 gboolean smew_store_job(const SmewStoreJob *job, SmewStored *reply, GError **error);
 gboolean smew_commit_job(const SmewNothing *job, SmewNothing *reply, GError **error);

@@ -1,14 +1,11 @@
 #include "sql-worker/write/scratch.h"
 
-#include "os/files.h"
 #include "sandbox/job.h"
+#include "sandbox/send_file.h"
 #include "sql-worker/duckdb/statement.h"
 #include "sql-worker/duckdb/watch.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
-
-enum { PIECE_BYTES = 1 << 20 };
 
 char *smew_scratch_path(const char *name)
 {
@@ -27,15 +24,7 @@ gboolean smew_scratch_fail(int cause, GError **error)
 
 gboolean smew_scratch_send(const char *path, GError **error)
 {
-    g_auto(SmewFd) fd = open(path, O_RDONLY | O_CLOEXEC);
-    g_autofree char *piece = g_malloc(PIECE_BYTES);
-    ssize_t length = -1;
-    while (fd >= 0 && (length = read(fd, piece, PIECE_BYTES)) > 0)
-        smew_job_send(piece, length);
-    if (length < 0)
-        return smew_scratch_fail(errno, error);
-    unlink(path);
-    return TRUE;
+    return smew_job_send_file(path) || smew_scratch_fail(errno, error);
 }
 
 gint64 smew_scratch_write(SmewDb db, const char *sql, GError **error)
@@ -47,7 +36,8 @@ gint64 smew_scratch_write(SmewDb db, const char *sql, GError **error)
     if (count >= 0)
         return count;
     for (size_t i = 0; i < G_N_ELEMENTS(causes); i++)
-        if (strstr(failure->message, g_strerror(causes[i])) != NULL)
+        if (failure->code == SMEW_ERROR_DISK_FULL &&
+            strstr(failure->message, g_strerror(causes[i])))
             return smew_scratch_fail(causes[i], error), -1;
     g_propagate_error(error, g_steal_pointer(&failure));
     return -1;

@@ -11,7 +11,7 @@ static gboolean run_export(SmewRun *run, GError **error)
     g_autofree char *sql = smew_run_text(run, 0, error);
     g_autoptr(SmewOutput) output = sql ? smew_output_open(run, error) : NULL;
     g_autoptr(json_object) reply =
-        output ? smew_export(run->call, sql, format, smew_output_file(output), error) : NULL;
+        output ? smew_export(run->call, sql, TRUE, format, smew_output_file(output), error) : NULL;
     if (reply == NULL || !smew_output_finish(output, error))
         return FALSE;
     smew_print_notes(smew_json_get(reply, "notes"));
@@ -36,7 +36,8 @@ const SmewCommand smew_command_export = {
     .operands = {"SQL"},
     .summary = "Write every row of a query to a file.",
     .details =
-        "The file's extension picks the format. The file appears only once it is whole, and "
+        "The file's extension picks the format. The SQL may be a script, and in xlsx each of its "
+        "queries gets a sheet. The file appears only once it is whole, and "
         "never takes the place of a source. The SQL may be - for standard input. There is no "
         "time limit unless timeout_s is set.",
     .example = "smew export 'FROM data WHERE amount > 100' sales.csv -o large.xlsx",

@@ -119,7 +119,7 @@ static json_object *stage(SmewCall *call, SmewTables *tables, const char *sql, c
         return smew_fail_null(error, SMEW_ERROR_WRITE_FAILED, "Nothing was written: %s.",
                               g_strerror(errno));
     json_object *reply = json_object_new_object();
-    smew_query_add_notes(query, reply, NULL);
+    smew_json_set(reply, "notes", smew_query_notes(query, NULL));
     smew_json_set_text(reply, "kind", "write_back");
     smew_json_set_int(reply, "rows_written", done.row_count);
     return reply;
