@@ -31,9 +31,9 @@ gboolean smew_render_job(const SmewRenderJob *job, SmewMade *reply, GError **err
 gboolean smew_workbook_job(const SmewWorkbookJob *job, SmewMade *reply, GError **error)
 {
     reply->notes = json_object_new_array();
-    g_autoptr(SmewBookWriter) book = smew_book_writer_new(reply->notes, error);
+    g_autoptr(SmewWorkbook) book = smew_workbook_new(reply->notes, error);
     for (guint i = 0; book != NULL && i < job->sheets->len; i++)
-        if (!smew_book_add_result(book, &g_array_index(job->sheets, SmewSheet, i), NULL, error))
+        if (!smew_workbook_add_result(book, &g_array_index(job->sheets, SmewSheet, i), NULL, error))
             return FALSE;
-    return book != NULL && smew_book_send(book, error);
+    return book != NULL && smew_workbook_send(book, error);
 }

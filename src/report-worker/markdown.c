@@ -86,6 +86,9 @@ static void place(const SmewShown *shown)
         cmark_node *node = cmark_node_new(CMARK_NODE_HTML_BLOCK);
         cmark_node_set_literal(node, g_strchomp(text->str));
         cmark_node_insert_after(is_hidden ? shown->first_quote : shown->node, node);
+        /* A tight list has no blank line after </details>, so the next text would be HTML too. */
+        for (cmark_node *outer = node; outer != NULL; outer = cmark_node_parent(outer))
+            cmark_node_set_list_tight(outer, FALSE);
     }
     cmark_node_free(shown->node);
 }

@@ -78,6 +78,8 @@ test('cells, titles and parameters stay text, and the report brings nothing in',
   assert.doesNotMatch(prose, /(?<!\\)<|!\[[be]]|javascript/);
   assert.equal(prose.split('\n').find((line) => line.startsWith('| =1')).split(/(?<!\\)\|/).length, 4);
 
+  assert.match(box.made('- ```sql a\n  SELECT 1\n  ```\n  B <img src="c">\n- D\n', 'b.md'), /<\/details>\n *\n +B \\<img/);
+
   const parts = made('a.xlsx');
   assert.doesNotMatch(Object.values(parts).join(), /<f[ >]|<c:f>[^<]*1\+1|<hyperlink/);
   assert.match(parts['xl/worksheets/sheet1.xml'], /<t>=1\+1&lt;\/title&gt;/);

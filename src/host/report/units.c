@@ -91,8 +91,10 @@ json_object *smew_units_of(SmewQuery *query, json_object *columns)
     json_object *formats = json_object_new_object();
     SMEW_JSON_EACH (column, is_known ? columns : NULL) {
         const char *name = smew_json_text(column, "name");
-        g_autofree char *key = g_ascii_strdown(name ? name : "", -1);
-        const char *unit = unit_of(&(Units){stored, derived, found}, key, 0);
+        g_autoptr(GString) key = g_string_ascii_down(g_string_new(name));
+        g_string_replace(key, "(\"", "(", 1); /* the engine names a column sum("Net fee") */
+        g_string_replace(key, "\")", ")", 1);
+        const char *unit = unit_of(&(Units){stored, derived, found}, key->str, 0);
         if (unit != NULL && *unit != '\0')
             smew_json_set_text(formats, name, unit);
     }

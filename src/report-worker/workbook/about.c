@@ -93,10 +93,10 @@ static void say_origins(About *about, const SmewReport *report)
     }
 }
 
-static gboolean add_about(SmewBookWriter *book, const SmewReport *report, GError **error)
+static gboolean add_about(SmewWorkbook *book, const SmewReport *report, GError **error)
 {
     enum { INK = 0x1B1F24, MUTED = 0x57606C, WARNING = 0x7A4D00 };
-    About about = {.sheet = smew_book_add_sheet(book, "About", error),
+    About about = {.sheet = smew_workbook_add_sheet(book, "About", error),
                    .title = new_format(book->workbook, 18, TRUE, INK),
                    .heading = new_format(book->workbook, 13, TRUE, INK),
                    .text = new_format(book->workbook, 11, FALSE, INK),
@@ -119,16 +119,16 @@ static gboolean add_about(SmewBookWriter *book, const SmewReport *report, GError
 
 gboolean smew_report_send_workbook(SmewReport *report, json_object *notes, GError **error)
 {
-    g_autoptr(SmewBookWriter) book = smew_book_writer_new(notes, error);
+    g_autoptr(SmewWorkbook) book = smew_workbook_new(notes, error);
     if (book == NULL)
         return FALSE;
     SMEW_EACH_SHOWN (shown, report) {
         if (shown->block->shows == SMEW_SHOWS_NOTHING ||
-            smew_book_add_result(book, &shown->figure->sheet, shown, error))
+            smew_workbook_add_result(book, &shown->figure->sheet, shown, error))
             continue;
         g_prefix_error(error, "Line %" G_GINT64_FORMAT ", block %s: ", shown->block->line,
                        shown->block->name);
         return FALSE;
     }
-    return add_about(book, report, error) && smew_book_send(book, error);
+    return add_about(book, report, error) && smew_workbook_send(book, error);
 }

@@ -11,7 +11,7 @@
 
 enum { NAME_CHARACTERS = 31, SPARE_BYTES = 1 << 16, BYTES_A_CELL = 1 << 12, COLUMNS_LISTED = 5 };
 
-gboolean smew_book_fail(int cause, GError **error)
+gboolean smew_workbook_fail(int cause, GError **error)
 {
     return smew_fail(error, SMEW_ERROR_WRITE_FAILED,
                      "Nothing was written. A workbook is put together in smew's cache folder, and "
@@ -28,22 +28,21 @@ static lxw_format *new_header(lxw_workbook *workbook)
     return format;
 }
 
-SmewBookWriter *smew_book_writer_new(json_object *notes, GError **error)
+SmewWorkbook *smew_workbook_new(json_object *notes, GError **error)
 {
     char *scratch = (char *)smew_granted()->scratch_dir;
     if (scratch == NULL)
-        return smew_book_fail(ENOENT, error), NULL;
-    g_autoptr(SmewBookWriter) book = g_new(SmewBookWriter, 1);
-    *book =
-        (SmewBookWriter){.path = g_build_filename(scratch, "book.xlsx", NULL),
-                         .notes = notes,
-                         .sheets = g_ptr_array_new(),
-                         .formats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         .as_text = g_ptr_array_new_with_free_func(g_free)};
+        return smew_workbook_fail(ENOENT, error), NULL;
+    g_autoptr(SmewWorkbook) book = g_new(SmewWorkbook, 1);
+    *book = (SmewWorkbook){.path = g_build_filename(scratch, "book.xlsx", NULL),
+                           .notes = notes,
+                           .sheets = g_ptr_array_new(),
+                           .formats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .as_text = g_ptr_array_new_with_free_func(g_free)};
     book->workbook = workbook_new_opt(
         book->path, &(lxw_workbook_options){.constant_memory = TRUE, .tmpdir = scratch});
     if (book->workbook == NULL)
-        return smew_book_fail(errno, error), NULL;
+        return smew_workbook_fail(errno, error), NULL;
     book->header = new_header(book->workbook);
     book->number_header = new_header(book->workbook);
     format_set_align(book->number_header, LXW_ALIGN_RIGHT);
@@ -51,7 +50,7 @@ SmewBookWriter *smew_book_writer_new(json_object *notes, GError **error)
     return g_steal_pointer(&book);
 }
 
-void smew_book_writer_free(SmewBookWriter *book)
+void smew_workbook_free(SmewWorkbook *book)
 {
     if (book == NULL)
         return;
@@ -64,7 +63,7 @@ void smew_book_writer_free(SmewBookWriter *book)
 }
 
 /* Excel keeps the name History for itself. */
-static gboolean is_taken(const SmewBookWriter *book, const char *name)
+static gboolean is_taken(const SmewWorkbook *book, const char *name)
 {
     g_autofree char *folded = g_utf8_casefold(name, -1);
     for (guint i = 0; i < book->sheets->len; i++) {
@@ -76,7 +75,7 @@ static gboolean is_taken(const SmewBookWriter *book, const char *name)
     return g_str_equal(folded, "history");
 }
 
-lxw_worksheet *smew_book_add_sheet(SmewBookWriter *book, const char *wanted, GError **error)
+lxw_worksheet *smew_workbook_add_sheet(SmewWorkbook *book, const char *wanted, GError **error)
 {
     g_autofree char *name = NULL;
     for (int copy = 1; name == NULL || is_taken(book, name); copy++) {
@@ -88,12 +87,12 @@ lxw_worksheet *smew_book_add_sheet(SmewBookWriter *book, const char *wanted, GEr
     }
     lxw_worksheet *sheet = workbook_add_worksheet(book->workbook, name);
     if (sheet == NULL)
-        return smew_book_fail(errno, error), NULL;
+        return smew_workbook_fail(errno, error), NULL;
     g_ptr_array_add(book->sheets, sheet);
     return sheet;
 }
 
-lxw_format *smew_book_format(SmewBookWriter *book, const char *code)
+lxw_format *smew_workbook_format(SmewWorkbook *book, const char *code)
 {
     lxw_format *format = code ? g_hash_table_lookup(book->formats, code) : NULL;
     if (code != NULL && format == NULL) {
@@ -105,23 +104,23 @@ lxw_format *smew_book_format(SmewBookWriter *book, const char *code)
 
 /* As it closes, the library copies the spooled rows and packs the copy. It ignores a failed write
  * to that copy, and would pack half a sheet, so the room for both is proved first. */
-static gboolean has_room_to_close(const SmewBookWriter *book, GError **error)
+static gboolean has_room_to_close(const SmewWorkbook *book, GError **error)
 {
     off_t needed = 0;
     for (guint i = 0; i < book->sheets->len; i++) {
         const lxw_worksheet *sheet = book->sheets->pdata[i];
         if (fflush(sheet->optimize_tmpfile) != 0 || ferror(sheet->optimize_tmpfile))
-            return smew_book_fail(errno, error);
+            return smew_workbook_fail(errno, error);
         off_t last_row = (off_t)(sheet->dim_colmax + 1) * BYTES_A_CELL;
         needed += ftello(sheet->optimize_tmpfile) * 5 / 4 + last_row + SPARE_BYTES;
     }
     g_auto(SmewFd) fd = open(book->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     int cause = fd < 0 ? errno : posix_fallocate(fd, 0, MAX(needed, 1));
     unlink(book->path);
-    return cause == 0 || smew_book_fail(cause, error);
+    return cause == 0 || smew_workbook_fail(cause, error);
 }
 
-gboolean smew_book_send(SmewBookWriter *book, GError **error)
+gboolean smew_workbook_send(SmewWorkbook *book, GError **error)
 {
     g_autofree char *names = smew_text_list(book->as_text, COLUMNS_LISTED);
     if (book->as_text->len > 0)
@@ -133,5 +132,5 @@ gboolean smew_book_send(SmewBookWriter *book, GError **error)
     if (fault != LXW_NO_ERROR)
         return smew_fail(error, SMEW_ERROR_WRITE_FAILED, "Nothing was written. %s",
                          lxw_strerror(fault));
-    return smew_job_send_file(book->path) || smew_book_fail(errno, error);
+    return smew_job_send_file(book->path) || smew_workbook_fail(errno, error);
 }

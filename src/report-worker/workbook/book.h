@@ -14,24 +14,24 @@ typedef struct {
     GPtrArray *as_text;       /* the names of the columns with numbers that are text */
     lxw_worksheet *plot_data; /* hidden; NULL until a chart needs its rows turned */
     lxw_row_t plot_rows;
-} SmewBookWriter;
+} SmewWorkbook;
 
-SmewBookWriter *smew_book_writer_new(json_object *notes, GError **error);
-void smew_book_writer_free(SmewBookWriter *book);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewBookWriter, smew_book_writer_free)
+SmewWorkbook *smew_workbook_new(json_object *notes, GError **error);
+void smew_workbook_free(SmewWorkbook *book);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewWorkbook, smew_workbook_free)
 
 /* Its name is `wanted`, shortened and numbered as far as a workbook needs. Borrowed. */
-lxw_worksheet *smew_book_add_sheet(SmewBookWriter *book, const char *wanted, GError **error);
+lxw_worksheet *smew_workbook_add_sheet(SmewWorkbook *book, const char *wanted, GError **error);
 
 /* Adds the sheet of a result, with its chart. `shown` is NULL outside a report. */
-gboolean smew_book_add_result(SmewBookWriter *book, const SmewSheet *sheet, const SmewShown *shown,
-                              GError **error);
+gboolean smew_workbook_add_result(SmewWorkbook *book, const SmewSheet *sheet,
+                                  const SmewShown *shown, GError **error);
 
 /* The format with this code, borrowed; NULL for NULL. */
-lxw_format *smew_book_format(SmewBookWriter *book, const char *code);
+lxw_format *smew_workbook_format(SmewWorkbook *book, const char *code);
 
 /* Closes it, and sends its bytes. */
-gboolean smew_book_send(SmewBookWriter *book, GError **error);
+gboolean smew_workbook_send(SmewWorkbook *book, GError **error);
 
 /* Sets `error` from an errno, and returns FALSE. */
-gboolean smew_book_fail(int cause, GError **error);
+gboolean smew_workbook_fail(int cause, GError **error);

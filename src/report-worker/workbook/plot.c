@@ -90,11 +90,11 @@ void smew_plotter_add_row(SmewPlotter *plotter, const SmewSpooled *row)
     turned->values->pdata[index] = g_strdup(row[measure_at(plot, 0)].text->str);
 }
 
-static gboolean write_turned(const SmewPlotter *plotter, SmewBookWriter *book, Range *range,
+static gboolean write_turned(const SmewPlotter *plotter, SmewWorkbook *book, Range *range,
                              GError **error)
 {
     if (book->plot_data == NULL &&
-        !(book->plot_data = smew_book_add_sheet(book, "chart data", error)))
+        !(book->plot_data = smew_workbook_add_sheet(book, "chart data", error)))
         return FALSE;
     lxw_worksheet *sheet = book->plot_data;
     worksheet_hide(sheet);
@@ -179,7 +179,7 @@ static void style_axes(lxw_chart *chart, const SmewPlotter *plotter)
     }
 }
 
-gboolean smew_plotter_draw(SmewPlotter *plotter, SmewBookWriter *book, lxw_worksheet *sheet,
+gboolean smew_plotter_draw(SmewPlotter *plotter, SmewWorkbook *book, lxw_worksheet *sheet,
                            lxw_col_t place, const char *title, GError **error)
 {
     const SmewPlot *plot = plotter->plot;

@@ -13,5 +13,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewPlotter, smew_plotter_free)
 void smew_plotter_add_row(SmewPlotter *plotter, const SmewSpooled *row);
 
 /* Puts the chart on `sheet`, from the column `place` on. `title` may be NULL. */
-gboolean smew_plotter_draw(SmewPlotter *plotter, SmewBookWriter *book, lxw_worksheet *sheet,
+gboolean smew_plotter_draw(SmewPlotter *plotter, SmewWorkbook *book, lxw_worksheet *sheet,
                            lxw_col_t place, const char *title, GError **error);

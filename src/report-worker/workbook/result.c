@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct {
-    SmewBookWriter *book;
+    SmewWorkbook *book;
     const SmewSheet *given;
     const SmewShown *shown;
     FILE *file;
@@ -73,7 +73,7 @@ static void choose_format(Result *result, size_t index, const char *type)
         g_autofree char *fine = g_strconcat(column->code, ".000", NULL);
         column->has_times = TRUE;
         column->fine_format =
-            smew_type_is(type, SMEW_IS_DAY) ? NULL : smew_book_format(result->book, fine);
+            smew_type_is(type, SMEW_IS_DAY) ? NULL : smew_workbook_format(result->book, fine);
     } else if (smew_type_is(type, SMEW_IS_NUMBER)) {
         gboolean is_shown = result->shown != NULL && index < result->shown->width;
         if (is_shown)
@@ -84,7 +84,7 @@ static void choose_format(Result *result, size_t index, const char *type)
     }
     column->header =
         smew_type_is(type, SMEW_IS_NUMBER) ? result->book->number_header : result->book->header;
-    column->format = smew_book_format(result->book, column->code);
+    column->format = smew_workbook_format(result->book, column->code);
 }
 
 static gboolean read_head(Result *result, GError **error)
@@ -92,7 +92,7 @@ static gboolean read_head(Result *result, GError **error)
     result->file = result->given->cells ? fopen(result->given->cells, "rbe") : NULL;
     if (result->file == NULL || fread(&result->width, sizeof result->width, 1, result->file) != 1 ||
         result->width == 0 || result->width > SMEW_SHEET_COLUMNS)
-        return smew_book_fail(EIO, error);
+        return smew_workbook_fail(EIO, error);
     unlink(result->given->cells);
     result->row = g_new0(SmewSpooled, result->width);
     result->columns = g_new0(SmewSheetColumn, result->width);
@@ -105,7 +105,7 @@ static gboolean read_head(Result *result, GError **error)
         result->columns[i].width = width_of(result->columns[i].name) + FILTER_BUTTON;
     }
     if (!is_whole || !read_row(result))
-        return smew_book_fail(EIO, error);
+        return smew_workbook_fail(EIO, error);
     for (size_t i = 0; i < result->width; i++)
         choose_format(result, i, result->row[i].text->str);
     return TRUE;
@@ -155,9 +155,9 @@ static gboolean write_rows(Result *result, SmewPlotter *plotter, GError **error)
         if (plotter != NULL)
             smew_plotter_add_row(plotter, result->row);
         if (ferror(result->sheet->optimize_tmpfile))
-            return smew_book_fail(errno, error);
+            return smew_workbook_fail(errno, error);
     }
-    return feof(result->file) || smew_book_fail(EIO, error);
+    return feof(result->file) || smew_workbook_fail(EIO, error);
 }
 
 static void finish_columns(const Result *result)
@@ -213,12 +213,12 @@ static void show_warnings(const Result *result)
                                                        .height = 120});
 }
 
-gboolean smew_book_add_result(SmewBookWriter *book, const SmewSheet *sheet, const SmewShown *shown,
-                              GError **error)
+gboolean smew_workbook_add_result(SmewWorkbook *book, const SmewSheet *sheet,
+                                  const SmewShown *shown, GError **error)
 {
     g_auto(Result) result = {book, sheet, .shown = shown};
     if (!read_head(&result, error) ||
-        !(result.sheet = smew_book_add_sheet(book, sheet->name, error)))
+        !(result.sheet = smew_workbook_add_sheet(book, sheet->name, error)))
         return FALSE;
     if (shown != NULL) /* now, as the library takes nothing for a row that it has spooled */
         show_warnings(&result);
