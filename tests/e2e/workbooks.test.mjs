@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import * as samples from './support/sample-books.mjs';
 import { noteCodes, scratch } from './support/smew.mjs';
 import { ods, odsContent, xlsx, xlsxParts, xml2003, zip } from './support/workbooks.mjs';
-import { biff, compound, record, workbookStream, xls } from './support/xls.mjs';
+import { biff, compound, record, wide, workbookStream, xls } from './support/xls.mjs';
 
 const SHEET = 'xl/worksheets/sheet1.xml';
 const small = () => xlsxParts({ One: [['n'], [1], [2]] });
@@ -119,8 +119,36 @@ test('xlsx: formulas that were never calculated get a note', (t) => {
   assert.deepEqual(unsaved.rows, [[1, null], [2, null]]);
   assert.ok(noteCodes(unsaved).includes('formulas_not_calculated'));
   const zeros = sheet('<f>A2*2</f><v>0</v>');
-  assert.deepEqual(noteCodes(read(t, 'b.xlsx', xlsx(zeros, '<calcPr fullCalcOnLoad="1"/>'))), ['formulas_not_calculated']);
+  const stale = read(t, 'b.xlsx', xlsx(zeros, '<calcPr fullCalcOnLoad="1"/>'));
+  assert.deepEqual([stale.rows, noteCodes(stale)], [unsaved.rows, ['formulas_not_calculated']]);
   assert.deepEqual(noteCodes(read(t, 'c.xlsx', xlsx(zeros))), []);
+});
+
+test('xlsx: a result of 0 is a true one where its column has others', (t) => {
+  const formula = (result) => ({ xml: `<f>A2</f><v>${result}</v>` });
+  const rows = [['n', 'known', 'unknown'], [1, formula(0), formula(0)], [2, formula(4), formula(0)]];
+  const got = read(t, 'a.xlsx', xlsx({ One: rows }, '<calcPr fullCalcOnLoad="1"/>'));
+  assert.deepEqual(got.rows, [[1, 0, null], [2, 4, null]]);
+});
+
+test('a cell that is formatted as Text stays text', (t) => {
+  const versions = ['1.1', '1.10'], want = versions.map((text) => [text]);
+  const header = { text: 'version', format: '@' };
+  assert.deepEqual(read(t, 'a.xlsx', xlsx({ One: [[header], ...versions.map((text) => [{ text, format: '@' }])] })).rows, want);
+  assert.deepEqual(read(t, 'b.xlsx', xlsx({ One: [[header], ['1'], ['2']] })).rows, [[1], [2]]);
+
+  const cell = (text) => [{ has: 'office:value-type="string" table:style-name="T"', xml: `<text:p>${text}</text:p>` }];
+  const style = '<style:style style:name="T" style:data-style-name="N100"/></office:automatic-styles>';
+  const content = odsContent({ One: [['version'], ...versions.map(cell)] }).replace('</office:automatic-styles>', style);
+  assert.deepEqual(read(t, 'a.ods', zip({ 'content.xml': content })).rows, want);
+
+  const row = (text) => `<Row><Cell ss:StyleID="T"><Data ss:Type="String">${text}</Data></Cell></Row>`;
+  const styles = '<Styles><Style ss:ID="T"><NumberFormat ss:Format="@"/></Style></Styles><Worksheet';
+  assert.deepEqual(read(t, 'a.xls', xml2003(['version', ...versions].map(row).join('')).replace('<Worksheet', styles)).rows, want);
+
+  const textStyle = record(0xe0, [0, 0, 49, 0], Buffer.alloc(16));
+  const labels = versions.map((text, i) => record(0x204, [i + 1, 0, 0, 0, 2, 0], wide(text)));
+  assert.deepEqual(read(t, 'b.xls', xls({ One: [biff.label(0, 0, 'version'), ...labels] }, [textStyle])).rows, want);
 });
 
 test('xls: blank formulas get a note, unless a spreadsheet program calculated them', (t) => {

@@ -32,7 +32,11 @@ static const TextCase cases[] = {
     {"a spacer parts nothing", "k,a,b,,c,d\nx,1,2,,3,4\ny,5,6,,7,9\n", "(k,a,b,c,d)2"},
     {"nor does a column with no name",
      "id,name,,city,zip\n1,Ann,,Oslo,150\n2,Bo,,Rome,118\n3,Cy,,,\n", "(id,name,city,zip)3"},
-    {"one header under several titles", "May\n" LOANS "\nJune\n" LOANS,
+    {"a block that breaks down a row of another stays apart",
+     "All\n" LOANS "\nHarbour\nbranch,loans\nquay,400\npier,10\n",
+     "(branch,loans)2{All} Harbour(branch,loans)2{Harbour}"},
+    {"one header under several titles",
+     "May\n" LOANS "\nJune\nbranch,loans\nHarbour,390\nMill,280\n",
      "(branch,loans,section)4{May} May(branch,loans)2{May} June(branch,loans)2{June}"},
 };
 

@@ -74,16 +74,18 @@ class XlsxCells {
       return `${start} t="s"><v>${XlsxCells.#index(this.strings, value)}</v></c>`;
     if (typeof value === 'boolean') return `${start} t="b"><v>${Number(value)}</v></c>`;
     if (typeof value === 'number') return `${start}><v>${value}</v></c>`;
-    const style = XlsxCells.#index(this.formats, value.format ?? 0);
+    const style = XlsxCells.#index(this.formats, value.indent ? { indent: value.indent } : (value.format ?? 0));
+    if (value.text) return `${start} s="${style}" t="s"><v>${XlsxCells.#index(this.strings, value.text)}</v></c>`;
     const type = value.type ? ` t="${value.type}"` : '';
     return `${start} s="${style}"${type}>${value.xml ?? `<v>${value.number}</v>`}</c>`;
   }
 
-  *sheet({ rows, hiddenRows = [], after = '' }) {
+  *sheet({ rows, hiddenRows = [], levels = {}, after = '' }) {
     let xml = `<?xml version="1.0"?>\n<worksheet xmlns="${MAIN}"><sheetData>`;
     let number = 0;
     for (const row of rows) {
-      xml += `<row r="${++number}"${hiddenRows.includes(number) ? ' hidden="1"' : ''}>`;
+      xml += `<row r="${++number}"${hiddenRows.includes(number) ? ' hidden="1"' : ''}`;
+      xml += levels[number] ? ` outlineLevel="${levels[number]}">` : '>';
       xml += `${row.map((value, i) => this.cell(value, letters(i) + number)).join('')}</row>`;
       if (xml.length < 1 << 22) continue;
       yield xml;
@@ -101,17 +103,29 @@ class XlsxCells {
     const formats = [...this.formats.keys()];
     const id = (format, i) => `numFmtId="${typeof format === 'number' ? format : 164 + i}"`;
     const spelled = formats.map((format, i) =>
-      typeof format === 'number' ? '' : `<numFmt ${id(format, i)} formatCode="${escape(format)}"/>`,
+      typeof format !== 'string' ? '' : `<numFmt ${id(format, i)} formatCode="${escape(format)}"/>`,
     );
+    const style = (format, i) =>
+      format.indent ? `<xf numFmtId="0"><alignment indent="${format.indent}"/></xf>` : `<xf ${id(format, i)}/>`;
     yield `<styleSheet xmlns="${MAIN}"><numFmts>${spelled.join('')}</numFmts>
       <cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
-      <cellXfs>${formats.map((format, i) => `<xf ${id(format, i)}/>`).join('')}</cellXfs></styleSheet>`;
+      <cellXfs>${formats.map(style).join('')}</cellXfs></styleSheet>`;
   }
 }
 
+function tableParts({ tables = [] }, sheet) {
+  const names = tables.map((_, i) => `tables/table${sheet}_${i}.xml`);
+  if (names.length === 0) return [];
+  return [
+    [`xl/worksheets/_rels/sheet${sheet + 1}.xml.rels`, links(names.map((name) => ['table', `../${name}`]))],
+    ...names.map((name, i) => [`xl/${name}`, `<table xmlns="${MAIN}" ${tables[i]}/>`]),
+  ];
+}
+
 /**
- * The parts of a workbook. `sheets` is {name: rows, or {rows, state, hiddenRows, after}}. A cell is
- * a plain value, {number, format} with a format's id or code, or {type, xml}.
+ * The parts of a workbook. `sheets` is {name: rows, or {rows, state, hiddenRows, levels, tables,
+ * after}}: `levels` is {row: outline level}, and `tables` has each declared table's attributes. A cell
+ * is a plain value, {number or text, format or indent} with a format's id or code, or {type, xml}.
  */
 export function xlsxParts(sheets, settings = '') {
   const cells = new XlsxCells();
@@ -133,6 +147,7 @@ export function xlsxParts(sheets, settings = '') {
       ['styles', 'styles.xml'],
     ]),
     ...Object.fromEntries(list.map((sheet) => [`xl/${sheet.part}`, cells.sheet(sheet)])),
+    ...Object.fromEntries(list.flatMap(tableParts)),
     'xl/sharedStrings.xml': cells.sharedStrings(),
     'xl/styles.xml': cells.styles(),
   };

@@ -101,11 +101,32 @@ static gboolean is_numbered_name(const char *name)
     return *name == '\0' || g_ascii_isdigit(name[strlen(name) - 1]);
 }
 
-static char *title_of(const SmewRegion *table, guint index, GHashTable *taken)
+static char *letters_of(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    char *letters = g_utf8_casefold(valid, -1), *end = letters;
+    for (const char *at = letters; *at != '\0'; at++)
+        if ((guchar)*at >= 0x80 || g_ascii_isalnum(*at))
+            *end++ = *at;
+    *end = '\0';
+    return letters;
+}
+
+/* A caption that the file's name ends in would only say it twice. */
+static gboolean ends_file_name(const SmewSection *section, const char *caption)
+{
+    const char *label = section->file->label, *dot = strrchr(label, '.');
+    g_autofree char *stem = g_strndup(label, dot ? (size_t)(dot - label) : strlen(label));
+    g_autofree char *name = letters_of(stem), *words = letters_of(caption);
+    return strchr(caption, ' ') != NULL && g_str_has_suffix(name, words);
+}
+
+static char *title_of(const SmewSection *section, const SmewRegion *table, guint index,
+                      GHashTable *taken)
 {
     const char *name = table->declared ? table->declared->name : NULL;
     if (name == NULL || (table->caption != NULL && is_numbered_name(name)))
-        name = table->caption;
+        name = table->caption && !ends_file_name(section, table->caption) ? table->caption : name;
     g_autofree char *number = g_strdup_printf("%u", index + 1);
     return smew_names_take(taken, name && *name ? name : number);
 }
@@ -157,7 +178,7 @@ static gboolean choose_among(SmewSection *section, const SmewRegions *regions, G
     for (guint i = 0; i < regions->tables->len; i++) {
         if (i == main_index)
             continue;
-        char *title = title_of(&tables[i], i, taken);
+        char *title = title_of(section, &tables[i], i, taken);
         g_ptr_array_add(section->further, title);
         if (section->wanted != NULL && g_ascii_strcasecmp(title, section->wanted) == 0)
             chosen = &tables[i];

@@ -129,8 +129,8 @@ static SmewPiece cut_between(const SmewPiece *piece, const GArray *starts, guint
     return cut_piece(piece, first, end, area);
 }
 
-/* Titled blocks under the same header are one table. Each is one by itself too, as a series' files
- * are. */
+/* Titled blocks under the same header are one table, unless that would count a figure twice. Each
+ * is one by itself too, as a series' files are. */
 static void add_blocks(SmewRegions *regions, const SmewPiece *piece)
 {
     if (piece->declared->len > 0 || piece->head.is_cut)
@@ -138,13 +138,18 @@ static void add_blocks(SmewRegions *regions, const SmewPiece *piece)
     g_autoptr(GArray) starts = smew_piece_find_stacked(piece, TRUE);
     g_autoptr(GHashTable) captions = smew_names_new();
     guint before = regions->tables->len;
-    for (guint i = 0; i <= starts->len && starts->len > 0 && starts->len < MOST_BLOCKS; i++) {
+    if (starts->len == 0 || starts->len >= MOST_BLOCKS)
+        return;
+    gboolean are_apart =
+        smew_piece_blocks_overlap(piece, starts, piece->head.rows[makeup_of(piece).first].end - 1);
+    for (guint i = 0; i <= starts->len; i++) {
         g_auto(SmewPiece) block = cut_between(piece, starts, i);
         Makeup makeup = makeup_of(&block);
         int titles = 0;
-        SmewRegion region = {block.area,
-                             .caption = find_caption(&block, makeup.first, i == 0, &titles),
-                             .has_header = TRUE, .is_block = TRUE};
+        SmewRegion region = {
+            block.area,          .caption = find_caption(&block, makeup.first, i == 0, &titles),
+            .rows = makeup.rows, .width = makeup.width,
+            .has_header = TRUE,  .is_block = !are_apart};
         g_array_append_val(regions->tables, region);
         /* The pages of a printed report all have one title. */
         if (region.caption != NULL && !g_hash_table_add(captions, g_strdup(region.caption))) {
@@ -152,6 +157,8 @@ static void add_blocks(SmewRegions *regions, const SmewPiece *piece)
             return;
         }
     }
+    if (are_apart)
+        g_array_remove_index(regions->tables, before - 1);
 }
 
 static void add_leaf(SmewRegions *regions, const SmewPiece *piece)
@@ -179,11 +186,12 @@ static void add_leaf(SmewRegions *regions, const SmewPiece *piece)
                         region.declared == NULL && (!region.has_header || makeup.values == 0) &&
                         (makeup.first == 0 || !region.has_header) &&
                         makeup.first + makeup.rows == piece->head.count;
+    int shared = own_titles > 0 ? own_titles : MAX(makeup.first - 1, 0);
+    if (makeup.first < piece->head.count && piece->head.rows[makeup.first].after_gap &&
+        own_titles == 0)
+        shared = makeup.first;
     if (is_first)
-        set_aside(regions, &piece->head,
-                  is_pairs         ? piece->head.count
-                  : own_titles > 0 ? own_titles
-                                   : MAX(makeup.first - 1, 0));
+        set_aside(regions, &piece->head, is_pairs ? piece->head.count : shared);
     g_array_append_val(regions->tables, region);
     add_blocks(regions, piece);
 }

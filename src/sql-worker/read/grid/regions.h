@@ -47,3 +47,6 @@ GArray *smew_piece_find_stacked(const SmewPiece *piece, gboolean at_repeats);
 
 /* The first column of a table that stands beside another, or 0. */
 size_t smew_piece_find_beside(const SmewPiece *piece);
+
+/* Whether, by one column, a block breaks down a row of another, or both break down one sum. */
+gboolean smew_piece_blocks_overlap(const SmewPiece *piece, const GArray *starts, size_t column);

@@ -116,7 +116,8 @@ static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
         if (value.sense != SMEW_SENSE_WORDS)
             continue;
         shape.misfits += field->valued;
-        if (shape.words++ < 3)
+        /* After a figure, it is a remark on that: "58% of total". */
+        if (shape.words++ < 3 && !(field->valued && shape.figures > 0))
             shape.label = MAX(shape.label, smew_label_of(smew_cell_words(cell)));
     }
     return shape;

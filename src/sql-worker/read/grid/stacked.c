@@ -201,8 +201,8 @@ static gboolean opens_summary(const Stack *stack, int index)
            (end == index || !head->rows[end].after_gap);
          end++) {
         const SmewHeadRow *row = &head->rows[end];
-        if (row->filled > 2 || row->senses[row->first] != SMEW_SENSE_WORDS ||
-            end - index == MOST_SUMMARY_ROWS)
+        if (row->filled > (above.fullest > 4 && row->values == 1 ? 3 : 2) ||
+            row->senses[row->first] != SMEW_SENSE_WORDS || end - index == MOST_SUMMARY_ROWS)
             return FALSE;
         SmewLabel label = smew_label_of(smew_head_lead(row));
         odd += misfits(row, &above) > 0 || content_of(&above, row->end - 1) == NOTHING;

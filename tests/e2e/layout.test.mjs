@@ -1,0 +1,88 @@
+// What a workbook declares of its layout, and the tables of one file as a user meets them.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { noteCodes, scratch } from './support/smew.mjs';
+import { odsContent, xlsx, zip } from './support/workbooks.mjs';
+import { biff, record, wide, xls } from './support/xls.mjs';
+
+function open(t, name, bytes) {
+  const box = scratch(t);
+  const path = box.write(name, bytes);
+  const query = (sql) => {
+    const reply = box.call('data_query', { sql }, [path]);
+    assert.equal(reply.error, undefined);
+    return reply;
+  };
+  return { query, rows: (sql) => query(sql).result.rows, tables: () => box.call('data_schema', {}, [path]).tables };
+}
+
+const grouped = [['a', 12, 'Design'], ['b', 22, 'Design'], ['c', 40, 'Build']];
+
+test('each table of a file has a name, and its titles as its description', (t) => {
+  const text = 'USD in thousands\n\nLoans\nbranch,n\nMill,410\nQuay,275\n\nFines paid\nreason,sum\nLate,37\n';
+  const file = open(t, 'desk.csv', text);
+  assert.deepEqual(file.tables().map(({ name }) => name), ['desk', 'desk_fines_paid']);
+  for (const table of file.tables()) assert.match(JSON.stringify(table), /USD in thousands/);
+  assert.deepEqual(file.rows('FROM desk_fines_paid'), [['Late', 37]]);
+});
+
+test('xlsx: declared tables that touch are two, and a declared totals row is no record', (t) => {
+  const rows = [['van', 'km', 'driver', 'shifts'], ['V1', 610, 'Ines', 14], ['V2', 540, 'Tom', 9], ['V3', 702, null, 14]];
+  const tables = ['displayName="Fuel" ref="A1:B4"', 'displayName="Drivers" ref="C1:D4" totalsRowCount="1"'];
+  const file = open(t, 'fleet.xlsx', xlsx({ Fleet: { rows, tables } }));
+  assert.deepEqual(file.rows('SELECT count(*), sum(km) FROM fleet'), [[3, 1852]]);
+  const drivers = file.query('FROM fleet_drivers');
+  assert.deepEqual(drivers.result.rows, [['Ines', 14], ['Tom', 9]]);
+  assert.deepEqual(noteCodes(drivers), ['total_rows']);
+});
+
+test('xlsx: rows that were added under a declared table are part of it', (t) => {
+  const rows = [['k', 'n'], ['a', 1], ['b', 2], ['c', 4]];
+  const file = open(t, 'a.xlsx', xlsx({ One: { rows, tables: ['displayName="T" ref="A1:B3"'] } }));
+  assert.deepEqual(file.rows('SELECT sum(n) FROM data'), [[7]]);
+});
+
+test('xlsx: a declared header wins over a guess, and notes beside the table stay out of it', (t) => {
+  const rows = [['Stock', 'checked'], ['k', '7'], ['a', 1, null, 'Ask Ann'], ['b', 2]];
+  const file = open(t, 'a.xlsx', xlsx({ One: { rows, tables: ['displayName="T" ref="A2:B4"'] } }));
+  assert.deepEqual(file.rows('SELECT k, "7" FROM data'), [['a', 1], ['b', 2]]);
+  assert.equal(file.tables()[0].columns.length, 2);
+  assert.match(JSON.stringify(file.tables()), /Ask Ann/);
+});
+
+test('xlsx: indented rows have their parent as a column, whether it sums or averages them', (t) => {
+  const child = (text, n) => [{ text, indent: 1 }, n];
+  for (const design of [34, 17]) {
+    const rows = [['k', 'n'], ['Design', design], child('a', 12), child('b', 22), ['Build', 40], child('c', 40)];
+    assert.deepEqual(open(t, 'a.xlsx', xlsx({ One: rows })).rows('FROM data'), grouped);
+  }
+});
+
+test('xlsx: indented rows that are only a part of their parent stay, with a warning', (t) => {
+  const rows = [['k', 'n'], ['Sales', 100], [{ text: 'abroad', indent: 1 }, 30], ['Fees', 20]];
+  const reply = open(t, 'a.xlsx', xlsx({ One: rows })).query('SELECT count(n) FROM data');
+  assert.deepEqual([reply.result.rows, noteCodes(reply)], [[[3]], ['nested_rows']]);
+});
+
+test('xlsx: the summary rows of an outline are left out, below their rows too', (t) => {
+  const rows = [['k', 'n'], ['a', 12], ['b', 22], ['Design', 34], ['c', 40], ['d', 7], ['Build', 47]];
+  const file = open(t, 'a.xlsx', xlsx({ One: { rows, levels: { 2: 1, 3: 1, 5: 1, 6: 1 } } }));
+  assert.deepEqual(file.rows('SELECT count(*), sum(n) FROM data'), [[4, 81]]);
+});
+
+test('xls and ods: indents and row groups count too', (t) => {
+  const rows = [['Design', 34], ['a', 12], ['b', 22], ['Build', 40], ['c', 40]];
+  const isChild = (label) => label.length === 1;
+  const indented = record(0xe0, [0, 0, 0, 0, 0, 0, 0, 0, 1], Buffer.alloc(11));
+  const cells = rows.flatMap(([label, n], i) => [
+    record(0x204, [i + 1, 0, 0, 0, isChild(label) ? 2 : 0, 0], wide(label)),
+    biff.number(i + 1, 1, n),
+  ]);
+  const header = [biff.label(0, 0, 'k'), biff.label(0, 1, 'n')];
+  assert.deepEqual(open(t, 'a.xls', xls({ One: [...header, ...cells] }, [indented])).rows('FROM data'), grouped);
+
+  const content = odsContent({
+    One: [['k', 'n'], ...rows.map((row) => ({ has: isChild(row[0]) ? 'child=""' : '', cells: row }))],
+  }).replace(/<table:table-row child="">.*?<\/table:table-row>/g, '<table:table-row-group>$&</table:table-row-group>');
+  assert.deepEqual(open(t, 'a.ods', zip({ 'content.xml': content })).rows('FROM data'), grouped);
+});
