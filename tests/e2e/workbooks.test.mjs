@@ -21,7 +21,7 @@ const tableNames = (box) => box.call('data_sources').sources.map(({ name }) => n
 
 test('xlsx: each kind of cell keeps its value and its type', (t) => {
   const got = read(t, 'all.xlsm', xlsx({ All: samples.xlsxSample }));
-  assert.equal(got.types.join(' '), 'VARCHAR BIGINT DOUBLE BOOLEAN DATE TIMESTAMP TIME INTERVAL VARCHAR BIGINT');
+  assert.equal(got.types.join(' '), 'VARCHAR BIGINT DECIMAL(24,6) BOOLEAN DATE TIMESTAMP TIME INTERVAL VARCHAR BIGINT');
   assert.deepEqual(got.rows, [
     ['Nuts & <bolts>\n😀 _x0041_', -7, 0.1 + 0.2, true, '2024-02-29', '2024-02-29T18:00:00', '08:30:00', 'PT36H', '00501', null],
     ['aé<b>', 45351, 0.0015, false, '2020-01-02', '1900-02-28T00:00:00', '00:00:00', 'PT6H', '90210', -14],

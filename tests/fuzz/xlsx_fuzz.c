@@ -7,6 +7,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                         "xl/workbook.xml",
                                         "xl/_rels/workbook.xml.rels",
                                         "xl/worksheets/sheet1.xml",
+                                        "xl/worksheets/_rels/sheet1.xml.rels",
+                                        "xl/tables/table0_0.xml",
                                         "xl/sharedStrings.xml",
                                         "xl/styles.xml",
                                         NULL};
