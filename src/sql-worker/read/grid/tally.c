@@ -250,7 +250,7 @@ void smew_tally_merge(SmewTally *tally, const SmewTally *other)
     tally->powers |= other->powers;
     tally->markers += other->markers;
     tally->word_markers += other->word_markers;
-    for (int i = 0; i < SMEW_TALLY_MARKER_WORDS && *other->marker_words[i] != '\0'; i++) {
+    for (int i = 0; i < smew_tally_count_marker_words(other); i++) {
         const char *word = other->marker_words[i];
         if (!add_marker_word(tally, (SmewSpan){word, word + strlen(word)}))
             merge_example(&tally->word, &other->marker);
@@ -284,6 +284,14 @@ gboolean smew_tally_may_hold(const SmewTally *tally, SmewSense sense)
     gint64 figures = smew_tally_figures(tally, sense);
     return figures > 0 && tally->word.row == 0 &&
            figures + tally->markers + tally->counts[SMEW_SENSE_MISSING] == smew_tally_filled(tally);
+}
+
+int smew_tally_count_marker_words(const SmewTally *tally)
+{
+    int count = 0;
+    while (count < SMEW_TALLY_MARKER_WORDS && *tally->marker_words[count] != '\0')
+        count++;
+    return count;
 }
 
 gboolean smew_tally_has_short_year(const SmewTally *tally, int year)

@@ -89,6 +89,7 @@ gboolean smew_tally_has_figures(const SmewTally *tally);
 /* Whether it has figures of that sense, and nothing else but what may mark a missing one. */
 gboolean smew_tally_may_hold(const SmewTally *tally, SmewSense sense);
 
+int smew_tally_count_marker_words(const SmewTally *tally);
 gboolean smew_tally_has_short_year(const SmewTally *tally, int year);
 
 /* The words that stood for missing values, without error cells. Owned. */

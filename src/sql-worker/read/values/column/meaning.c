@@ -45,16 +45,11 @@ static gboolean is_flagged(const SmewTally *tally)
            tally->tagged < smew_tally_figures(tally, SMEW_SENSE_NUMBER);
 }
 
-#define EACH_MARKER_WORD(word, tally)                                                              \
-    for (const char *word = (const char *)(tally)->marker_words;                                   \
-         word < (const char *)(tally)->marker_words + sizeof(tally)->marker_words && *word;        \
-         word += sizeof *(tally)->marker_words)
-
 static void gather(Evidence *evidence, const SmewTally *tally)
 {
     evidence->flagged_columns += is_flagged(tally);
-    EACH_MARKER_WORD(word, tally)
-    {
+    for (int i = 0; i < smew_tally_count_marker_words(tally); i++) {
+        const char *word = tally->marker_words[i];
         int count = GPOINTER_TO_INT(g_hash_table_lookup(evidence->markers, word));
         g_hash_table_insert(evidence->markers, (char *)word,
                             GINT_TO_POINTER(count + vouches_for(tally, word)));
@@ -78,8 +73,8 @@ static gboolean has_markers(const Evidence *evidence, const SmewGridColumn *colu
     if (sense == SMEW_SENSE_NUMBER && is_key(evidence, column))
         return FALSE;
     int unproved = 0;
-    EACH_MARKER_WORD(word, tally)
-    {
+    for (int i = 0; i < smew_tally_count_marker_words(tally); i++) {
+        const char *word = tally->marker_words[i];
         SmewSpan span = {word, word + strlen(word)};
         if (smew_label_of(span) >= SMEW_LABEL_PHRASE)
             return FALSE;
