@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { assertFails, sqlite } from './support/databases.mjs';
 import { mcp } from './support/servers.mjs';
@@ -69,6 +70,24 @@ test('a server sees files come and go', async (t) => {
   box.write('log_3.csv', one(3));
   rmSync(join(box.data, 'log_1.csv'));
   assert.deepEqual(await server.rows('SELECT sum(id) FROM log'), [[5]]);
+  await server.close();
+});
+
+test('in a large folder too, each call sees the files and the knowledge of that moment', async (t) => {
+  const many = Array.from({ length: 220 }, (_, i) => [`many/n${String(i).replace(/./g, (digit) => 'abcdefghij'[digit])}.csv`, 'n\n1\n']);
+  const box = scratch(t, { ...Object.fromEntries(many), 'in/log_1.csv': one(1), 'in/log_2.csv': one(2), '_smew/tables.ini': '' });
+  const server = await mcp(box);
+  const sumAfter = async (change) => {
+    await setTimeout(50);
+    for (let i = 0; i < 2; i++) await server.call('data_query', { sql: 'FROM log, nb' });
+    change();
+    const reply = await server.call('data_query', { sql: 'SELECT sum(id) FROM log' });
+    return reply.result?.rows[0][0] ?? reply.error.code;
+  };
+  assert.equal(await sumAfter(() => {}), 3);
+  assert.equal(await sumAfter(() => box.write('in/log_4.csv', one(4))), 7);
+  assert.equal(await sumAfter(() => box.write('_smew/tables.ini', '[log_1]\nexclude = true\n')), 6);
+  assert.equal(await sumAfter(() => box.write('_smew/tables.ini', '[log_1]\nexlude = true\n')), 'source/unreadable');
   await server.close();
 });
 
@@ -166,6 +185,14 @@ test('a listing mentions the data that the walk passed over', (t) => {
     assert.doesNotMatch(said, /photo/);
   }
   assertFails(box.call('data_query', { sql: 'FROM old' }), 'query/refused', /old\.xlsb was passed over/);
+});
+
+test('a web page in a folder gives its tables, and takes no name from a data file', (t) => {
+  const page = '<table><tr><th>id</th><th>town</th></tr><tr><td>1</td><td>Oslo</td></tr><tr><td>2</td><td>Bern</td></tr></table>';
+  const box = scratch(t, { 'towns.html': page, 'index.html': '<p>Welcome</p>', 'a.html': page, 'a.json': '[{"id":7}]' });
+  const reply = box.call('data_sources');
+  assert.deepEqual([names(reply), noteCodes(reply).includes('source_unreadable')], [['a', 'a_2', 'towns'], false]);
+  assert.deepEqual(box.rows('SELECT min(a.id), count(town) FROM a, towns'), [[7, 2]]);
 });
 
 test('a zip archive is a folder', (t) => {

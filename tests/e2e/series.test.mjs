@@ -111,7 +111,7 @@ test('a folder whose files are governed by a log is never read without it', (t) 
   const box = scratch(t, { 'ice/metadata/v1.metadata.json': '{}', 'ice/data/a.csv': one(1), 'delta/_delta_log/0.json': '{}', 'delta/year=2024/a.csv': one(2), 'a.csv': one(3) });
   assert.match(box.call('data_sources').notes.find(({ code }) => code === 'files_skipped').message, /Iceberg/);
   assert.deepEqual(box.rows('SELECT id FROM a'), [[3]]);
-  assertFails(box.call('data_query', { sql: 'FROM data' }, ['delta/year=2024']), 'query/refused', /Delta/);
+  assertFails(box.call('data_query', { sql: 'FROM data' }, ['delta/year=2024']), 'source/unreadable', /Delta/);
 });
 
 const roster = (count, extra = () => '', heading = '') => `id,name${heading}\n${Array.from({ length: count }, (_, i) => `${i + 1},n${i}${extra(i)}\n`).join('')}`;
@@ -151,7 +151,7 @@ test('five files with the same columns that fill a folder are also one table', (
   const box = scratch(t, { ...states('fraud', 5), ...states('theft', 5), 'fraud/README.txt': 'About these files.\n' });
   assert.deepEqual(names(box.call('data_sources')), ['fraud', 'theft']);
   assert.deepEqual(total(box, 'fraud'), [15, undefined]);
-  assert.deepEqual(box.rows('SELECT source_file FROM theft JOIN fraud_iowa USING (id)'), [['theft/Iowa.csv']]);
+  assert.deepEqual(box.rows('SELECT source_file FROM theft JOIN fraud_iowa USING (id)'), [['Iowa.csv']]);
   assert.deepEqual(box.rows('SELECT (SELECT sum(id) FROM data), id FROM utah', ['fraud']), [[15, 3]]);
 });
 

@@ -5,6 +5,7 @@ SmewCatalog *smew_catalog_new(SmewState *state, const char *const *paths, json_o
 {
     SmewCatalog *catalog = g_new0(SmewCatalog, 1);
     catalog->state = state;
+    catalog->spare = smew_spare_new();
     g_rec_mutex_init(&catalog->lock);
     catalog->options = options ? smew_json_copy(options) : json_object_new_object();
     catalog->steps = json_object_new_object();
@@ -21,6 +22,7 @@ void smew_catalog_free(SmewCatalog *catalog)
 {
     if (catalog == NULL)
         return;
+    smew_spare_free(catalog->spare);
     json_object_put(catalog->options);
     json_object_put(catalog->paths);
     json_object_put(catalog->steps);
@@ -49,17 +51,17 @@ SmewTables *smew_catalog_tables(SmewCatalog *catalog, const SmewAccess *access, 
         g_propagate_error(error, g_steal_pointer(&forgotten));
         return NULL;
     }
-    SmewTables *tables = smew_tables_new(access);
+    for (size_t i = smew_json_length(records); i-- > 0;)
+        if (!smew_json_bool(smew_json_at(records, i), "given") &&
+            !smew_fence_covers(access->fence, smew_json_text(smew_json_at(records, i), "path")))
+            json_object_array_del_idx(records, i, 1);
+    SmewTables *tables = smew_spare_tables(catalog->spare, access, records);
     if (forgotten != NULL)
         smew_notes_add(smew_tables_notes(tables), "state_unreadable",
                        "This project's connects, corrections and steps are missing. %s",
                        forgotten->message);
     g_autoptr(json_object) options = smew_catalog_options(catalog);
     smew_tables_set_defaults(tables, options);
-    SMEW_JSON_EACH (record, records)
-        if (smew_json_bool(record, "given") ||
-            smew_fence_covers(access->fence, smew_json_text(record, "path")))
-            smew_tables_add_source(tables, record);
     g_autoptr(json_object) steps = smew_catalog_steps(catalog, NULL);
     SMEW_JSON_EACH (step, steps)
         smew_tables_add_step(tables, smew_json_text(step, "name"), smew_json_text(step, "sql"),

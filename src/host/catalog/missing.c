@@ -129,6 +129,18 @@ static const GError *failure_behind(const SmewShelf *shelf, const char *name)
     return NULL;
 }
 
+/* The folder or archive that `name` would have come from, had it been read; or NULL. */
+static const SmewFound *unread_folder(const SmewShelf *shelf, const char *name)
+{
+    for (guint i = 0; i < shelf->strays->len; i++) {
+        const SmewFound *stray = shelf->strays->pdata[i];
+        if (stray->is_folder && (g_ascii_strcasecmp(name, stray->key) == 0 ||
+                                 (g_ascii_strcasecmp(name, "data") == 0 && shelf->found->len == 0)))
+            return stray;
+    }
+    return NULL;
+}
+
 static GPtrArray *known_names(SmewTables *tables)
 {
     SmewShelf *shelf = &tables->shelf;
@@ -162,6 +174,10 @@ SmewTable *smew_tables_fail_unknown(SmewTables *tables, const char *name, GError
         return NULL;
     smew_tables_plan(tables);
     const GError *failure = failure_behind(&tables->shelf, name);
+    const SmewFound *unread = failure ? NULL : unread_folder(&tables->shelf, name);
+    if (unread != NULL)
+        return smew_fail_null(error, SMEW_ERROR_SOURCE_UNREADABLE, "%s gives no table. %s",
+                              unread->place, unread->why_stray);
     g_autoptr(GPtrArray) names = failure ? NULL : known_names(tables);
     failure = names && names->len == 0 ? tables->unavailable : failure;
     if (failure != NULL) {

@@ -1,9 +1,11 @@
 /* project.h: what a catalog is made of, shared by the files that implement catalog.h. */
 #pragma once
 #include "host/catalog/catalog.h"
+#include "host/catalog/spare.h"
 
 struct SmewCatalog {
     SmewState *state;
+    SmewSpare *spare;
     GRecMutex lock; /* for the rest; never held while the state's is waited for */
     json_object *options;
     json_object *paths; /* this run's, each as the record of a source */

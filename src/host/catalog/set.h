@@ -4,7 +4,7 @@
  * with knowledge/ saying which are excluded and how each is read. */
 #pragma once
 #include "host/catalog/make/shelf.h"
-#include "host/catalog/tables.h"
+#include "host/catalog/spare.h"
 
 struct SmewTables {
     SmewShelf shelf;
@@ -12,7 +12,15 @@ struct SmewTables {
     GHashTable *by_place; /* the files of the unnamed sources; NULL until there are two sources */
     GPtrArray *steps;     /* of SmewTable: not yet on the shelf */
     GPtrArray *listed;
-    GError *unavailable; /* why the first source that could not be added was not */
+    GError *unavailable;  /* why the first source that could not be added was not */
+    gboolean has_queries; /* the views and steps are on the shelf */
+
+    /* For spare.c. */
+    SmewSpare *spare;   /* that it goes back to, or NULL */
+    GPtrArray *watched; /* the paths of the folders, archives and links that the walk went by */
+    char *description;
+    gint64 walked_at;
+    size_t walk_skipped; /* how much of `skipped` the walk gave */
 };
 
 /* Opens `path` through the fence, and reads the knowledge that covers it. Gives the true path,

@@ -14,6 +14,7 @@ SmewTables *smew_tables_new(const SmewAccess *access)
     *tables = (SmewTables){
         .notes = json_object_new_array(),
         .steps = g_ptr_array_new_with_free_func((GDestroyNotify)smew_table_free),
+        .watched = g_ptr_array_new_with_free_func(g_free),
         .listed = g_ptr_array_new(),
     };
     smew_shelf_init(&tables->shelf, access);
@@ -22,12 +23,14 @@ SmewTables *smew_tables_new(const SmewAccess *access)
 
 void smew_tables_free(SmewTables *tables)
 {
-    if (tables == NULL)
+    if (tables == NULL || smew_spare_keep(tables->spare, tables))
         return;
     smew_shelf_clear(&tables->shelf);
     g_clear_pointer(&tables->by_place, g_hash_table_unref);
     g_ptr_array_unref(tables->listed);
     g_ptr_array_unref(tables->steps);
+    g_ptr_array_unref(tables->watched);
+    g_free(tables->description);
     json_object_put(tables->notes);
     g_clear_error(&tables->unavailable);
     g_free(tables);
@@ -118,7 +121,7 @@ static void take_file(SmewTables *tables, SmewFound *found, SmewSource *source)
     g_autoptr(GError) error = NULL;
     found->named.source = source;
     if (!g_str_equal(found->place, found->path))
-        smew_knowledge_visit(shelf->knowledge, found->path);
+        smew_shelf_visit(shelf, found->path);
     if (!smew_knowledge_admit(shelf->knowledge, found->path, &error) ||
         !smew_knowledge_admit(shelf->knowledge, found->place, &error)) {
         smew_skipped_add(shelf->skipped, found->place, error->message);
@@ -133,6 +136,7 @@ static void take_file(SmewTables *tables, SmewFound *found, SmewSource *source)
         g_ptr_array_add(shelf->found, g_steal_pointer(&owned));
         return;
     }
+    known->is_page &= found->is_page;
     known->is_walked |= found->is_walked;
     /* The wider source shows the folders that a series may span. */
     if (strlen(found->label) > strlen(known->label)) {
@@ -150,6 +154,7 @@ static void take_archives(SmewTables *tables, const GPtrArray *archives, SmewSou
         const SmewFound *archive = archives->pdata[i];
         SmewTableFile file = smew_found_file(archive);
         SmewTable *whole = smew_table_new(archive->key, file.kind);
+        g_ptr_array_add(tables->watched, g_strdup(archive->path));
         whole->path = g_strdup(archive->path);
         smew_table_add_file(whole, &file);
         g_ptr_array_add(wholes, whole);
@@ -177,11 +182,13 @@ static void take_walk(SmewTables *tables, SmewWalk *walk, SmewSource *source)
     for (guint i = 0; i < walk->ruled->len; i++)
         if (holds_any(walk->ruled->pdata[i], walk->found) ||
             holds_any(walk->ruled->pdata[i], walk->strays))
-            smew_knowledge_visit(shelf->knowledge, walk->ruled->pdata[i]);
+            smew_shelf_visit(shelf, walk->ruled->pdata[i]);
     SMEW_JSON_EACH (entry, walk->skipped)
         smew_json_push(shelf->skipped, json_object_get(entry));
     for (guint i = 0; i < walk->strays->len; i++)
         g_ptr_array_add(shelf->strays, g_steal_pointer(&walk->strays->pdata[i]));
+    for (guint i = 0; i < walk->watched->len; i++)
+        g_ptr_array_add(tables->watched, g_steal_pointer(&walk->watched->pdata[i]));
     if (walk->cut != NULL)
         smew_notes_add(tables->notes, "walk_cut", "%s: %s", source->path, walk->cut);
     g_autoptr(GPtrArray) archives = g_ptr_array_new();
@@ -217,6 +224,7 @@ gboolean smew_tables_add_record(SmewTables *tables, json_object *record, GError 
                            .rank = smew_json_bool(record, "given") ? 0 : shelf->sources->len + 1,
                            .is_folder = file == NULL};
     g_ptr_array_add(shelf->sources, source);
+    smew_shelf_visit(shelf, real);
     if (file == NULL) {
         g_auto(SmewWalk) walk = smew_walk(shelf->access.fence, real);
         take_walk(tables, &walk, source);
@@ -278,10 +286,11 @@ static void shelve_views(SmewShelf *shelf)
 void smew_tables_plan(SmewTables *tables)
 {
     SmewShelf *shelf = &tables->shelf;
-    if (shelf->plan != NULL)
+    if (tables->has_queries)
         return;
+    tables->has_queries = TRUE;
     g_ptr_array_sort(shelf->sources, widest_first);
-    shelf->plan = smew_plan_new(shelf->found);
+    shelf->plan = shelf->plan ? shelf->plan : smew_plan_new(shelf->found);
     if (shelf->sources->len > 0)
         shelve_views(shelf);
     for (guint i = 0; i < tables->steps->len; i++) {

@@ -27,6 +27,9 @@ gboolean smew_fence_covers(const SmewFence *fence, const char *real);
 /* The true paths of the granted folders, borrowed. */
 const GPtrArray *smew_fence_folders(const SmewFence *fence);
 
+/* A number that no other fence of this process has. */
+guint smew_fence_serial(const SmewFence *fence);
+
 /* Why a file or folder of this name is never read; NULL if it may be. */
 const char *smew_fence_forbids(const char *name);
 

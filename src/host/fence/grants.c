@@ -60,7 +60,9 @@ static void find_own_folders(SmewFence *fence, const SmewSettings *settings)
 SmewFence *smew_fence_new(SmewSettings *settings, const char *const *paths,
                           const char *const *write_dirs)
 {
+    static gint made;
     SmewFence *fence = g_new0(SmewFence, 1);
+    fence->serial = (guint)g_atomic_int_add(&made, 1);
     fence->readable = g_ptr_array_new_with_free_func(g_free);
     fence->writable = g_ptr_array_new_with_free_func(g_free);
     fence->too_broad = g_ptr_array_new_with_free_func(g_free);
@@ -95,4 +97,9 @@ void smew_fence_free(SmewFence *fence)
 const GPtrArray *smew_fence_folders(const SmewFence *fence)
 {
     return fence->folders;
+}
+
+guint smew_fence_serial(const SmewFence *fence)
+{
+    return fence->serial;
 }

@@ -9,6 +9,7 @@ struct SmewFence {
     GPtrArray *too_broad;           /* asked for, and not granted */
     GPtrArray *own;                 /* smew's own folders */
     char *workspace, *exports, *config_file;
+    guint serial;
 };
 
 /* The true path of an open file, owned by the caller. */

@@ -121,6 +121,14 @@ gboolean smew_knowledge_admit(const SmewKnowledge *knowledge, const char *path, 
     return TRUE;
 }
 
+gboolean smew_knowledge_is_sound(const SmewKnowledge *knowledge)
+{
+    for (guint i = 0; i < knowledge->folders->len; i++)
+        if (((const Folder *)knowledge->folders->pdata[i])->broken != NULL)
+            return FALSE;
+    return TRUE;
+}
+
 json_object *smew_knowledge_section(SmewKnowledge *knowledge, const SmewFound *found,
                                     const SmewInner *inner, gboolean *hides_inside)
 {

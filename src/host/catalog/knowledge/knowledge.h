@@ -17,6 +17,9 @@ void smew_knowledge_visit(SmewKnowledge *knowledge, const char *path);
 /* When a tables.ini cannot be read, neither can the files that it might have excluded. */
 gboolean smew_knowledge_admit(const SmewKnowledge *knowledge, const char *path, GError **error);
 
+/* Whether every tables.ini could be read. */
+gboolean smew_knowledge_is_sound(const SmewKnowledge *knowledge);
+
 /* The keys for a table of `found`, the nearest folder's last. Owned; NULL for none. Sets
  * `hides_inside` if some other table of that file may be excluded. */
 json_object *smew_knowledge_section(SmewKnowledge *knowledge, const SmewFound *found,

@@ -117,6 +117,11 @@ static void add_table(SmewShelf *shelf, SmewGroup *family, const GPtrArray *piec
     SmewTable *table = smew_merge(batch->pieces, wanted, family->folder);
     g_ptr_array_unref(table->members);
     table->members = name_members(batch->pieces);
+    for (guint i = 0; i < table->files->len; i++) {
+        SmewTableFile *file = table->files->pdata[i];
+        g_autofree char *label = file->label;
+        file->label = g_path_get_basename(label);
+    }
     smew_shelf_claim(shelf, table, wanted);
     smew_merge_note(smew_shelf_put(shelf, table));
     for (guint i = 0; i < batch->pieces->len; i++) {

@@ -16,6 +16,7 @@ void smew_shelf_init(SmewShelf *shelf, const SmewAccess *access)
     *shelf = (SmewShelf){
         .access = *access,
         .knowledge = smew_knowledge_new(access->fence),
+        .ruled = g_ptr_array_new_with_free_func(g_free),
         .sources = g_ptr_array_new_with_free_func(free_source),
         .found = g_ptr_array_new_with_free_func((GDestroyNotify)smew_found_free),
         .strays = g_ptr_array_new_with_free_func((GDestroyNotify)smew_found_free),
@@ -32,12 +33,55 @@ void smew_shelf_clear(SmewShelf *shelf)
     g_hash_table_unref(shelf->by_name);
     g_hash_table_unref(shelf->failures);
     smew_plan_free(shelf->plan);
-    GPtrArray *lists[] = {shelf->tables, shelf->found, shelf->strays, shelf->sources};
+    GPtrArray *lists[] = {shelf->tables, shelf->found, shelf->strays, shelf->sources, shelf->ruled};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     smew_knowledge_free(shelf->knowledge);
     json_object_put(shelf->defaults);
     json_object_put(shelf->skipped);
+}
+
+static void unmake_groups(const GPtrArray *groups)
+{
+    for (guint i = 0; i < groups->len; i++) {
+        SmewGroup *group = groups->pdata[i];
+        group->is_made = group->has_table = FALSE;
+    }
+}
+
+void smew_shelf_empty(SmewShelf *shelf, size_t skipped)
+{
+    g_hash_table_remove_all(shelf->by_name);
+    g_hash_table_remove_all(shelf->failures);
+    g_ptr_array_set_size(shelf->tables, 0);
+    g_clear_pointer(&shelf->defaults, json_object_put);
+    json_object_array_del_idx(shelf->skipped, skipped, smew_json_length(shelf->skipped) - skipped);
+    for (guint i = 0; i < shelf->found->len; i++) {
+        SmewFound *found = shelf->found->pdata[i];
+        g_clear_pointer(&found->tables, g_ptr_array_unref);
+        found->has_further = FALSE;
+        found->holder = NULL;
+    }
+    if (shelf->plan != NULL) {
+        unmake_groups(shelf->plan->series);
+        unmake_groups(shelf->plan->families);
+    }
+}
+
+gboolean smew_shelf_reopen(SmewShelf *shelf, const SmewAccess *access)
+{
+    shelf->access = *access;
+    smew_knowledge_free(shelf->knowledge);
+    shelf->knowledge = smew_knowledge_new(access->fence);
+    for (guint i = 0; i < shelf->ruled->len; i++)
+        smew_knowledge_visit(shelf->knowledge, shelf->ruled->pdata[i]);
+    return smew_knowledge_is_sound(shelf->knowledge);
+}
+
+void smew_shelf_visit(SmewShelf *shelf, const char *path)
+{
+    g_ptr_array_add(shelf->ruled, g_strdup(path));
+    smew_knowledge_visit(shelf->knowledge, path);
 }
 
 /* The engine, too, folds only ASCII letters. */
@@ -94,5 +138,8 @@ gboolean smew_shelf_claim(SmewShelf *shelf, SmewTable *table, const char *wanted
 void smew_shelf_fail(SmewShelf *shelf, const SmewFound *found, GError *error)
 {
     smew_skipped_add(shelf->skipped, found->place, error->message);
-    g_hash_table_insert(shelf->failures, found->named.name, error);
+    if (found->is_page)
+        g_error_free(error);
+    else
+        g_hash_table_insert(shelf->failures, found->named.name, error);
 }

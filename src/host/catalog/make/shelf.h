@@ -7,6 +7,7 @@
 typedef struct {
     SmewAccess access;
     SmewKnowledge *knowledge;
+    GPtrArray *ruled;          /* the paths whose knowledge the sources need */
     json_object *defaults;     /* reading keys for every table, or NULL */
     GPtrArray *sources;        /* of SmewSource */
     GPtrArray *found, *strays; /* of SmewFound */
@@ -19,6 +20,16 @@ typedef struct {
 
 void smew_shelf_init(SmewShelf *shelf, const SmewAccess *access);
 void smew_shelf_clear(SmewShelf *shelf);
+
+/* Reads the knowledge that covers a path of the sources. */
+void smew_shelf_visit(SmewShelf *shelf, const char *path);
+
+/* Drops all that was made, and all but the first `skipped` entries. The files and their plan stay.
+ */
+void smew_shelf_empty(SmewShelf *shelf, size_t skipped);
+
+/* Readies an emptied shelf for another call. FALSE if some knowledge can no longer be read. */
+gboolean smew_shelf_reopen(SmewShelf *shelf, const SmewAccess *access);
 
 /* Moves `table` in. It hides any other of its name. */
 SmewTable *smew_shelf_put(SmewShelf *shelf, SmewTable *table);

@@ -53,6 +53,7 @@ struct SmewFound {
     const SmewFormat *format;
     char *why_stray;
     gboolean is_folder;
+    gboolean is_page;   /* a web page that a walk came by, which need not hold a table */
     gboolean is_walked; /* its whole folder was connected, and not just it */
 
     /* Set by plan.h. */

@@ -87,7 +87,7 @@ static gboolean is_piece(const SmewFound *found)
 
 static gboolean is_in_walked_folder(const SmewFound *found)
 {
-    return (found->is_walked || found->is_folder) && !found->stem.is_partition;
+    return (found->is_walked || found->is_folder) && !found->is_page && !found->stem.is_partition;
 }
 
 /* Lists (GPtrArray) of the files that `takes`, each of those that are `equal`, in their order. */
@@ -325,13 +325,13 @@ SmewPlan *smew_plan_new(const GPtrArray *found)
                        .by_name = g_hash_table_new(g_str_hash, g_str_equal),
                        .rivals = g_hash_table_new(g_str_hash, g_str_equal),
                        .family_by_name = g_hash_table_new(g_str_hash, g_str_equal)};
-    g_autoptr(GPtrArray) all = g_ptr_array_new(), partitions = g_ptr_array_new();
+    g_autoptr(GPtrArray) all = g_ptr_array_new(), last = g_ptr_array_new();
     for (guint i = 0; i < found->len; i++) {
         SmewFound *file = found->pdata[i];
         smew_stem_read(file);
         gboolean is_partition = file->stem.is_partition && smew_found_may_merge(file);
         file->named.wanted = under_source(&file->named, file->key, is_partition ? 0 : 1);
-        g_ptr_array_add(is_partition ? partitions : all, &file->named);
+        g_ptr_array_add(is_partition || file->is_page ? last : all, &file->named);
     }
     gather_series(plan, found);
     gather_families(plan, found);
@@ -339,9 +339,9 @@ SmewPlan *smew_plan_new(const GPtrArray *found)
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Namer namer = {plan->by_name, plan->rivals, numbers};
     name_all(&namer, add_claims(all, plan->series));
-    /* These are often named after their folder, or all alike, so they choose last. */
-    for (guint i = 0; i < partitions->len; i++)
-        claim(&namer, partitions->pdata[i], ((SmewNamed *)partitions->pdata[i])->wanted);
+    /* Partitions are often named after their folder, or all alike, and a page may be no table. */
+    for (guint i = 0; i < last->len; i++)
+        claim(&namer, last->pdata[i], ((SmewNamed *)last->pdata[i])->wanted);
 
     g_autoptr(GHashTable) family_rivals = g_hash_table_new(g_str_hash, g_str_equal);
     g_ptr_array_set_size(all, 0);

@@ -9,8 +9,11 @@
 #include <sys/stat.h>
 
 enum { MAX_DEPTH = 8, MAX_FILES = 10000, MAX_ENTRIES = 100000 };
+/* More web pages than these are a site or a manual, and not data. */
+enum { MAX_PAGES = 20 };
 
 #define UNKNOWN_KIND "It is not a kind of file that smew reads."
+#define MAYBE_NO_TABLE "It may not be a table. Connect it by itself."
 #define DATA_EXTENSIONS                                                                            \
     " 7z accdb arrow avro bz2 dat dbf dta feather geojson gz h5 mdb nc numbers orc rar rdata rds " \
     "sas7bdat sav tar tgz xlsb xml xpt xz zst "
@@ -37,6 +40,7 @@ typedef struct {
     const SmewFence *fence;
     const char *top;
     GPtrArray *folders; /* grows as it is walked */
+    GPtrArray *pages;   /* of SmewFound */
     guint entries;
     char *parent; /* of the folder last opened, which the next one mostly shares */
     int parent_fd;
@@ -51,7 +55,10 @@ static SmewWalk new_walk(void)
 {
     return (SmewWalk){g_ptr_array_new_with_free_func((GDestroyNotify)smew_found_free),
                       g_ptr_array_new_with_free_func((GDestroyNotify)smew_found_free),
-                      g_ptr_array_new_with_free_func(g_free), json_object_new_array(), NULL};
+                      g_ptr_array_new_with_free_func(g_free),
+                      g_ptr_array_new_with_free_func(g_free),
+                      json_object_new_array(),
+                      NULL};
 }
 
 void smew_walk_clear(SmewWalk *walk)
@@ -59,6 +66,7 @@ void smew_walk_clear(SmewWalk *walk)
     g_ptr_array_unref(walk->found);
     g_ptr_array_unref(walk->strays);
     g_ptr_array_unref(walk->ruled);
+    g_ptr_array_unref(walk->watched);
     json_object_put(walk->skipped);
     g_free(walk->cut);
 }
@@ -106,6 +114,8 @@ static void add_file(Walker *walker, const char *path, gboolean is_plain)
 {
     g_autofree char *real = NULL;
     g_autoptr(GError) error = NULL;
+    if (!is_plain)
+        g_ptr_array_add(walker->walk->watched, g_strdup(path));
     if (!is_plain && walker->fence != NULL)
         smew_fd_close(smew_fence_open(walker->fence, path, &real, &error));
     if (real != NULL && g_file_test(real, G_FILE_TEST_IS_DIR)) {
@@ -119,8 +129,10 @@ static void add_file(Walker *walker, const char *path, gboolean is_plain)
         add_stray(walker->walk, found, error->message);
     else if (found->format == NULL)
         add_stray(walker->walk, found, UNKNOWN_KIND);
+    else if (found->format->only_when_named && found->format->has_parts)
+        g_ptr_array_add(walker->pages, found);
     else if (found->format->only_when_named)
-        add_stray(walker->walk, found, "It may not be a table. Connect it by itself.");
+        add_stray(walker->walk, found, MAYBE_NO_TABLE);
     else
         g_ptr_array_add(walker->walk->found, found);
     found->is_walked = TRUE;
@@ -279,8 +291,9 @@ static gboolean is_partition_of_delta(const char *folder)
 SmewWalk smew_walk(const SmewFence *fence, const char *folder)
 {
     SmewWalk walk = new_walk();
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    Walker walker = {&walk, fence, folder, folders, .parent_fd = -1};
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) pages = g_ptr_array_new();
+    Walker walker = {&walk, fence, folder, folders, pages, .parent_fd = -1};
     if (is_partition_of_delta(folder))
         skip_folder(&walker, folder,
                     "It is a partition of a Delta table. Connect the whole table.");
@@ -288,12 +301,20 @@ SmewWalk smew_walk(const SmewFence *fence, const char *folder)
         g_ptr_array_add(folders, g_strdup(folder));
     for (guint i = 0; i < folders->len && !is_full(&walker); i++)
         walk_folder(&walker, folders->pdata[i]);
+    for (guint i = 0; i < pages->len; i++) {
+        ((SmewFound *)pages->pdata[i])->is_page = TRUE;
+        if (pages->len > MAX_PAGES)
+            add_stray(&walk, pages->pdata[i], MAYBE_NO_TABLE);
+        else
+            g_ptr_array_add(walk.found, pages->pdata[i]);
+    }
     if (is_full(&walker)) {
         walk.cut = g_strdup_printf("A walk stops at %d data files or %d entries, so files are "
                                    "missing. Connect smaller folders.",
                                    MAX_FILES, MAX_ENTRIES);
         smew_skipped_add(walk.skipped, folder, walk.cut);
     }
+    g_ptr_array_extend_and_steal(walk.watched, folders);
     smew_fd_close(walker.parent_fd);
     g_free(walker.parent);
     return walk;
@@ -347,8 +368,13 @@ SmewWalk smew_walk_archive(const SmewFound *archive, json_object *inspection)
         if (found != NULL)
             add_stray(&walk, found, reason ? reason : UNKNOWN_KIND);
     }
-    if (walk.found->len == 0)
-        add_stray(&walk, smew_found_new_folder(archive->place, archive->label),
-                  trouble ? trouble : "It holds no file that smew reads.");
+    if (walk.found->len > 0)
+        return walk;
+    const SmewFound *first = walk.strays->len ? walk.strays->pdata[0] : NULL;
+    g_autofree char *empty =
+        g_strconcat("It holds no file that smew reads.", first ? " " : NULL,
+                    first ? first->member : "", ": ", first ? first->why_stray : "", NULL);
+    add_stray(&walk, smew_found_new_folder(archive->place, archive->label),
+              trouble ? trouble : empty);
     return walk;
 }

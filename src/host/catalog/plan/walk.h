@@ -7,6 +7,7 @@ typedef struct {
     GPtrArray *found;     /* of SmewFound: the shallowest first, and then by name */
     GPtrArray *strays;    /* of SmewFound: those passed over that may hold rows */
     GPtrArray *ruled;     /* the paths of the folders that may have a _smew */
+    GPtrArray *watched;   /* those of the folders that it went through, and of the links it met */
     json_object *skipped; /* [{path, reason}]: all that was passed over */
     char *cut;            /* why the walk ended early, or NULL */
 } SmewWalk;
