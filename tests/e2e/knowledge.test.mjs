@@ -92,6 +92,24 @@ test('an exclusion holds under every name that its table has had or could have',
   }
 });
 
+test('a second table in a file can be excluded, and no range reaches its cells', (t) => {
+  const box = scratch(t, {
+    'club.xlsx': xlsx({ All: [['Members'], ['name', 'age', 'town'], ['Ada', 36, 'Oslo'], ['Bo', 41, 'Bern'], ['Cy', 29, 'Riga'], [], [], ['Wages'], ['role', 'pay'], ['chair', 987654], ['clerk', 5]] }),
+  });
+  assert.deepEqual(box.rows('SELECT max(pay) FROM club_wages'), [[987654]]);
+  box.write('_smew/tables.ini', '[club_wages]\nexclude = true\n');
+  assert.deepEqual(names(box.call('data_sources')), ['club']);
+  for (const [tool, args] of [
+    ['run_sql', { path: 'club.xlsx', query: 'FROM data', table: 'All/Wages' }],
+    ['run_sql', { path: 'club.xlsx', query: 'FROM data', options: { range: 'A9:B11' } }],
+    ['data_connect', { path: 'club.xlsx', name: 'other', options: { header_row: 9 } }],
+    ['data_peek', { source: 'club' }],
+    ['data_peek', { source: 'club.xlsx' }],
+  ])
+    assert.match(box.call(tool, args).error?.code ?? 'answered', /^source\//, `${tool} ${JSON.stringify(args)}`);
+  assert.doesNotMatch(JSON.stringify(box.call('data_schema')), /987654/);
+});
+
 test('a database view over an excluded table is excluded too', (t) => {
   const box = scratch(t, { '_smew/tables.ini': '[hr_pay]\nexclude = true\n' });
   sqlite(join(box.data, 'hr.sqlite'), 'CREATE TABLE staff AS SELECT 1 a; CREATE TABLE pay AS SELECT 987654 b; CREATE VIEW one AS SELECT * FROM PAY; CREATE VIEW two AS SELECT b FROM one');
@@ -174,7 +192,10 @@ test('one table of a database can be excluded, and so can a file of a series', (
   });
   sqlite(join(box.data, 'hr.sqlite'), 'CREATE TABLE staff (a); CREATE TABLE pay (b); CREATE TABLE desks (c);');
   assert.deepEqual(names(box.call('data_sources')), ['hr_desks', 'hr_staff', 'log']);
-  assert.deepEqual(box.rows('SELECT sum(n) FROM log'), [[5]]);
+  const reply = box.call('data_query', { sql: 'SELECT sum(n) FROM log' });
+  assert.deepEqual(reply.result.rows, [[5]]);
+  assert.match(messages(reply), /leaves out 1 file \(excluded/);
+  assert.doesNotMatch(messages(reply), /2024-02/);
   assertFails(box.call('data_query', { sql: 'FROM hr_pay' }), 'query/refused');
 });
 

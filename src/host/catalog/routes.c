@@ -130,6 +130,17 @@ gboolean smew_tables_attach(SmewTables *tables, const char *alias, const char *p
     return inside != NULL;
 }
 
+gboolean smew_tables_excludes(SmewTables *tables, const char *real, const char *part)
+{
+    SmewKnowledge *knowledge = tables->shelf.knowledge;
+    g_autoptr(SmewFound) file = smew_found_new(real, real, "");
+    g_autofree char *sheet = part ? smew_names_from(part) : NULL;
+    smew_knowledge_visit(knowledge, real);
+    g_autoptr(json_object) section =
+        smew_knowledge_section(knowledge, file, &(SmewInner){sheet, NULL}, &(gboolean){FALSE});
+    return smew_sections_exclude(section) || !smew_knowledge_admit(knowledge, real, NULL);
+}
+
 void smew_tables_add_alias(SmewTables *tables, const char *name, const SmewTable *table)
 {
     smew_tables_get(tables, name); /* so that no table comes to hide it later */

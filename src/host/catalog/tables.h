@@ -65,6 +65,10 @@ char *smew_tables_short_name(SmewTables *tables, const SmewTable *table);
  * tables.ini or its `columns` ([{name}]) name. */
 GPtrArray *smew_tables_related(SmewTables *tables, const SmewTable *table, json_object *columns);
 
+/* Whether tables.ini excludes the file at this true path, or its table `part` (may be NULL), or
+ * cannot be read. The file need not exist, nor be granted. */
+gboolean smew_tables_excludes(SmewTables *tables, const char *real, const char *part);
+
 /* Why some file that was looked into gave no table; NULL when none failed. Borrowed. */
 const GError *smew_tables_unreadable(SmewTables *tables);
 

@@ -301,6 +301,13 @@ static void shelve(SmewShelf *shelf, const SmewFound *found, SmewTable *table)
     smew_note_rivals(shelf, &found->named, smew_shelf_put(shelf, table));
 }
 
+/* A page's tables may be no more than its layout. */
+static gboolean is_data(SmewShelf *shelf, SmewTable *table)
+{
+    g_autoptr(json_object) outcome = inspect_one(shelf, table);
+    return smew_json_length(smew_json_get(outcome, "columns")) > 1;
+}
+
 static void shelve_parts(SmewShelf *shelf, SmewFound *found, json_object *outcome)
 {
     GError *error = NULL;
@@ -308,6 +315,8 @@ static void shelve_parts(SmewShelf *shelf, SmewFound *found, json_object *outcom
     if (tables == NULL)
         smew_shelf_fail(shelf, found, error);
     for (guint i = 0; tables != NULL && i < tables->len; i++) {
+        if (found->is_page && !is_data(shelf, tables->pdata[i]))
+            continue;
         SmewTable *table = g_steal_pointer(&tables->pdata[i]);
         shelve(shelf, found, table);
         g_ptr_array_add(found->tables, table);

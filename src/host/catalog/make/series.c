@@ -159,6 +159,11 @@ static void note_left_out(const Series *series, const SmewBatch *batch, SmewTabl
         if (piece->found->holder != table && (piece->why_out != NULL || !is_other_table))
             smew_left_out_add_piece(left_out, piece, batch);
     }
+    guint unseen = series->group->files->len - series->pieces->len;
+    if (unseen > 0)
+        g_ptr_array_add(left_out,
+                        g_strdup_printf("%u file%s (excluded, disconnected, or with merge=off)",
+                                        unseen, unseen > 1 ? "s" : ""));
     add_neighbours(series, batch, left_out);
     smew_left_out_note(table, left_out);
 }
