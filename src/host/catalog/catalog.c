@@ -1,5 +1,6 @@
 #include "base/notes.h"
 #include "host/catalog/project.h"
+#include "host/catalog/set.h"
 
 SmewCatalog *smew_catalog_new(SmewState *state, const char *const *paths, json_object *options)
 {
@@ -62,6 +63,7 @@ SmewTables *smew_catalog_tables(SmewCatalog *catalog, const SmewAccess *access, 
                        forgotten->message);
     g_autoptr(json_object) options = smew_catalog_options(catalog);
     smew_tables_set_defaults(tables, options);
+    tables->shelf.corrections = smew_catalog_corrections(catalog);
     g_autoptr(json_object) steps = smew_catalog_steps(catalog, NULL);
     SMEW_JSON_EACH (step, steps)
         smew_tables_add_step(tables, smew_json_text(step, "name"), smew_json_text(step, "sql"),

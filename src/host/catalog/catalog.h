@@ -36,6 +36,17 @@ json_object *smew_catalog_prepare(SmewCatalog *catalog, const SmewConnect *conne
                                   json_object *notes, GError **error);
 gboolean smew_catalog_connect(SmewCatalog *catalog, json_object *record, GError **error);
 
+/* Keeps `keys` ({key: text}; empty forgets them) for this one file, sheet, series or family, in
+ * place of any kept for it before, and over those of its source. */
+gboolean smew_catalog_correct(SmewCatalog *catalog, const SmewTable *table, json_object *keys,
+                              GError **error);
+/* Those keys, owned; empty when there are none. */
+json_object *smew_catalog_correction(SmewCatalog *catalog, const SmewTable *table);
+
+/* Takes the keys that a connect gives out of the corrections under its path, which would hide them.
+ */
+gboolean smew_catalog_overrule(SmewCatalog *catalog, const SmewConnect *connect, GError **error);
+
 /* Forgets a table or step by its name, or a whole source by its path, with the snapshots. One of
  * the PATHs is back at the next run. */
 gboolean smew_catalog_disconnect(SmewCatalog *catalog, const SmewAccess *access, const char *source,

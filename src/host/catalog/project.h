@@ -19,3 +19,6 @@ json_object *smew_catalog_sources(SmewCatalog *catalog, GError **error);
 
 /* Removes a source by its record. One of the PATHs goes for this run. */
 gboolean smew_catalog_remove(SmewCatalog *catalog, json_object *record, GError **error);
+
+/* The keys of every correction, by identity; owned. NULL for none. */
+json_object *smew_catalog_corrections(SmewCatalog *catalog);

@@ -37,8 +37,9 @@ SmewTable *smew_table_new_query(const char *name, SmewOrigin origin, const char 
 SmewTable *smew_table_copy(const SmewTable *table)
 {
     SmewTable *copy = g_memdup2(table, sizeof *table);
-    char **texts[] = {&copy->name, &copy->title, &copy->database, &copy->schema,
-                      &copy->path, &copy->part,  &copy->view_sql, &copy->connected_as};
+    char **texts[] = {&copy->name,     &copy->title,        &copy->database,
+                      &copy->schema,   &copy->path,         &copy->part,
+                      &copy->view_sql, &copy->connected_as, &copy->identity};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_strdup(*texts[i]);
     copy->files = g_ptr_array_new_with_free_func(free_file);
@@ -62,6 +63,7 @@ void smew_table_free(SmewTable *table)
     g_free(table->schema);
     g_free(table->path);
     g_free(table->part);
+    g_free(table->identity);
     g_free(table->connected_as);
     g_free(table->view_sql);
     g_ptr_array_unref(table->files);

@@ -28,9 +28,10 @@ typedef struct {
     char *path;              /* the file, or the folder of merged files, to show; NULL for a step */
     GPtrArray *files;        /* of SmewTableFile; empty unless files are its origin */
     gboolean merged;
-    char *connected_as;   /* the name that its source was given, or NULL */
-    char *part;           /* the sheet or inner table, or NULL */
-    char *view_sql;       /* a view's or step's query, which passes the gate like any other */
+    char *identity;     /* what its corrections are kept under; NULL unless files are its origin */
+    char *connected_as; /* the name that its source was given, or NULL */
+    char *part;         /* the sheet or inner table, or NULL */
+    char *view_sql;     /* a view's or step's query, which passes the gate like any other */
     json_object *options; /* its reading keys, {key: text} */
     json_object *ini;     /* its section of _smew/tables.ini, or NULL */
     json_object *notes;   /* about its name, and the files it holds */

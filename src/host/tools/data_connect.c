@@ -116,7 +116,8 @@ static SmewTables *connect_checked(SmewCall *call, const SmewConnect *connect, j
     return smew_tables_add_record(alone, record, error) &&
                    (g_file_test(connect->path, G_FILE_TEST_IS_DIR) ||
                     check_file(alone, connect->path, error)) &&
-                   smew_catalog_connect(call->catalog, record, error)
+                   smew_catalog_connect(call->catalog, record, error) &&
+                   smew_catalog_overrule(call->catalog, connect, error)
                ? g_steal_pointer(&alone)
                : NULL;
 }

@@ -114,7 +114,7 @@ static void add_table(SmewShelf *shelf, SmewGroup *family, const GPtrArray *piec
     const char *name = family->named.name;
     g_autofree char *wanted =
         g_strjoin("_", name, smew_shelf_is_taken(shelf, name) ? "all" : NULL, NULL);
-    SmewTable *table = smew_merge(batch->pieces, wanted, family->folder);
+    SmewTable *table = smew_merge(batch->pieces, wanted, family);
     g_ptr_array_unref(table->members);
     table->members = name_members(batch->pieces);
     for (guint i = 0; i < table->files->len; i++) {

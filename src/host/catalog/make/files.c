@@ -57,6 +57,18 @@ static gboolean add_source_keys(const SmewShelf *shelf, const SmewFound *found, 
     return is_about(own, found, part) && !is_without(own, found, part);
 }
 
+/* Those of its family, then its series', and then its own. */
+static void add_corrections(const SmewShelf *shelf, const SmewFound *found, SmewTable *table)
+{
+    const SmewGroup *groups[] = {found->family, found->series};
+    for (size_t i = 0; i < G_N_ELEMENTS(groups) && shelf->corrections && !table->is_further; i++) {
+        g_autofree char *identity = groups[i] ? smew_named_identity(&groups[i]->named, NULL) : NULL;
+        if (identity != NULL)
+            smew_reading_overlay(table->options, smew_json_get(shelf->corrections, identity));
+    }
+    smew_reading_overlay(table->options, smew_json_get(shelf->corrections, table->identity));
+}
+
 static json_object *section_of(SmewShelf *shelf, const SmewFound *found, const char *sheet,
                                const char *title, gboolean *hides_inside)
 {
@@ -85,6 +97,9 @@ static SmewTable *new_table(SmewShelf *shelf, const SmewFound *found, const char
     table->path = g_strdup(found->path);
     table->part = g_strdup(part);
     table->connected_as = found->named.source ? g_strdup(found->named.source->name) : NULL;
+    table->is_further = title != NULL;
+    table->identity = smew_named_identity(&found->named, part);
+    add_corrections(shelf, found, table);
     SmewTableFile file = smew_found_file(found);
     smew_table_add_file(table, &file);
     return g_steal_pointer(&table);
@@ -242,8 +257,12 @@ static void add_further(SmewShelf *shelf, const SmewFound *found, const SmewTabl
         SmewTable *table = part && title ? new_table(shelf, found, part, main->part, title) : NULL;
         if (table == NULL)
             continue;
+        /* A range of its own could reach the cells of the excluded one. */
+        if (main->hides_cells) {
+            json_object_put(table->options);
+            table->options = smew_json_copy(main->options);
+        }
         retitle(table, main->name, title);
-        table->is_further = TRUE;
         table->hides_cells = main->hides_cells;
         g_ptr_array_add(tables, table);
     }

@@ -287,14 +287,16 @@ void smew_pieces_choose(GPtrArray *pieces, char *(*slot_of)(const SmewFound *fou
     g_ptr_array_set_size(pieces, (int)kept);
 }
 
-SmewTable *smew_merge(const GPtrArray *pieces, const char *name, const char *folder)
+SmewTable *smew_merge(const GPtrArray *pieces, const char *name, const SmewGroup *group)
 {
     SmewTable *table = smew_table_copy(((const SmewPiece *)pieces->pdata[0])->table);
     smew_table_rename(table, name);
     g_free(table->title);
     g_free(table->path);
     table->title = g_strdup(name);
-    table->path = g_strdup(folder);
+    table->path = g_strdup(group->folder);
+    g_free(table->identity);
+    table->identity = smew_named_identity(&group->named, NULL);
     table->merged = TRUE;
     table->members = g_ptr_array_new_with_free_func(g_free);
     g_clear_pointer(&table->part, g_free);

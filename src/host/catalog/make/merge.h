@@ -42,7 +42,7 @@ GPtrArray *smew_batches_new(const GPtrArray *pieces, gboolean may_drift);
 void smew_pieces_choose(GPtrArray *pieces, char *(*slot_of)(const SmewFound *found));
 
 /* One table of `pieces`, with its `members`; owned, and not on the shelf. */
-SmewTable *smew_merge(const GPtrArray *pieces, const char *name, const char *folder);
+SmewTable *smew_merge(const GPtrArray *pieces, const char *name, const SmewGroup *group);
 
 /* Says what it holds. */
 void smew_merge_note(SmewTable *table);

@@ -183,7 +183,7 @@ static void name_table(const Series *series, const SmewBatch *batch, SmewTable *
 
 static void add_table(const Series *series, const SmewBatch *batch)
 {
-    SmewTable *table = smew_merge(batch->pieces, series->group->named.name, series->group->folder);
+    SmewTable *table = smew_merge(batch->pieces, series->group->named.name, series->group);
     name_table(series, batch, table);
     smew_shelf_put(series->shelf, table);
     series->group->has_table = TRUE;

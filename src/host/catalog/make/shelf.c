@@ -38,6 +38,7 @@ void smew_shelf_clear(SmewShelf *shelf)
         g_ptr_array_unref(lists[i]);
     smew_knowledge_free(shelf->knowledge);
     json_object_put(shelf->defaults);
+    json_object_put(shelf->corrections);
     json_object_put(shelf->skipped);
 }
 
@@ -55,6 +56,7 @@ void smew_shelf_empty(SmewShelf *shelf, size_t skipped)
     g_hash_table_remove_all(shelf->failures);
     g_ptr_array_set_size(shelf->tables, 0);
     g_clear_pointer(&shelf->defaults, json_object_put);
+    g_clear_pointer(&shelf->corrections, json_object_put);
     json_object_array_del_idx(shelf->skipped, skipped, smew_json_length(shelf->skipped) - skipped);
     for (guint i = 0; i < shelf->found->len; i++) {
         SmewFound *found = shelf->found->pdata[i];

@@ -9,6 +9,7 @@ typedef struct {
     SmewKnowledge *knowledge;
     GPtrArray *ruled;          /* the paths whose knowledge the sources need */
     json_object *defaults;     /* reading keys for every table, or NULL */
+    json_object *corrections;  /* reading keys by a table's identity, or NULL */
     GPtrArray *sources;        /* of SmewSource */
     GPtrArray *found, *strays; /* of SmewFound */
     SmewPlan *plan;            /* NULL until a name is first asked for */

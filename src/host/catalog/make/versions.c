@@ -98,13 +98,12 @@ static GArray *in_order(const GPtrArray *pieces)
     return best;
 }
 
-static json_object *compare(SmewShelf *shelf, const Dated *older, const char *folder,
-                            gboolean heads_only)
+static json_object *compare(SmewShelf *shelf, const Dated *older, gboolean heads_only)
 {
     g_autoptr(GPtrArray) two = g_ptr_array_new(), pairs = g_ptr_array_new();
     g_ptr_array_add(two, (gpointer)older[0].piece);
     g_ptr_array_add(two, (gpointer)older[1].piece);
-    g_autoptr(SmewTable) pair = smew_merge(two, "versions", folder);
+    g_autoptr(SmewTable) pair = smew_merge(two, "versions", older->piece->found->series);
     if (heads_only)
         smew_json_set_text(pair->options, "range", HEAD);
     g_ptr_array_add(pairs, pair);
@@ -121,16 +120,16 @@ static gboolean repeats(json_object *overlap, gint64 percent)
 }
 
 /* Whether the file after `older` has most of its rows. `stamp` gets a column that was set aside. */
-static gboolean is_repeated(SmewShelf *shelf, const Dated *older, const char *folder, char **stamp)
+static gboolean is_repeated(SmewShelf *shelf, const Dated *older, char **stamp)
 {
     const SmewPiece *piece = older->piece;
     if (older->status.st_size > LARGE_BYTES && piece->found->format->is_text &&
         smew_json_get(piece->table->options, "range") == NULL) {
-        g_autoptr(json_object) heads = compare(shelf, older, folder, TRUE);
+        g_autoptr(json_object) heads = compare(shelf, older, TRUE);
         if (!repeats(heads, 0))
             return FALSE;
     }
-    g_autoptr(json_object) overlap = compare(shelf, older, folder, FALSE);
+    g_autoptr(json_object) overlap = compare(shelf, older, FALSE);
     if (*stamp == NULL)
         *stamp = g_strdup(smew_json_text(overlap, "stamp"));
     return repeats(overlap, 50);
@@ -164,7 +163,7 @@ gboolean smew_versions_settle(SmewShelf *shelf, const GPtrArray *pieces, SmewTab
     guint pairs = files->len - 1, compared = MIN(pairs, PAIRS_COMPARED);
     for (guint i = 0; i < compared; i++) {
         guint older = compared > 1 ? (pairs - 1) * i / (compared - 1) : 0;
-        if (!is_repeated(shelf, &g_array_index(files, Dated, older), table->path, &stamp))
+        if (!is_repeated(shelf, &g_array_index(files, Dated, older), &stamp))
             return FALSE;
     }
     if (stamp == NULL)

@@ -59,6 +59,15 @@ SmewTableFile smew_found_file(const SmewFound *found)
     return (SmewTableFile){found->path, found->label, found->member, .kind = found->format->kind};
 }
 
+char *smew_named_identity(const SmewNamed *named, const char *part)
+{
+    const SmewFound *file = named->file;
+    const char *inner = file == NULL ? named->wanted : file->member ? file->member : "";
+    const char *given = named->source && named->source->name ? named->source->name : "";
+    return g_strjoin("\n", file ? file->path : named->group->folder, inner, given, part ? part : "",
+                     NULL);
+}
+
 gboolean smew_found_may_merge(const SmewFound *found)
 {
     const char *kind = found->format->kind;

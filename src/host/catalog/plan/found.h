@@ -88,6 +88,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewFound, smew_found_free)
 /* All borrowed from `found`. */
 SmewTableFile smew_found_file(const SmewFound *found);
 
+/* Text that stands for the group, or for `part` (may be NULL) of the file, from run to run. It ends
+ * with a line that holds `part`. Owned. */
+char *smew_named_identity(const SmewNamed *named, const char *part);
+
 /* Whether it is of a kind that a series or family can hold. */
 gboolean smew_found_may_merge(const SmewFound *found);
 

@@ -10,7 +10,7 @@
 
 enum { MAX_DEPTH = 8, MAX_FILES = 10000, MAX_ENTRIES = 100000 };
 /* More web pages than these are a site or a manual, and not data. */
-enum { MAX_PAGES = 20 };
+enum { MAX_PAGES = 50 };
 
 #define UNKNOWN_KIND "It is not a kind of file that smew reads."
 #define MAYBE_NO_TABLE "It may not be a table. Connect it by itself."
@@ -129,7 +129,7 @@ static void add_file(Walker *walker, const char *path, gboolean is_plain)
         add_stray(walker->walk, found, error->message);
     else if (found->format == NULL)
         add_stray(walker->walk, found, UNKNOWN_KIND);
-    else if (found->format->only_when_named && found->format->has_parts)
+    else if (g_str_equal(found->format->kind, "html"))
         g_ptr_array_add(walker->pages, found);
     else if (found->format->only_when_named)
         add_stray(walker->walk, found, MAYBE_NO_TABLE);
