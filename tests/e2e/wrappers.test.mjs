@@ -121,3 +121,9 @@ test('a damaged, locked or swollen archive is refused', (t) => {
   for (const [name, [bytes, message]] of Object.entries(archives))
     assert.match(box.call('data_query', { sql: 'FROM data' }, [box.write(`${name}.zip`, bytes)]).error.message, message);
 });
+
+test('a few Western accents are read as Windows-1252', (t) => {
+  const names = ['Zoë', 'Björk', 'Søren', 'Niño', 'Renée'];
+  const box = scratch(t, Object.fromEntries(names.map((name, i) => [`${'abcde'[i]}.csv`, Buffer.from(`who${i},n\nJohn,1\n${name},2\n`, 'latin1')])));
+  assert.deepEqual(names.map((_, i) => box.rows(`FROM ${'abcde'[i]} WHERE n = 2`)[0][0]), names);
+});

@@ -69,7 +69,12 @@ char *smew_encoding_guess(const SmewExtent *text, GError **error)
         at += (gint64)length;
     }
     library->end(detector);
-    g_autofree char *name = g_strdup(smew_encoding_meant(library->name(detector)));
+    /* Nothing is saved in these any more, but a few Western accents are often taken for them. */
+    static const char *const obsolete[] = {"MAC-CENTRALEUROPE", "IBM852",      "ISO-8859-3",
+                                           "ISO-8859-4",        "ISO-8859-10", NULL};
+    const char *named = library->name(detector);
+    g_autofree char *name =
+        g_strdup(g_strv_contains(obsolete, named) ? "Windows-1252" : smew_encoding_meant(named));
     library->close(detector);
     if (read && *name == '\0')
         smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
