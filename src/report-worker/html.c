@@ -6,6 +6,8 @@
 
 SMEW_EMBEDDED(smew_report_style);
 
+enum { LONG_TEXT_BYTES = 40 };
+
 /* Appends `format`, in which each %s is a text to escape. */
 G_GNUC_PRINTF(2, 3) static void put(GString *out, const char *format, ...)
 {
@@ -41,7 +43,7 @@ static void put_label(GString *out, const char *name)
 static const char *class_of(const SmewShownColumn *column, const char *value)
 {
     if (!column->is_number)
-        return column->is_dated ? "time" : "";
+        return column->is_dated ? "time" : strlen(value) > LONG_TEXT_BYTES ? "long" : "";
     return !column->format.shows_plus ? "number"
            : *value == '+'            ? "number up"
            : *value == '-'            ? "number down"

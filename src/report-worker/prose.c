@@ -114,6 +114,17 @@ static gboolean is_plain_link(cmark_node *link)
                                 G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
+static void take_heading_as_title(SmewReport *report)
+{
+    cmark_node *first = cmark_node_first_child(report->document->root);
+    if (first == NULL || cmark_node_get_heading_level(first) != 1)
+        return;
+    report->title = g_strstrip(cmark_render_plaintext(first, CMARK_OPT_NOBREAKS, 0));
+    SMEW_EACH_SHOWN (shown, report)
+        shown->first_quote = shown->first_quote == first ? NULL : shown->first_quote;
+    cmark_node_free(first);
+}
+
 gboolean smew_prose_fill(SmewReport *report, GError **error)
 {
     g_autoptr(GPtrArray) nodes = smew_document_nodes(report->document);
@@ -135,6 +146,8 @@ gboolean smew_prose_fill(SmewReport *report, GError **error)
         if (!fill_title(report, shown->block->title, shown->block->line, &shown->title, error))
             return FALSE;
     json_object *front = report->document->front;
+    if (smew_json_get(front, "title") == NULL)
+        take_heading_as_title(report);
     return fill_title(report, json_object_get_string(smew_json_get(front, "title")), 1,
                       &report->title, error) &&
            fill_title(report, json_object_get_string(smew_json_get(front, "description")), 1,

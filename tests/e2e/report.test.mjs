@@ -144,6 +144,11 @@ test('a page says when a table is cut, and a workbook has every row', (t) => {
   assert.deepEqual([sheetNames(parts), 'xl/media/image1.png' in parts], [['history 2', 'none', 'spread', 'About'], true]);
 });
 
+test('with no front matter, the first heading is the title', (t) => {
+  const page = reportBox(t).made(`# {{a.n}} *sales*\n\n${block('a hidden', 'SELECT count(*) AS n FROM sales')}`, 'a.html');
+  assert.deepEqual([page.includes('<title>4 sales</title>'), count(page, '<h1>')], [true, 1]);
+});
+
 test('a later block reads a PIVOT that finds its own columns', (t) => {
   const markdown = block('grid hidden', 'PIVOT (SELECT region, amount FROM sales) ON region USING sum(amount)') + block('b', 'SELECT north, south FROM grid');
   assert.match(reportBox(t).made(markdown, 'a.md'), /\| 17 \| 25 \|/);

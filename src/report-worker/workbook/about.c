@@ -3,7 +3,7 @@
 #include "report-worker/workbook/cells.h"
 #include <math.h>
 
-enum { WIDTH = 110, MAX_BYTES = 30000 };
+enum { WIDTH = 90, MAX_BYTES = 30000 };
 
 typedef struct {
     lxw_worksheet *sheet;

@@ -153,6 +153,22 @@ static void add_series(lxw_chart *chart, SmewPlotKind kind, const Range *range, 
     }
 }
 
+/* The library takes a text that starts with = for a formula, and lets control characters by. */
+static char *as_caption(const char *text)
+{
+    char *caption = g_strconcat(*text == '=' ? " " : "", text, NULL);
+    for (char *at = caption; *at != '\0'; at++)
+        if (g_ascii_iscntrl(*at))
+            *at = ' ';
+    return caption;
+}
+
+static void name_axis(lxw_chart_axis *axis, const char *name)
+{
+    g_autofree char *caption = as_caption(name);
+    chart_axis_set_name(axis, caption);
+}
+
 /* To the library, x is the axis that lies flat. */
 static void style_axes(lxw_chart *chart, const SmewPlotter *plotter)
 {
@@ -172,6 +188,10 @@ static void style_axes(lxw_chart *chart, const SmewPlotter *plotter)
     chart_axis_set_label_position(names, LXW_CHART_AXIS_LABEL_POSITION_LOW);
     chart_axis_major_gridlines_set_line(values, &(lxw_chart_line){.color = GRID_COLOUR});
     chart_axis_set_line(values, &(lxw_chart_line){.none = TRUE});
+    if (plot->kind == SMEW_PLOT_POINTS) {
+        name_axis(names, category->name);
+        name_axis(values, measure->name);
+    }
     chart_set_series_gap(chart, 40);
     if (is_sideways) {
         chart_axis_set_reverse(names);
@@ -199,11 +219,7 @@ gboolean smew_plotter_draw(SmewPlotter *plotter, SmewWorkbook *book, lxw_workshe
     gboolean needs_legend = count > 1 || plot->kind == SMEW_PLOT_SLICES;
     chart_legend_set_position(chart,
                               needs_legend ? LXW_CHART_LEGEND_BOTTOM : LXW_CHART_LEGEND_NONE);
-    /* The library takes a title that starts with = for a formula. */
-    g_autofree char *text =
-        g_strconcat(title && *title == '=' ? " " : "", title ? title : sheet->name, NULL);
-    for (char *at = text; *at != '\0'; at++)
-        *at = g_ascii_iscntrl(*at) ? ' ' : *at;
+    g_autofree char *text = as_caption(title ? title : sheet->name);
     chart_title_set_name(chart, text);
     chart_title_set_name_font(chart, &(lxw_chart_font){.size = 12, .bold = TRUE});
     worksheet_insert_chart_opt(
