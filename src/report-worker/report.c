@@ -15,7 +15,7 @@ static SmewNumberFormat fitting_format(const SmewShown *shown, size_t column)
     SMEW_JSON_EACH (row, shown->rows) {
         const char *text = smew_json_text_at(row, column);
         double value = text ? fabs(g_ascii_strtod(text, NULL)) : NAN;
-        if (!isfinite(value))
+        if (text == NULL || !isfinite(value))
             continue;
         const char *point = strchr(text, '.');
         largest = MAX(largest, value);

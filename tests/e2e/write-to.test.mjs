@@ -182,6 +182,13 @@ test('a replace in SQLite keeps keys, constraints, indexes and triggers, or is r
   assert.equal(replace('SELECT 1 AS b', 'plain').rows_written, 1);
 });
 
+test('an excluded table is not written to', (t) => {
+  const box = salesBox(t, { '_smew/tables.ini': '[app_salaries]\nexclude = true\n' });
+  sqlite(box.at('app.sqlite'), 'CREATE TABLE salaries AS SELECT 1 AS pay; CREATE TABLE t(n)');
+  for (const mode of ['replace', 'append']) assertFails(box.store('SELECT 1 AS n', 'app.sqlite', { table: 'SALARIES', mode }), 'write/refused', /is excluded/);
+  assert.equal(box.store('SELECT 1 AS n', 'app.sqlite', { mode: 'append' }).rows_written, 1);
+});
+
 test('rows that a trigger passes over are not counted as written', (t) => {
   const box = salesBox(t);
   sqlite(box.at('app.sqlite'), 'CREATE TABLE t(cid); CREATE TRIGGER skip BEFORE INSERT ON t WHEN new.cid = 1 BEGIN SELECT raise(IGNORE); END');

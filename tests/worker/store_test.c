@@ -19,8 +19,8 @@ static char *replace(const char *setup, const char *query)
     g_auto(SmewWritten) written = {0};
     assert_true(smew_stage_job(&(SmewStageJob){query, staged}, &written, NULL));
 
-    const SmewStoreJob job = {staged, path, .is_duckdb = TRUE, .schema = "main", .table = "t",
-                              .mode = SMEW_STORE_REPLACE};
+    const SmewStoreJob job = {staged,           path,         .is_duckdb = TRUE,
+                              .schema = "main", .table = "t", .mode = SMEW_STORE_REPLACE};
     g_autoptr(GError) error = NULL;
     if (smew_store_job(&job, &(SmewStored){0}, &error))
         smew_commit_job(NULL, NULL, &error);
@@ -39,7 +39,8 @@ static void a_replace_keeps_the_table_s_rules_or_is_refused(G_GNUC_UNUSED void *
 {
     static const char keyed[] = "CREATE TABLE t(id INT PRIMARY KEY, v TEXT CHECK (v <> '')); "
                                 "CREATE INDEX by_v ON t(v); INSERT INTO t VALUES (1, 'old')";
-    static const char viewed[] = "CREATE TABLE t AS SELECT 1 AS a; CREATE VIEW v AS SELECT a FROM t";
+    static const char viewed[] =
+        "CREATE TABLE t AS SELECT 1 AS a; CREATE VIEW v AS SELECT a FROM t";
     static const char *const cases[][3] = {
         {keyed, "SELECT 'new' AS v, 1 AS id", "ok *PRIMARY KEY*CHECK*by_v* [[1,\"new\"]]"},
         {keyed, "SELECT 1 AS id", "The columns do not match*PRIMARY KEY* [[1,\"old\"]]"},

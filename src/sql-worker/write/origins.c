@@ -17,12 +17,14 @@ static void add_origins(json_object *node, json_object *origins, int depth)
     json_object *names = smew_json_get(node, "column_names");
     if (node == NULL || smew_node_is(node, "CONSTANT"))
         return;
+    if (depth > MAX_DEPTH) {
+        smew_json_push(origins, NULL);
+        return;
+    }
     if (names != NULL) {
         g_autofree char *name =
             g_ascii_strdown(smew_json_text_at(names, smew_json_length(names) - 1), -1);
         smew_json_push_text(origins, name);
-    } else if (depth > MAX_DEPTH) {
-        smew_json_push(origins, NULL);
     } else if (smew_node_calls(node, KEEPS_UNIT " + - ")) {
         add_origins(smew_node_argument(node, 0), origins, depth + 1);
         if (smew_node_calls(node, " + - "))

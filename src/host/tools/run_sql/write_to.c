@@ -57,6 +57,18 @@ static gboolean open_target(Target *target, json_object *write_to, GError **erro
     return TRUE;
 }
 
+/* A refusal would name its columns, and a replace would lose rows that nobody has seen. */
+static gboolean is_not_excluded(const Target *target, SmewTables *tables, GError **error)
+{
+    const SmewStoreJob *job = &target->job;
+    g_autofree char *part = g_ascii_strcasecmp(job->schema, "main") == 0
+                                ? g_strdup(job->table)
+                                : g_strjoin(".", job->schema, job->table, NULL);
+    return !smew_tables_excludes(tables, target->path, part) ||
+           smew_fail(error, SMEW_ERROR_WRITE_REFUSED,
+                     "The table %s of %s is excluded by _smew/tables.ini.", part, target->path);
+}
+
 static gboolean exists(const Target *target, const char *suffix)
 {
     g_autofree char *name = g_strconcat(target->name, suffix, NULL);
@@ -260,7 +272,8 @@ json_object *smew_run_sql_write(SmewCall *call, SmewTables *tables, const char *
                                 json_object *write_to, GError **error)
 {
     g_auto(Target) target = {.call = call, .folder = -1};
-    if (!open_target(&target, write_to, error) || !check_logs(&target, error))
+    if (!open_target(&target, write_to, error) || !is_not_excluded(&target, tables, error) ||
+        !check_logs(&target, error))
         return NULL;
     g_autoptr(SmewWorker) builder = spawn_writer(&target, NULL, NULL, error);
     g_autofree char *staged = builder ? staged_in(smew_worker_scratch(builder), error) : NULL;
