@@ -71,7 +71,7 @@ test('cells, titles and parameters stay text, and the report brings nothing in',
   const made = (name) => box.made(markdown, name, '--param', `note=${text}`);
   const page = made('a.html');
   assert.doesNotMatch(page, /<script|<img|<b>\||href="(?!https:\/\/example.invalid\/")|unseen/);
-  assert.match(page, /<td>=1\+1&lt;\/title&gt;.*\{\{\$note}}<\/td>/);
+  assert.match(page, /<td class="long">=1\+1&lt;\/title&gt;.*\{\{\$note}}<\/td>/);
   assert.match(page, /<code>\{\{kept}}<\/code>/);
 
   const prose = made('a.md').replace(/```sql[^]*?```|<\/?(details|summary)>/g, '');
