@@ -1,5 +1,5 @@
 // What a suite is given: peers, data, ways to run and time smew, and the table of results.
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -76,7 +76,9 @@ export class Bench {
 
   /** Runs a program to its end, and gives its output. Throws if it fails. */
   run(command, args, env = process.env) {
-    return execFileSync(command, args, { env, encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 30 });
+    const done = spawnSync(command, args, { env, encoding: 'utf8', maxBuffer: 1 << 30 });
+    if (done.status !== 0) throw done.error ?? new Error(`${command} failed: ${done.stderr || done.stdout}`);
+    return done.stdout;
   }
 
   /** Starts `smew mcp ARGS`, or another server, and gives its client. */

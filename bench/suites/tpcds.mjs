@@ -38,7 +38,9 @@ function prepare(bench) {
   // Each query is followed there by SQLGlot's rewrite of it.
   const listed = bench.data('tpcds-queries.json', (to) => {
     const statements = readFileSync(join(source, 'tpc-ds.sql'), 'utf8').replace(/^(--|#).*\n/gm, '').split(/;\s*\n/);
-    writeFileSync(to, JSON.stringify(statements.filter((sql, index) => index % 2 === 0 && sql.trim()).map((sql) => sql.trim())));
+    // A file does not say that a zip code is text, and a column of digits is read as a number.
+    const asText = (sql) => sql.trim().replace(/(substr(?:ing)?\((?:\w+\.)?\w+_zip)/gi, '$1::VARCHAR').replace(/c_last_review_date\b/g, 'c_last_review_date_sk');
+    writeFileSync(to, JSON.stringify(statements.filter((sql, index) => index % 2 === 0 && sql.trim()).map(asText)));
   });
   return { folder, queries: JSON.parse(readFileSync(listed, 'utf8')) };
 }
@@ -47,7 +49,7 @@ export default async function tpcds(bench) {
   const { folder, queries } = prepare(bench);
   assert.equal(queries.length, 99);
   const script = join(bench.scratch, 'all.sql');
-  const loads = readdirSync(folder).map((file) => `CREATE TABLE ${basename(file, '.csv')} AS FROM read_csv('${folder}/${file}'${file === 'customer_address.csv' ? ", types = {ca_zip: 'VARCHAR'}" : ''});\n`);
+  const loads = readdirSync(folder).map((file) => `CREATE TABLE ${basename(file, '.csv')} AS FROM '${folder}/${file}';\n`);
   writeFileSync(script, loads.join('') + queries.map((sql) => `${sql};\n.print ---\n`).join(''));
   const duckdb = () => bench.run(bench.duckdb, ['-json', '-f', script]);
 

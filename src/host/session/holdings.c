@@ -12,6 +12,7 @@ typedef struct {
     char *lineage, *version;
     json_object *facts;
     gboolean from_snapshot;
+    gint64 lent_at;
 } Held;
 
 typedef struct {
@@ -146,8 +147,10 @@ gboolean smew_holdings_adopt(SmewSession *session)
         }
         SMEW_EACH_MOUNTED (one, session) {
             const Held *held = find_held(holdings, one);
+            one->lent_at = g_get_monotonic_time();
             if (held == NULL || !g_str_equal(held->version, one->version))
                 continue;
+            one->lent_at = held->lent_at;
             one->facts = smew_json_copy(held->facts);
             one->from_snapshot = held->from_snapshot;
         }
@@ -204,7 +207,7 @@ void smew_holdings_keep(SmewSession *session)
                        g_strdup(table->name),     g_strdup(table->view_sql ? NULL : table->path),
                        g_strdup(table->part),     g_strdup(one->lineage),
                        g_strdup(one->version),    smew_json_copy(one->facts),
-                       one->from_snapshot};
+                       one->from_snapshot,        one->lent_at};
         g_hash_table_replace(holdings->tables, g_ascii_strdown(one->target, -1), held);
     }
     g_autofree char *signature = signature_of(session->access.settings);

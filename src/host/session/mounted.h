@@ -16,6 +16,7 @@ typedef struct {
     json_object *facts;      /* once it is in the worker */
     gboolean is_new;         /* this call put it there */
     gboolean from_snapshot;
+    gint64 lent_at; /* when a warm worker took it from a copy; else 0 */
 } SmewMounted;
 
 struct SmewSession {

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* A smaller file is read again in about the time that a snapshot takes to attach. */
-enum { WORTH_IT_BYTES = 128 << 10, RETRY_AFTER_S = 3600 };
+enum { WORTH_IT_BYTES = 128 << 10, RETRY_AFTER_S = 3600, BURST_S = 5 };
 enum { MANY_TABLES = 8, FEW_ROWS = 1000, LONGEST_NAME = 255 };
 
 /* A file that is still growing gets a new snapshot when this share of it is past the old one. */
@@ -180,6 +180,10 @@ static gboolean needs_builder(const SmewSession *session, const SmewMounted *one
 {
     if (one->opened == NULL || one->facts == NULL || one->snapshot >= 0 ||
         !is_worth_it(session->access.settings, one) || (one->version == NULL && !may_grow(one)))
+        return FALSE;
+    /* A builder would only slow a burst of questions about what the worker has in memory. */
+    if (one->lent_at != 0 && !smew_json_bool(one->facts, "in_place") &&
+        g_get_monotonic_time() - one->lent_at < BURST_S * G_TIME_SPAN_SECOND)
         return FALSE;
     /* A file's size says nothing of one sheet among its hundreds. */
     if (session->mounted->len > MANY_TABLES && one->table->part != NULL &&
