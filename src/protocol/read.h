@@ -68,7 +68,7 @@ typedef struct {
 SMEW_DECLARE_MESSAGE(SmewFacts)
 
 /* Creates `target`: from the snapshot, or else from `view_sql`, or else by reading. It takes the
- * place of a view or step of that name. */
+ * place of a view, a step or text read in place. */
 SMEW_DECLARE_JOB(mount, SmewMountJob, SmewFacts)
 
 /* How many copies a locked worker can still be lent. */

@@ -53,6 +53,13 @@ static const Held *find_held(const Holdings *holdings, const SmewMounted *one)
     return g_hash_table_lookup(holdings->tables, key);
 }
 
+/* Text that is parsed again at each query gives way to its snapshot. */
+static gboolean serves(const Held *held, const SmewMounted *one)
+{
+    return held != NULL && g_str_equal(held->version, one->version) &&
+           !(one->snapshot >= 0 && smew_json_bool(held->facts, "in_place"));
+}
+
 typedef struct {
     gint64 files, bytes;
 } Copies;
@@ -85,15 +92,17 @@ static gint64 cost_of(SmewWorker *worker, gpointer data)
     guint shared = 0, size = g_hash_table_size(holdings->tables);
     gboolean fits = TRUE;
     Copies copies = {0};
+    gint64 refusal = SMEW_WORKER_UNFIT;
     SMEW_EACH_MOUNTED (one, session) {
         const Held *held = find_held(holdings, one);
         gboolean is_same = held && g_str_equal(held->version, one->version);
-        if (is_same && one->snapshot >= 0 && smew_json_bool(held->facts, "in_place"))
-            return SMEW_WORKER_STALE;
         if (held && held->path && !is_same && g_str_equal(held->lineage, one->lineage))
             return SMEW_WORKER_STALE;
         shared += is_same;
-        fits &= is_same || ((!held || !held->path) && count_copies(holdings, one, &copies));
+        if (is_same && !serves(held, one))
+            refusal = SMEW_WORKER_STALE;
+        fits &= serves(held, one) ||
+                ((is_same || !held || !held->path) && count_copies(holdings, one, &copies));
     }
     guint missing = session->mounted->len - shared;
     gint64 room = (session->access.settings->memory_mb << 20) / SHARE_OF_MEMORY;
@@ -101,7 +110,7 @@ static gint64 cost_of(SmewWorker *worker, gpointer data)
         (missing > 0 && size + missing > MAX_TABLES) ||
         holdings->sent - holdings->granted + copies.files > SMEW_SPARE_DESCRIPTORS ||
         copies.bytes > MIN(COPIED_AT_ONCE, room - holdings->copied_bytes))
-        return SMEW_WORKER_UNFIT;
+        return refusal;
     return (gint64)missing * MAX_TABLES + (size - shared);
 }
 
@@ -148,7 +157,7 @@ gboolean smew_holdings_adopt(SmewSession *session)
         SMEW_EACH_MOUNTED (one, session) {
             const Held *held = find_held(holdings, one);
             one->lent_at = g_get_monotonic_time();
-            if (held == NULL || !g_str_equal(held->version, one->version))
+            if (!serves(held, one))
                 continue;
             one->lent_at = held->lent_at;
             one->facts = smew_json_copy(held->facts);

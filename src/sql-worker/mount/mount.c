@@ -6,6 +6,9 @@
 #include "sql-worker/mount/snapshot.h"
 #include "sql-worker/read/databases/database.h"
 
+/* "TABLE" or "VIEW", by name: each view and step, and text that may yet get a snapshot. */
+static GHashTable *replaceable;
+
 static gboolean make_database(const SmewMountJob *job, SmewDb db, GError **error)
 {
     if (job->database == NULL)
@@ -17,17 +20,21 @@ static gboolean make_database(const SmewMountJob *job, SmewDb db, GError **error
                        database, database, schema);
 }
 
-/* Drops the view or step that an earlier call gave this name, and notes the job's own. */
+/* Drops what an earlier call gave this name. */
 static gboolean free_name(const SmewMountJob *job, SmewDb db, GError **error)
 {
-    static GHashTable *queries; /* "TABLE" or "VIEW", by name */
-    queries = queries ? queries : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *key = g_ascii_strdown(job->target, -1);
-    const char *held = g_hash_table_lookup(queries, key);
-    g_hash_table_remove(queries, key);
-    if (*job->view_sql != '\0')
-        g_hash_table_insert(queries, g_steal_pointer(&key), job->copy ? "TABLE" : "VIEW");
-    return held == NULL || smew_db_run(db, error, "DROP %s %s", held, job->target);
+    const char *held = replaceable ? g_hash_table_lookup(replaceable, key) : NULL;
+    return held == NULL || (g_hash_table_remove(replaceable, key) &&
+                            smew_db_run(db, error, "DROP %s %s", held, job->target));
+}
+
+static void note_replaceable(const SmewMountJob *job)
+{
+    if (replaceable == NULL)
+        replaceable = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_hash_table_insert(replaceable, g_ascii_strdown(job->target, -1),
+                        job->copy ? "TABLE" : "VIEW");
 }
 
 static json_object *mount_query(const SmewMountJob *job, SmewDb db, GError **error)
@@ -90,6 +97,8 @@ gboolean smew_mount_job(const SmewMountJob *job, SmewFacts *reply, GError **erro
     }
     if (reply->facts == NULL)
         return FALSE;
+    if (*job->view_sql != '\0' || smew_json_bool(reply->facts, "in_place"))
+        note_replaceable(job);
     smew_notes_of(reply->facts);
     return job->snapshot >= 0 ||
            smew_json_set(reply->facts, "columns", smew_db_columns(db, job->target, error)) != NULL;
