@@ -6,6 +6,7 @@
 #include "os/process.h"
 #include "protocol/wire.h"
 #include <errno.h>
+#include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@ struct SmewPool {
     GMutex lock;
     int template; /* its socket; -1 while none runs */
     GPid pid;
+    gboolean has_forked;
 };
 
 SmewPool *smew_pool_new(const char *program)
@@ -28,6 +30,9 @@ static void stop_template(SmewPool *pool)
 {
     if (pool->template <0)
         return;
+    /* With no worker to clear up after, it need not finish starting. */
+    if (!pool->has_forked)
+        kill(pool->pid, SIGKILL);
     close(g_steal_fd(&pool->template));
     smew_process_wait(pool->pid);
 }
@@ -72,6 +77,7 @@ static gboolean ask_template(SmewPool *pool, json_object *grants, const char *na
     for (int try = 0; try < 2; try++) {
         if (!start_template(pool, error))
             return FALSE;
+        pool->has_forked = TRUE;
         if (smew_wire_send(&(SmewWire){.socket = pool->template}, grants, named, strlen(named),
                            fds))
             return TRUE;
