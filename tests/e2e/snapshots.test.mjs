@@ -212,3 +212,26 @@ test('a log that never stops growing is answered from whole rows, and gets a sna
   clearInterval(writer);
   await server.close();
 });
+
+test('the same question of a large file needs no worker, until anything that it depends on changes', async (t) => {
+  const wide = (amount) => `id,amount,text\n${Array.from({ length: ROWS }, (_, id) => `${id},${amount},${'x'.repeat(450)}\n`).join('')}`;
+  const box = cached(t, { 'big.csv': wide(1) });
+  await box.build();
+  const exact = 'SELECT sum(amount) AS n, 0.1 + 0.2 AS d, 1e21 AS e, 9007199254740993 AS big FROM big';
+  const [first, printed] = [box.call('data_query', { sql: exact }), box.run(['query', exact]).stdout];
+  const server = await mcp(box);
+  assert.deepEqual([await server.call('data_query', { sql: exact }), box.run(['query', exact]).stdout], [first, printed]);
+  assert.deepEqual(openFiles(server.child.pid).filter((path) => path?.includes('snapshots')), []);
+  for (const changing of ['uuid()', 'epoch_us(now())']) {
+    const sql = `SELECT ${changing} FROM big LIMIT 1`;
+    assert.notDeepEqual(await server.rows(sql), await server.rows(sql));
+  }
+  const withParameter = (n) => box.run(['query', 'SELECT sum(amount) * $n AS n FROM big', '--param', `n=${n}`]).stdout;
+  assert.deepEqual([withParameter(1), withParameter(2)], [`n\n${ROWS}\n`, `n\n${2 * ROWS}\n`]);
+  box.write('_smew/tables.ini', '[big]\nexclude = true\n');
+  assert.equal((await server.call('data_query', { sql: exact })).error?.code, 'query/refused');
+  box.write('_smew/tables.ini', '');
+  box.write('big.csv', wide(2));
+  assert.equal((await server.rows(exact))[0][0], 2 * ROWS);
+  await server.close();
+});

@@ -53,37 +53,36 @@ json_object *smew_answers_recall(SmewTables *tables, const char *question)
                                                : NULL;
 }
 
-/* Asking again must still finish what is left: the checks, or a snapshot. */
-static gboolean is_finished(const SmewSession *session, json_object *answer)
+gboolean smew_answers_is_worth_keeping(const SmewSession *session, json_object *reply)
 {
-    SMEW_JSON_EACH (note, smew_json_get(answer, "notes"))
+    /* Asking again must still finish what is left: the checks, or a snapshot. */
+    SMEW_JSON_EACH (note, smew_json_get(reply, "notes"))
         if (smew_json_is(note, "code", "checks_incomplete"))
             return FALSE;
-    SMEW_EACH_MOUNTED (one, session)
+    gint64 bytes = 0;
+    SMEW_EACH_MOUNTED (one, session) {
         if (one->opened == NULL || smew_json_bool(one->facts, "in_place"))
             return FALSE;
-    return session->version != NULL && !session->options.single_use;
+        bytes += one->opened->bytes;
+    }
+    return session->access.settings->cache_mb > 0 && session->version != NULL &&
+           !session->options.single_use && bytes >= WORTH_IT_BYTES &&
+           smew_json_size(reply) <= SMEW_ANSWER_BYTES;
 }
 
 void smew_answers_keep(const SmewSession *session, const char *question, json_object *answer)
 {
     const SmewSettings *settings = session->access.settings;
-    if (settings->cache_mb == 0 || !is_finished(session, answer))
-        return;
     g_autoptr(json_object) memo = json_object_new_object();
     json_object *names = smew_json_set(memo, "tables", json_object_new_array());
     g_autoptr(GString) state = g_string_new(NULL);
-    gint64 bytes = 0;
     SMEW_EACH_MOUNTED (one, session) {
         json_object *named = smew_json_push(names, json_object_new_object());
         smew_json_set_text(named, "database", one->table->database);
         smew_json_set_text(named, "schema", one->table->schema);
         smew_json_set_text(named, "name", one->table->name);
         describe(state, one->table, one->version);
-        bytes += one->opened->bytes;
     }
-    if (bytes < WORTH_IT_BYTES || smew_json_size(answer) > SMEW_ANSWER_BYTES)
-        return;
     g_autofree char *key = key_of(settings, question), *digest = digest_of(state, session->tables);
     smew_json_set_text(memo, "state", digest);
     smew_json_set(memo, "answer", json_object_get(answer));
