@@ -157,6 +157,12 @@ test('a source keeps its name when a step has it too, and every answer says so',
   box.write('totals.csv', one(2));
   const reply = box.call('data_query', { sql: 'SELECT a.id, b.id FROM totals a, totals_2 b' });
   assert.deepEqual([reply.result.rows, noteCodes(reply)], [[[2, 5]], ['step_renamed']]);
+  assert.equal(box.call('data_disconnect', { source: 'totals_2' }).error, undefined);
+  assert.deepEqual(noteCodes(box.call('data_query', { sql: 'FROM totals' })), []);
+
+  box.write('plan.xlsx', xlsx({ One: [['n'], [1]], Two: [['n'], [2]] }));
+  for (const name of ['plan', 'plan_one', 'two', 'A'])
+    assertFails(box.call('data_script', { sql: `CREATE OR REPLACE TABLE ${name} AS SELECT 1` }), 'query/refused', /name of a source/);
 });
 
 test('- as a PATH is standard input, as the table data', (t) => {

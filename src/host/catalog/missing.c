@@ -55,10 +55,10 @@ static gboolean was_disconnected(const SmewShelf *shelf, const char *name)
 {
     g_autofree char *key = smew_names_from(name);
     const SmewNamed *named = g_hash_table_lookup(shelf->plan->by_name, key);
-    const SmewFound *found = named && named->group ? named->group->files->pdata[0]
-                             : named               ? named->file
-                                                   : NULL;
-    SMEW_JSON_EACH (left, found ? found->named.source->without : NULL)
+    if (named == NULL)
+        return FALSE;
+    const SmewFound *found = named->group ? named->group->files->pdata[0] : named->file;
+    SMEW_JSON_EACH (left, named->source->without)
         if (smew_json_is(left, "path", found->path) && smew_json_text(left, "part") == NULL)
             return TRUE;
     return FALSE;
@@ -168,22 +168,27 @@ static GPtrArray *known_names(SmewTables *tables)
     return names;
 }
 
+static SmewTable *fail_as(const GError *cause, GError **error)
+{
+    g_propagate_error(error, g_error_copy(cause));
+    return NULL;
+}
+
 SmewTable *smew_tables_fail_unknown(SmewTables *tables, const char *name, GError **error)
 {
     if (error == NULL)
         return NULL;
     smew_tables_plan(tables);
     const GError *failure = failure_behind(&tables->shelf, name);
-    const SmewFound *unread = failure ? NULL : unread_folder(&tables->shelf, name);
+    if (failure != NULL)
+        return fail_as(failure, error);
+    const SmewFound *unread = unread_folder(&tables->shelf, name);
     if (unread != NULL)
         return smew_fail_null(error, SMEW_ERROR_SOURCE_UNREADABLE, "%s gives no table. %s",
                               unread->place, unread->why_stray);
-    g_autoptr(GPtrArray) names = failure ? NULL : known_names(tables);
-    failure = names && names->len == 0 ? tables->unavailable : failure;
-    if (failure != NULL) {
-        g_propagate_error(error, g_error_copy(failure));
-        return NULL;
-    }
+    g_autoptr(GPtrArray) names = known_names(tables);
+    if (names->len == 0 && tables->unavailable != NULL)
+        return fail_as(tables->unavailable, error);
     g_autoptr(GPtrArray) nearest = smew_text_nearest(name, names, NEAREST_NAMED);
     g_autofree char *list = smew_text_list(nearest, NEAREST_NAMED);
     g_autoptr(GString) advice = g_string_new(NULL);

@@ -14,7 +14,7 @@ static int index_of(const GPtrArray *inside, const char *part)
     int near = -1;
     for (int i = (int)inside->len - 1; i >= 0; i--) {
         const SmewTable *table = inside->pdata[i];
-        const char *title = table->is_further ? strrchr(table->part, '/') : NULL;
+        const char *title = table->is_further && table->part ? strrchr(table->part, '/') : NULL;
         g_autofree char *name = smew_names_from(title         ? title
                                                 : table->part ? table->part
                                                               : table->title);

@@ -1,6 +1,7 @@
 /* steps.c: the named queries of a project, stored as {name, sql, made_at} under the name in lower
  * case. */
 #include "host/catalog/project.h"
+#include "host/catalog/set.h"
 
 #define KIND "step"
 
@@ -49,10 +50,12 @@ gboolean smew_catalog_keep_step(SmewCatalog *catalog, SmewTables *tables, const 
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "A step's name has 1 to %d bytes.",
                          MAX_NAME_BYTES);
     const SmewTable *holder = smew_tables_find(tables, name, NULL);
-    if (holder != NULL && holder->origin != SMEW_ORIGIN_STEP)
+    /* A workbook's own name is no table's, and yet it is taken. */
+    if (holder ? holder->origin != SMEW_ORIGIN_STEP : smew_shelf_is_taken(&tables->shelf, name))
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
                          "%s is the name of a %s, which no step can replace. Choose another name.",
-                         name, holder->origin == SMEW_ORIGIN_VIEW ? "saved view" : "source");
+                         name,
+                         holder && holder->origin == SMEW_ORIGIN_VIEW ? "saved view" : "source");
     g_autoptr(json_object) step = json_object_new_object();
     smew_json_set_text(step, "name", name);
     smew_json_set_text(step, "sql", sql);

@@ -232,15 +232,9 @@ gboolean smew_state_put(SmewState *state, const char *kind, const char *id, json
                         GError **error)
 {
     g_autofree char *now = g_strdup_printf("%ld", g_get_real_time() / 1000);
-    const char *texts[] = {
-        "REPLACE INTO records SELECT ?1, ?2, ?3, ?4, ?5, coalesce(max(adoptable), 0)"
-        " FROM records WHERE project = ?1 AND kind = ?2 AND id = ?3",
-        state->project,
-        kind,
-        id,
-        smew_json_print(body),
-        now,
-        NULL};
+    const char *sql = "REPLACE INTO records SELECT ?1, ?2, ?3, ?4, ?5, coalesce(max(adoptable), 0)"
+                      " FROM records WHERE project = ?1 AND kind = ?2 AND id = ?3";
+    const char *texts[] = {sql, state->project, kind, id, smew_json_print(body), now, NULL};
     return smew_state_transact(state, change, texts, error);
 }
 
@@ -267,12 +261,12 @@ json_object *smew_state_adoptable(SmewState *state, GError **error)
 
 static gboolean adopt(SmewState *state, G_GNUC_UNUSED gpointer unused, GError **error)
 {
-    const char *move[] = {"WITH wholes AS (SELECT id FROM records WHERE adoptable)"
-                          " UPDATE OR IGNORE records SET project = ? WHERE project = '" NO_PATH
-                          "' AND (adoptable"
-                          " OR substr(kind, instr(kind, '/') + 1) IN wholes"
-                          " OR substr(id, 1, instr(id, '/') - 1) IN wholes)",
-                          state->project, NULL};
+    const char *sql =
+        "WITH wholes AS (SELECT id FROM records WHERE adoptable)"
+        " UPDATE OR IGNORE records SET project = ? WHERE project = '" NO_PATH "' AND (adoptable"
+        " OR substr(kind, instr(kind, '/') + 1) IN wholes"
+        " OR substr(id, 1, instr(id, '/') - 1) IN wholes)";
+    const char *move[] = {sql, state->project, NULL};
     return change(state, move, error) &&
            run(state, "UPDATE records SET adoptable = 0 WHERE adoptable", error);
 }

@@ -280,7 +280,7 @@ GPtrArray *smew_file_further_tables(SmewShelf *shelf, const SmewFound *found, co
 
 static const char *place_of(const SmewNamed *named)
 {
-    return named->group ? named->group->folder : named->file->place;
+    return named->file ? named->file->place : named->folder;
 }
 
 void smew_note_rivals(SmewShelf *shelf, const SmewNamed *named, SmewTable *table)

@@ -326,6 +326,10 @@ void smew_merge_note(SmewTable *table)
 
 void smew_left_out_add(GPtrArray *left_out, const char *label, const char *why)
 {
+    if (left_out->len >= FILES_NAMED) {
+        g_ptr_array_add(left_out, NULL); /* it is only counted */
+        return;
+    }
     g_autofree char *reason = smew_text_shorten(why, REASON_BYTES);
     if (g_str_has_suffix(reason, "."))
         reason[strlen(reason) - 1] = '\0';
@@ -336,7 +340,7 @@ void smew_left_out_add_piece(GPtrArray *left_out, const SmewPiece *piece, const 
 {
     const char *why = piece->why_out;
     if (why == NULL)
-        why = same_keys(piece, batch->pieces->pdata[0])
+        why = left_out->len >= FILES_NAMED || same_keys(piece, batch->pieces->pdata[0])
                   ? "It has other columns; the reading key merge=on matches them by name"
                   : "It has other reading keys";
     /* A link to a file that is held lacks nothing. */

@@ -54,5 +54,5 @@ void smew_left_out_add_piece(GPtrArray *left_out, const SmewPiece *piece, const 
 void smew_left_out_note(SmewTable *table, const GPtrArray *left_out);
 
 /* Each puts the tables of a group on the shelf, if it has any and they are not there. */
-void smew_make_series(SmewShelf *shelf, SmewGroup *series);
+void smew_make_series(SmewShelf *shelf, SmewGroup *group);
 void smew_make_family(SmewShelf *shelf, SmewGroup *family);

@@ -16,6 +16,7 @@ typedef struct {
     const SmewFound *first;
     GPtrArray *pieces;
     gboolean is_dated, has_folders;
+    guint table_count;
 } Series;
 
 static char *slot_of(const SmewFound *found)
@@ -171,8 +172,9 @@ static void note_left_out(const Series *series, const SmewBatch *batch, SmewTabl
 static void name_table(const Series *series, const SmewBatch *batch, SmewTable *table)
 {
     const SmewStem *stem = &((SmewPiece *)batch->pieces->pdata[0])->found->stem;
-    g_autofree char *wanted =
-        g_strjoin("_", table->name, stem->is_partition && *stem->base ? stem->base : NULL, NULL);
+    g_autofree char *wanted = stem->is_partition && *stem->base
+                                  ? g_strjoin("_", table->name, stem->base, NULL)
+                                  : g_strdup_printf("%s_%u", table->name, series->table_count + 1);
     if (series->group->has_table)
         smew_shelf_claim(series->shelf, table, wanted);
     else
@@ -181,12 +183,13 @@ static void name_table(const Series *series, const SmewBatch *batch, SmewTable *
     table->title = g_strdup(table->name);
 }
 
-static void add_table(const Series *series, const SmewBatch *batch)
+static void add_table(Series *series, const SmewBatch *batch)
 {
     SmewTable *table = smew_merge(batch->pieces, series->group->named.name, series->group);
     name_table(series, batch, table);
     smew_shelf_put(series->shelf, table);
     series->group->has_table = TRUE;
+    series->table_count++;
     for (guint i = 0; i < batch->pieces->len; i++)
         ((SmewPiece *)batch->pieces->pdata[i])->found->holder = table;
     note_left_out(series, batch, table);
@@ -198,7 +201,7 @@ static void add_table(const Series *series, const SmewBatch *batch)
 
 /* Parquet partitions that are named and read alike are taken on trust, as a query may need just one
  * of thousands. Their reader compares those that it opens. */
-static gboolean add_unopened(const Series *series)
+static gboolean add_unopened(Series *series)
 {
     g_autoptr(GPtrArray) readable = g_ptr_array_new();
     for (guint i = 0; i < series->pieces->len; i++) {
