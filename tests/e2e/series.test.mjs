@@ -91,6 +91,11 @@ test('what is plainly another table, or a link to a piece, is neither taken in n
   assert.deepEqual([total(box, 'sales'), total(box, 'sales_returns')], [[3, undefined], [12, undefined]]);
 });
 
+test('one month in two numbered folders is two pieces', (t) => {
+  const box = scratch(t, { '101/sales_2025-01.csv': one(1), '102/sales_2025-01.csv': one(2), '102/sales_2025-02.csv': one(4) });
+  assert.deepEqual(total(box, 'sales'), [7, undefined]);
+});
+
 test('months may be named in other languages, and a word that looks like one stays', (t) => {
   const box = scratch(t, { 'Umsatz März.csv': one(1), 'Umsatz Mai.csv': one(2), 'vendas_ago_2025.csv': one(1), 'vendas_set_2025.csv': one(2), 'test_set_1.csv': one(1), 'test_set_2.csv': one(2) });
   assert.deepEqual(names(box.call('data_sources')), ['test_set', 'umsatz', 'vendas']);

@@ -156,6 +156,8 @@ static gboolean add_folder(Cut *cut, const char *place, size_t length)
         cut->period = g_steal_pointer(&folder.period);
     else if (!cut->has_year)
         g_string_prepend(g_string_prepend_c(cut->period, ' '), folder.period->str);
+    else if (!folder.is_dated) /* it may be a shop's number */
+        append(&cut->period, ' ', &(Word){folder.period->str, folder.period->len});
     if (cut->base == NULL)
         cut->base = g_steal_pointer(&folder.base);
     else if (folder.base != NULL && !g_string_equal(folder.base, cut->base))
