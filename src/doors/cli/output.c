@@ -1,6 +1,7 @@
 #include "doors/cli/output.h"
 
 #include "base/formats.h"
+#include "host/app/direct.h"
 #include "os/files.h"
 
 #include <errno.h>
@@ -13,14 +14,13 @@ struct SmewOutput {
     SmewOutfile *file;
 };
 
-static gboolean may_replace(const SmewFence *fence, const char *given, const char *real,
-                            GError **error)
+static gboolean may_replace(SmewCall *call, const char *given, const char *real, GError **error)
 {
     if (!g_file_test(real, G_FILE_TEST_IS_REGULAR))
         return smew_fail(error, SMEW_ERROR_WRITE_REFUSED, "%s is not a plain file.", given);
     /* A link is read by its own name, whatever its target is called. */
     if ((smew_format_of(real, NULL) || smew_format_of(given, NULL)) &&
-        smew_fence_covers(fence, real))
+        smew_direct_is_granted(call, real))
         return smew_fail(error, SMEW_ERROR_WRITE_REFUSED,
                          "%s is one of this run's sources, and is never overwritten. Choose "
                          "another name, or name as PATHs only the files to read.",
@@ -33,7 +33,7 @@ SmewOutput *smew_output_open(const SmewRun *run, GError **error)
     const char *given = smew_run_flag(run, "output");
     g_autofree char *path = smew_files_expand(given);
     g_autofree char *real = realpath(path, NULL);
-    if (real != NULL && !may_replace(run->call->access.fence, given, real, error))
+    if (real != NULL && !may_replace(run->call, given, real, error))
         return NULL;
 
     g_autofree char *parent = g_path_get_dirname(real ? real : path);

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "doors/mcp/content.h"
 #include "doors/mcp/methods.h"
+#include "host/app/direct.h"
 #include "host/chart/pages.h"
 
 #define TABLE_PREFIX "smew://tables/"
@@ -20,20 +21,21 @@ static void add_entry(json_object *list, const char *uri_key, const char *uri, c
 json_object *smew_mcp_list_resources(SmewCall *call, G_GNUC_UNUSED json_object *params,
                                      GError **error)
 {
-    g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, error);
-    if (tables == NULL)
+    g_autoptr(json_object) listing = smew_direct_tables(call, error);
+    if (listing == NULL)
         return NULL;
     json_object *result = json_object_new_object();
     json_object *list = smew_json_set(result, "resources", json_object_new_array());
-    const GPtrArray *listed =
-        smew_registry_tool(call->registry, "data_schema", NULL) ? smew_tables_list(tables) : NULL;
-    for (guint i = 0; listed != NULL && i < listed->len; i++) {
-        const SmewTable *table = listed->pdata[i];
-        g_autofree char *escaped = g_uri_escape_string(table->name, NULL, FALSE);
+    json_object *tables = smew_registry_tool(call->registry, "data_schema", NULL)
+                              ? smew_json_get(listing, "tables")
+                              : NULL;
+    SMEW_JSON_EACH (table, tables) {
+        const char *name = smew_json_text(table, "name");
+        g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
         g_autofree char *uri = g_strconcat(TABLE_PREFIX, escaped, NULL);
-        g_autofree char *description =
-            g_strdup_printf("The columns and first rows of %s (%s).", table->name, table->kind);
-        add_entry(list, "uri", uri, table->name, description, TABLE_MIME_TYPE);
+        g_autofree char *description = g_strdup_printf("The columns and first rows of %s (%s).",
+                                                       name, smew_json_text(table, "kind"));
+        add_entry(list, "uri", uri, name, description, TABLE_MIME_TYPE);
     }
     add_entry(list, "uri", SMEW_CHART_APP_URI, "chart view",
               "The page in which an MCP Apps host shows a chart.", SMEW_CHART_APP_MIME_TYPE);

@@ -4,6 +4,7 @@
 #include "host/cache/cache.h"
 #include "host/chart/chart.h"
 #include "host/chart/pages.h"
+#include "host/query/repeat.h"
 #include "host/query/script.h"
 #include "host/schema/survey.h"
 #include "host/tools/data_chart.h"
@@ -34,17 +35,14 @@ static gboolean answer(SmewTables *tables, const char *typed, gpointer data, GEr
     Answerer *answerer = data;
     const SmewAnswering *how = answerer->how;
     g_autofree char *sql = with_last(typed, how->last);
-    SmewSessionOptions options = {.no_time_limit =
-                                      !answerer->call->access.settings->timeout_is_set};
-    g_autoptr(SmewQuery) query =
-        smew_query_open(answerer->call, tables, sql, SMEW_POLICY_READ, &options, error);
-    if (query == NULL)
-        return FALSE;
-    how->begin(answerer->answered++);
+    const SmewAsking asking = {{.no_time_limit = !answerer->call->access.settings->timeout_is_set},
+                               {.rows = how->table_rows, .counted = TRUE},
+                               how->format,
+                               how->sink,
+                               how->begin,
+                               answerer->answered++};
     g_autoptr(json_object) reply =
-        how->format ? smew_query_stream(query, how->format, FALSE, how->sink, NULL, error)
-                    : smew_query_answer(
-                          query, &(SmewLimits){.rows = how->table_rows, .counted = TRUE}, error);
+        smew_query_or_repeat(answerer->call, tables, sql, &asking, error);
     if (reply == NULL)
         return FALSE;
     how->end(reply);
@@ -83,14 +81,37 @@ GBytes *smew_direct_chart(SmewCall *call, const SmewChartOrder *order, json_obje
     return g_bytes_new_take(text, strlen(text));
 }
 
-GStrv smew_direct_table_names(SmewCall *call)
+json_object *smew_direct_tables(SmewCall *call, GError **error)
 {
-    g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, NULL);
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    const GPtrArray *listed = tables ? smew_tables_list(tables) : NULL;
-    for (guint i = 0; listed != NULL && i < listed->len; i++)
-        g_strv_builder_add(names, ((SmewTable *)listed->pdata[i])->name);
-    return g_strv_builder_end(names);
+    g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, error);
+    if (tables == NULL)
+        return NULL;
+    json_object *listing = json_object_new_object();
+    json_object *entries = smew_json_set(listing, "tables", json_object_new_array());
+    const GPtrArray *listed = smew_tables_list(tables);
+    for (guint i = 0; i < listed->len; i++) {
+        json_object *entry = smew_json_push(entries, json_object_new_object());
+        smew_json_set_text(entry, "name", ((SmewTable *)listed->pdata[i])->name);
+        smew_json_set_text(entry, "kind", ((SmewTable *)listed->pdata[i])->kind);
+    }
+    if (listed->len == 0)
+        smew_notes_merge(smew_notes_of(listing), smew_tables_notes(tables));
+    smew_tables_note_missing(tables, smew_notes_of(listing));
+    smew_json_set_bool(listing, "all_readable", smew_tables_unreadable(tables) == NULL);
+    return listing;
+}
+
+gboolean smew_direct_is_granted(SmewCall *call, const char *real)
+{
+    return smew_fence_covers(call->access.fence, real);
+}
+
+json_object *smew_direct_adopt(SmewCall *call, gboolean move, GError **error)
+{
+    g_autoptr(json_object) counts = smew_state_adoptable(call->state, error);
+    gboolean has_any = counts != NULL && json_object_object_length(counts) > 0;
+    return move && has_any && !smew_state_adopt(call->state, error) ? NULL
+                                                                    : g_steal_pointer(&counts);
 }
 
 json_object *smew_direct_columns(SmewCall *call, const char *table)

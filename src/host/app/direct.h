@@ -35,8 +35,15 @@ typedef struct {
 GBytes *smew_direct_chart(SmewCall *call, const SmewChartOrder *order, json_object *notes,
                           GError **error);
 
-/* The names of the listed tables, owned. It reads no rows. */
-GStrv smew_direct_table_names(SmewCall *call);
+/* {tables: [{name, kind}], notes, all_readable}, owned. It reads no rows. */
+json_object *smew_direct_tables(SmewCall *call, GError **error);
+
+/* Whether the file at `real`, a true path, lies within the grants. */
+gboolean smew_direct_is_granted(SmewCall *call, const char *real);
+
+/* {kind: count} of what was stored before there were projects, owned. With `move`, this project
+ * takes that over. */
+json_object *smew_direct_adopt(SmewCall *call, gboolean move, GError **error);
 
 /* [{name, type}] of one table, owned; NULL when it cannot be read. */
 json_object *smew_direct_columns(SmewCall *call, const char *table);

@@ -163,8 +163,9 @@ static gboolean drop(SmewCall *call, SmewTables *tables, const Statement *statem
     if (statement->rest->depth >= 0)
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
                          "DROP takes one step's name, and no more.");
-    if (step_named(tables, name) != NULL)
-        return smew_catalog_forget_step(call->catalog, name, span, error);
+    const SmewTable *step = step_named(tables, name);
+    if (step != NULL)
+        return smew_catalog_forget_step(call->catalog, step->title, span, error);
     if (smew_tables_find(tables, name, NULL) != NULL)
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
                          "%s is no step, and only a step can be dropped.", name);

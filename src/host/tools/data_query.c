@@ -1,9 +1,12 @@
-#include "host/query/query.h"
+#include "host/query/repeat.h"
 
 static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 {
     const SmewLimits limits = {call->access.settings->row_cap, smew_call_budget(call), TRUE};
-    return smew_query_run(call, smew_json_text(arguments, "sql"), SMEW_POLICY_READ, &limits, error);
+    g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, error);
+    return tables ? smew_query_or_repeat(call, tables, smew_json_text(arguments, "sql"),
+                                         &(SmewAsking){.limits = limits}, error)
+                  : NULL;
 }
 
 const SmewTool smew_tool_data_query = {

@@ -1,5 +1,6 @@
 #include "doors/cli/command.h"
 #include "doors/cli/print.h"
+#include "host/app/direct.h"
 
 static const struct {
     const char *kind, *noun;
@@ -9,15 +10,13 @@ static const struct {
 static gboolean run_adopt(SmewRun *run, GError **error)
 {
     gboolean only_list = smew_run_flag(run, "list") != NULL;
-    g_autoptr(json_object) counts = smew_state_adoptable(run->call->state, error);
+    g_autoptr(json_object) counts = smew_direct_adopt(run->call, !only_list, error);
     if (counts == NULL)
         return FALSE;
     if (json_object_object_length(counts) == 0) {
         smew_print_text(stdout, SMEW_STYLE_PLAIN, "There is nothing to adopt.\n");
         return TRUE;
     }
-    if (!only_list && !smew_state_adopt(run->call->state, error))
-        return FALSE;
     g_autoptr(GString) list = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(records); i++) {
         gint64 count = smew_json_int(counts, records[i].kind, 0);

@@ -1,6 +1,7 @@
 #include "doors/cli/cells.h"
 #include "doors/cli/command.h"
 #include "doors/cli/print.h"
+#include "host/app/direct.h"
 
 enum { INDENT = 2, VALUE_WIDTH = 28, BAR_WIDTH = 20 };
 
@@ -130,25 +131,19 @@ static gboolean run_profile(SmewRun *run, GError **error)
 {
     if (smew_run_flag(run, "table") != NULL)
         return print_profile(run, smew_run_flag(run, "table"), TRUE, error);
-    g_autoptr(SmewTables) tables =
-        smew_catalog_tables(run->call->catalog, &run->call->access, error);
-    if (tables == NULL)
+    g_autoptr(json_object) listing = smew_direct_tables(run->call, error);
+    if (listing == NULL)
         return FALSE;
-    const GPtrArray *listed = smew_tables_list(tables);
-    g_autoptr(json_object) notes = json_object_new_array();
-    if (listed->len == 0)
-        smew_notes_merge(notes, smew_tables_notes(tables));
-    smew_tables_note_missing(tables, notes);
-    smew_print_notes(notes);
-    if (listed->len == 0)
+    smew_print_notes(smew_json_get(listing, "notes"));
+    if (smew_json_length(smew_json_get(listing, "tables")) == 0)
         return smew_fail(error, SMEW_ERROR_SOURCE_UNKNOWN, "There is no table to profile.");
     /* One damaged file does not hide the others. */
-    gboolean all_shown = smew_tables_unreadable(tables) == NULL;
-    for (guint i = 0; i < listed->len; i++) {
+    gboolean all_shown = smew_json_bool(listing, "all_readable");
+    SMEW_JSON_EACH (table, smew_json_get(listing, "tables")) {
         g_autoptr(GError) failure = NULL;
         if (!smew_task_check(run->call->access.task, error))
             return FALSE;
-        if (print_profile(run, ((const SmewTable *)listed->pdata[i])->name, i == 0, &failure))
+        if (print_profile(run, smew_json_text(table, "name"), table_index == 0, &failure))
             continue;
         smew_print_error(failure);
         all_shown = FALSE;

@@ -66,20 +66,21 @@ static gboolean matches(const char *pattern, const char *text)
     return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
 }
 
-static void offer_all_columns(Search *search, SmewCall *call, GStrv tables, const char *statement)
+static void offer_all_columns(Search *search, SmewCall *call, json_object *tables,
+                              const char *statement)
 {
     gboolean any_is_named = FALSE;
-    for (GStrv table = tables; *table != NULL; table++) {
-        g_autofree char *name = g_regex_escape_string(*table, -1);
+    SMEW_JSON_EACH (table, tables) {
+        g_autofree char *name = g_regex_escape_string(smew_json_text(table, "name"), -1);
         g_autofree char *pattern = g_strdup_printf("\\b%s\\b", name);
         if (matches(pattern, statement)) {
-            offer_columns(search, call, *table);
+            offer_columns(search, call, smew_json_text(table, "name"));
             any_is_named = TRUE;
         }
     }
-    if (!any_is_named && g_strv_length(tables) <= MAX_TABLES_UNNAMED)
-        for (GStrv table = tables; *table != NULL; table++)
-            offer_columns(search, call, *table);
+    if (!any_is_named && smew_json_length(tables) <= MAX_TABLES_UNNAMED)
+        SMEW_JSON_EACH (table, tables)
+            offer_columns(search, call, smew_json_text(table, "name"));
 }
 
 static int compare(gconstpointer a, gconstpointer b)
@@ -98,11 +99,12 @@ GPtrArray *smew_complete(SmewCall *call, const char *before, const char *word, c
     gboolean wants_table = matches("(\\b(from|join|describe|summarize)|^\\.\\w+)\\s+$", lead);
     gboolean wants_column = g_str_has_suffix(lead, ".");
 
-    g_auto(GStrv) tables = is_first ? NULL : smew_direct_table_names(call);
-    if (tables != NULL && !wants_table)
+    g_autoptr(json_object) listing = is_first ? NULL : smew_direct_tables(call, NULL);
+    json_object *tables = smew_json_get(listing, "tables");
+    if (!wants_table)
         offer_all_columns(&search, call, tables, others);
-    for (GStrv table = tables; table != NULL && !wants_column && *table != NULL; table++)
-        offer_name(&search, *table);
+    SMEW_JSON_EACH (table, wants_column ? NULL : tables)
+        offer_name(&search, smew_json_text(table, "name"));
 
     gboolean wants_keyword = search.found->len == 0 && !wants_table && !wants_column && !is_quoted;
     for (const char *const *keyword = keywords; wants_keyword && *keyword; keyword++)
