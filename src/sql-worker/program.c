@@ -13,6 +13,7 @@
 #include "sql-worker/gate/gate.h"
 #include "sql-worker/gate/params.h"
 #include "sql-worker/mount/jobs.h"
+#include "sql-worker/narrow/jobs.h"
 #include "sql-worker/write/jobs.h"
 
 /* The gate relies on this version's parse tree. */
@@ -82,8 +83,12 @@ static gboolean start(GError **error)
 
 const SmewProgram *smew_worker_program(void)
 {
-    static const SmewHandler *const lists[] = {handlers, smew_mount_handlers, smew_answer_handlers,
-                                               smew_write_handlers, NULL};
+    static const SmewHandler *const lists[] = {handlers,
+                                               smew_mount_handlers,
+                                               smew_answer_handlers,
+                                               smew_write_handlers,
+                                               smew_narrow_handlers,
+                                               NULL};
     /* Modules, their libraries and iconv's converters load on first use. */
     static const char *system_paths[] = {NULL,     "/etc/ld.so.cache", "/lib",           "/usr/lib",
                                          "/lib64", "/usr/lib64",       SMEW_ZONE_FOLDER, NULL};

@@ -11,7 +11,7 @@ import { build, project } from './support/smew.mjs';
 const shared = ['protocol', 'base', 'os'];
 const host = ['app', 'tools', 'board', 'report', 'ask', 'registry', 'query', 'schema', 'gate', 'chart', 'remote', 'session', 'catalog', 'fence', 'state', 'cache', 'workers'].map((name) => `host/${name}`);
 const doors = ['manual', 'library', 'cli', 'console', 'dashboard', 'openbb', 'mcp', 'http'].map((name) => `doors/${name}`);
-const sqlWorker = ['', '/modules', '/write', '/checks', '/describe', '/mount', '/answer', '/read', '/gate', '/duckdb'].map((name) => `sql-worker${name}`);
+const sqlWorker = ['', '/write', '/narrow', '/checks', '/describe', '/mount', '/answer', '/read', '/gate', '/duckdb', '/modules'].map((name) => `sql-worker${name}`);
 const stacks = [
   [...doors, ...host.slice(0, host.indexOf('host/query')), ...shared],
   [...host, ...shared],
