@@ -81,6 +81,13 @@ export class Bench {
     return done.stdout;
   }
 
+  /** The same, as {output, cpuMs}: the user and system time of it and of all that it waited for. */
+  cpu(command, args, env) {
+    const timed = 'TIMEFORMAT="%3U %3S"; { time "$@" 2>&3; } 3>&2 2>&1';
+    const [, output, user, system] = /^(.*?)([\d.]+) ([\d.]+)\n$/s.exec(this.run('bash', ['-c', timed, 'bash', command, ...args], env));
+    return { output, cpuMs: (Number(user) + Number(system)) * 1000 };
+  }
+
   /** Starts `smew mcp ARGS`, or another server, and gives its client. */
   mcp(args, env = this.freshEnv(), command = undefined) {
     const client = new McpClient(command ?? this.smew, command ? args : ['mcp', ...args], env);

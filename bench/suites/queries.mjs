@@ -1,4 +1,4 @@
-// Five aggregate queries over three million flights: the first answer, and the same questions again.
+// Five aggregate queries over three million flights: the first answer, later ones, and a repeat.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { geometricMean } from '../lib/bench.mjs';
@@ -43,15 +43,20 @@ export default async function queries(bench) {
 
   const server = await bench.mcp([file], env);
   const overMcp = async (sql) => (await server.call('data_query', { sql })).result.rows;
-  const [warm, again] = [{ smew: [], peer: [] }, []];
+  // A comment that differs makes it a new question, which the engine must answer from the snapshot.
+  let asked = 0;
+  const anew = (sql) => `${sql} -- ${++asked}`;
+  const times = [];
   for (const [name, sql] of Object.entries(QUERIES)) {
-    assert.deepEqual(await overMcp(sql), inPlace(sql), sql);
-    const [smew, peer, command] = await bench.time(WARM_RUNS, () => overMcp(sql), () => inPlace(sql), () => oneOff(sql, env));
-    warm.smew.push(smew);
-    warm.peer.push(peer);
-    again.push(command);
-    bench.report(`Repeated over MCP: ${name}`, { smew, peer, peerName: 'DuckDB CLI in place', faster: 1 });
+    const rows = inPlace(sql);
+    assert.deepEqual([await overMcp(anew(sql)), oneOff(sql, env), oneOff(sql, env)], [rows, rows, rows], sql);
+    const works = [() => inPlace(sql), () => overMcp(anew(sql)), () => oneOff(anew(sql), env), () => oneOff(sql, env)];
+    const [peer, smew, command, repeated] = await bench.time(WARM_RUNS, ...works);
+    times.push({ peer, smew, command, repeated });
+    bench.report(`A later question over MCP: ${name}`, { smew, peer, peerName: 'DuckDB CLI in place', faster: 1 });
   }
-  bench.report('Repeated over MCP (geometric mean)', { ...mean(warm), faster: 10 });
-  bench.report('Repeated as a one-off command (geometric mean)', { ...mean({ ...warm, smew: again }), faster: 1 });
+  const meanOf = (key) => mean({ smew: times.map((one) => one[key]), peer: times.map(({ peer }) => peer) });
+  bench.report('A later question over MCP (geometric mean)', { ...meanOf('smew'), faster: 10 });
+  bench.report('A later question as a one-off command (geometric mean)', { ...meanOf('command'), faster: 1 });
+  bench.report('The same question again as a one-off command (geometric mean)', { ...meanOf('repeated'), faster: 10 });
 }
