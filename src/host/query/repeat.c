@@ -2,6 +2,10 @@
 
 #include "host/session/answers.h"
 
+/* A quicker answer is not worth the look at whether it may be kept. Any that starts the engine is.
+ */
+enum { SLOW_US = 25000 };
+
 typedef struct {
     SmewSinkFunc sink;
     GString *sent; /* it stops growing once it is too long to keep */
@@ -34,7 +38,7 @@ static void begin(const SmewAsking *asking)
 }
 
 static json_object *ask_anew(SmewQuery *query, const char *sql, const char *question,
-                             const SmewAsking *asking, GError **error)
+                             const SmewAsking *asking, gint64 began, GError **error)
 {
     g_autoptr(GString) sent = g_string_new(NULL);
     begin(asking);
@@ -43,6 +47,7 @@ static json_object *ask_anew(SmewQuery *query, const char *sql, const char *ques
                                                  &(Tee){asking->sink, sent}, error)
                              : smew_query_answer(query, &asking->limits, error);
     if (reply == NULL || query->session == NULL || sent->len > SMEW_ANSWER_BYTES ||
+        g_get_monotonic_time() - began < SLOW_US ||
         !smew_answers_is_worth_keeping(query->session, reply) || !is_steady(query, sql))
         return reply;
     g_autoptr(json_object) answer = json_object_new_object();
@@ -61,9 +66,10 @@ json_object *smew_query_or_repeat(SmewCall *call, SmewTables *tables, const char
                         limits->bytes, limits->counted, sql);
     g_autoptr(json_object) answer = smew_answers_recall(tables, question);
     if (answer == NULL) {
+        gint64 began = g_get_monotonic_time();
         g_autoptr(SmewQuery) query =
             smew_query_open(call, tables, sql, SMEW_POLICY_READ, &asking->options, error);
-        return query ? ask_anew(query, sql, question, asking, error) : NULL;
+        return query ? ask_anew(query, sql, question, asking, began, error) : NULL;
     }
     json_object *sent = smew_json_get(answer, "sent");
     begin(asking);
