@@ -9,6 +9,7 @@
 #include "sql-worker/describe/plan.h"
 #include "sql-worker/describe/profile.h"
 #include "sql-worker/describe/survey.h"
+#include "sql-worker/duckdb/allocator.h"
 #include "sql-worker/duckdb/zone.h"
 #include "sql-worker/gate/gate.h"
 #include "sql-worker/gate/params.h"
@@ -75,6 +76,7 @@ static gboolean start(GError **error)
         return FALSE;
     if (granted->timezone == NULL && no_system_zone != NULL)
         return smew_fail(error, SMEW_ERROR_INPUT, "%s", no_system_zone->message);
+    smew_allocator_relax();
     g_autofree char *spill = smew_sql_text(granted->scratch_dir ? granted->scratch_dir : "");
     return smew_db_run(db, error,
                        "SET threads = %ld; SET memory_limit = '%ldMiB'; SET temp_directory = %s",
@@ -96,6 +98,7 @@ const SmewProgram *smew_worker_program(void)
                                         lists,
                                         prepare,
                                         start,
+                                        .rest = smew_allocator_rest,
                                         .reword = smew_mount_name_files,
                                         .system_paths = system_paths};
     system_paths[0] = smew_files_private("");
