@@ -23,8 +23,9 @@ static const SmewHandler handlers[] = {
 int main(void)
 {
     static const SmewHandler *const lists[] = {handlers, NULL};
-    /* For PNG: librsvg and fonts. */
-    static const char *const system_paths[] = {
+    /* For PNG: librsvg and fonts, which a bundle has in lib/smew. */
+    static const char *system_paths[] = {
+        NULL,
         "/etc/ld.so.cache",
         "/lib",
         "/lib64",
@@ -42,5 +43,6 @@ int main(void)
                                         .prepare = prepare,
                                         .rest = smew_script_collect,
                                         .system_paths = system_paths};
+    system_paths[0] = smew_files_private("");
     return smew_program_main(&program);
 }

@@ -1,6 +1,8 @@
 #include "draw-worker/png.h"
 
+#include "draw-worker/font.h"
 #include "os/library.h"
+#include <fontconfig/fontconfig.h>
 #include <libpng16/png.h>
 #include <librsvg/rsvg.h>
 #include <math.h>
@@ -8,12 +10,16 @@
 #define MAX_SIDE 8000.0
 #define MAX_PIXELS 16e6
 
-/* librsvg brings cairo, GObject and libpng with it. */
+/* librsvg's headers do not bring Pango's. NULL has it list the fonts anew. */
+void pango_cairo_font_map_set_default(void *font_map);
+
+/* librsvg brings cairo, GObject, libpng, Pango and fontconfig with it. */
 #define EACH_FUNCTION(apply)                                                                       \
     apply(rsvg_handle_new_from_data) apply(rsvg_handle_get_intrinsic_size_in_pixels)               \
         apply(rsvg_handle_render_document) apply(g_object_unref) apply(cairo_create)               \
             apply(cairo_image_surface_create_for_data) apply(cairo_destroy)                        \
-                apply(cairo_surface_destroy) apply(png_image_write_to_memory)
+                apply(cairo_surface_destroy) apply(png_image_write_to_memory)                      \
+                    apply(FcConfigAppFontAddDir) apply(pango_cairo_font_map_set_default)
 
 static struct {
     EACH_FUNCTION(SMEW_LIBRARY_MEMBER)
@@ -27,6 +33,23 @@ static gboolean load(GError **error)
     if (!found)
         g_prefix_error(error, "Use SVG, or install librsvg 2.52 or later, which a PNG needs: ");
     return found;
+}
+
+/* A bundle has a font and font settings of its own. It turns to the system's fonts only for letters
+ * that its own lacks: their cache may be another version's, and then each one must be opened. */
+static void choose_fonts(const char *svg)
+{
+    static gboolean has_all;
+    g_autofree char *settings = smew_files_private("fonts/fonts.conf");
+    if (has_all || !g_file_test(settings, G_FILE_TEST_EXISTS))
+        return;
+    g_setenv("FONTCONFIG_FILE", settings, FALSE);
+    if (smew_font_covers(svg))
+        return;
+    lib.FcConfigAppFontAddDir(NULL, (const FcChar8 *)"/usr/share/fonts");
+    lib.FcConfigAppFontAddDir(NULL, (const FcChar8 *)"/usr/local/share/fonts");
+    lib.pango_cairo_font_map_set_default(NULL);
+    has_all = TRUE;
 }
 
 /* Paints on white, so that no pixel is translucent and cairo's bytes can be written as they are. */
@@ -73,6 +96,7 @@ gboolean smew_png_paint(const SmewPngJob *job, G_GNUC_UNUSED SmewNothing *reply,
 {
     if (!load(error))
         return FALSE;
+    choose_fonts(job->svg);
     g_autoptr(GError) cause = NULL;
     RsvgHandle *svg =
         lib.rsvg_handle_new_from_data((const guint8 *)job->svg, strlen(job->svg), &cause);

@@ -12,5 +12,6 @@
 #define SMEW_LIBRARY_NAME(name) #name " "
 
 /* Fills `functions`, a struct of a pointer for each word of `names`. The library stays loaded.
- * Fails with SMEW_ERROR_SERVICE_MISSING, in the loader's words. */
+ * A copy in lib/smew comes before the system's. Write `soname` as one string literal: that is how
+ * scripts/package finds it. Fails with SMEW_ERROR_SERVICE_MISSING, in the loader's words. */
 gboolean smew_library_load(const char *soname, const char *names, void *functions, GError **error);

@@ -1,6 +1,7 @@
 #include "os/process.h"
 
 #include "os/files.h"
+#include "os/zone.h"
 #include "protocol/wire.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -13,6 +14,17 @@
 /* DuckDB's allocator otherwise keeps freed pages for a second, and a sort that spills frees them so
  * fast that the worker passes memory_mb. It reads this as the library loads. */
 #define RETURN_FREED_PAGES "DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:0,muzzy_decay_ms:0"
+
+static GStrv plan_environment(void)
+{
+    GStrv environment = g_strdupv((char *[]){RETURN_FREED_PAGES, NULL});
+    g_autofree char *zones = smew_zone_folder();
+    if (!g_str_equal(zones, SMEW_ZONE_FOLDER))
+        environment = g_environ_setenv(environment, "TZDIR", zones, TRUE);
+    if (g_getenv("TZ") != NULL)
+        environment = g_environ_setenv(environment, "TZ", g_getenv("TZ"), TRUE);
+    return environment;
+}
 
 static void plan_descriptors(posix_spawn_file_actions_t *actions, int socket)
 {
@@ -42,7 +54,7 @@ static void plan_signals(posix_spawnattr_t *attributes)
 int smew_process_start(const char *program, GPid *pid, GError **error)
 {
     g_autofree char *path = smew_files_private(program);
-    g_autofree char *zone = g_getenv("TZ") ? g_strconcat("TZ=", g_getenv("TZ"), NULL) : NULL;
+    g_auto(GStrv) environment = plan_environment();
     int ends[2] = {-1, -1};
     int failure = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
     g_auto(SmewFd) ours = ends[0];
@@ -52,8 +64,8 @@ int smew_process_start(const char *program, GPid *pid, GError **error)
         posix_spawnattr_t attributes;
         plan_descriptors(&actions, theirs);
         plan_signals(&attributes);
-        failure = posix_spawn(pid, path, &actions, &attributes, (char *[]){path, NULL},
-                              (char *[]){RETURN_FREED_PAGES, zone, NULL});
+        failure =
+            posix_spawn(pid, path, &actions, &attributes, (char *[]){path, NULL}, environment);
         posix_spawn_file_actions_destroy(&actions);
         posix_spawnattr_destroy(&attributes);
     }
@@ -67,6 +79,11 @@ void smew_process_wait(GPid pid)
 {
     while (waitpid(pid, NULL, 0) < 0 && errno == EINTR)
         continue;
+}
+
+char *smew_process_own_program(void)
+{
+    return g_file_read_link("/proc/self/exe", NULL);
 }
 
 void smew_process_allow_many_files(void)

@@ -9,5 +9,8 @@ int smew_process_start(const char *program, GPid *pid, GError **error);
 
 void smew_process_wait(GPid pid);
 
+/* The true path of the running program. Owned; NULL where the system does not tell. */
+char *smew_process_own_program(void);
+
 /* Lets this process hold as many descriptors as the system allows it. */
 void smew_process_allow_many_files(void);

@@ -36,7 +36,11 @@ static void send_file(SmewExchange *exchange)
     g_autoptr(GMappedFile) file = type != NULL ? g_mapped_file_new(path, FALSE, NULL) : NULL;
     if (file == NULL) {
         g_autoptr(GError) error = NULL;
-        smew_fail(&error, SMEW_ERROR_SOURCE_UNKNOWN, "The example dashboard has no such file.");
+        smew_fail(&error, SMEW_ERROR_SOURCE_UNKNOWN, "%s",
+                  g_file_test(folder, G_FILE_TEST_IS_DIR)
+                      ? "The example dashboard has no such file."
+                      : "The packages of smew leave out the example dashboard, which takes 34 MB. "
+                        "Build smew from source to get it. The console is at /.");
         smew_http_send_error(exchange, error);
         return;
     }

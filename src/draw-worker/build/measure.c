@@ -13,7 +13,7 @@ static gboolean measure(FT_Library library, const char *file, guint16 *widths)
     for (FT_ULong letter = 0; letter < SMEW_FONT_LETTERS; letter++)
         if (FT_Get_Char_Index(face, letter) == 0 ||
             FT_Load_Char(face, letter, FT_LOAD_NO_SCALE) != 0)
-            widths[letter] = SMEW_FONT_EM * 3 / 4;
+            widths[letter] = SMEW_FONT_MISSING;
         else
             widths[letter] = (guint16)(face->glyph->advance.x * SMEW_FONT_EM / face->units_per_EM);
     return TRUE;

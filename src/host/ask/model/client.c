@@ -1,7 +1,12 @@
 #include "host/ask/model/client.h"
 
+#include "os/library.h"
+#include "os/trust.h"
 #include <curl/curl.h>
-#include <dlfcn.h>
+
+/* As macros, they could not be members of `lib`. */
+#undef curl_easy_getinfo
+#undef curl_easy_setopt
 
 enum {
     CONNECT_TIMEOUT_S = 15,
@@ -11,28 +16,27 @@ enum {
     MAX_HEADERS = 200,
 };
 
-#define CURL_FUNCTIONS(X)                                                                          \
-    X(global_init)                                                                                 \
-    X(getdate)                                                                                     \
-    X(slist_append)                                                                                \
-    X(slist_free_all)                                                                              \
-    X(easy_init)                                                                                   \
-    X(easy_setopt)                                                                                 \
-    X(easy_getinfo)                                                                                \
-    X(easy_strerror)                                                                               \
-    X(easy_cleanup)                                                                                \
-    X(multi_init)                                                                                  \
-    X(multi_add_handle)                                                                            \
-    X(multi_perform)                                                                               \
-    X(multi_poll)                                                                                  \
-    X(multi_info_read)                                                                             \
-    X(multi_remove_handle)                                                                         \
-    X(multi_cleanup)
+#define EACH_FUNCTION(X)                                                                           \
+    X(curl_global_init)                                                                            \
+    X(curl_getdate)                                                                                \
+    X(curl_slist_append)                                                                           \
+    X(curl_slist_free_all)                                                                         \
+    X(curl_easy_init)                                                                              \
+    X(curl_easy_setopt)                                                                            \
+    X(curl_easy_getinfo)                                                                           \
+    X(curl_easy_strerror)                                                                          \
+    X(curl_easy_cleanup)                                                                           \
+    X(curl_multi_init)                                                                             \
+    X(curl_multi_add_handle)                                                                       \
+    X(curl_multi_perform)                                                                          \
+    X(curl_multi_poll)                                                                             \
+    X(curl_multi_info_read)                                                                        \
+    X(curl_multi_remove_handle)                                                                    \
+    X(curl_multi_cleanup)
 
 static struct {
-#define DECLARE(name) __typeof__(curl_##name) *(name);
-    CURL_FUNCTIONS(DECLARE)
-} curl;
+    EACH_FUNCTION(SMEW_LIBRARY_MEMBER)
+} lib;
 
 struct SmewClient {
     CURLM *multi;
@@ -50,15 +54,10 @@ typedef struct {
 /* Gives NULL, or what went wrong. */
 static gpointer load_curl(G_GNUC_UNUSED gpointer unused)
 {
-    void *library = dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
-    if (library == NULL)
-        return g_strdup(dlerror());
-#define RESOLVE(name)                                                                              \
-    curl.name = dlsym(library, "curl_" #name);                                                     \
-    if (curl.name == NULL)                                                                         \
-        return g_strdup(dlerror());
-    CURL_FUNCTIONS(RESOLVE)
-    return curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? NULL : "it did not start";
+    g_autoptr(GError) error = NULL;
+    if (!smew_library_load("libcurl.so.4", EACH_FUNCTION(SMEW_LIBRARY_NAME), &lib, &error))
+        return g_strdup(error->message);
+    return lib.curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? NULL : "it did not start";
 }
 
 SmewClient *smew_client_new(GError **error)
@@ -70,14 +69,14 @@ SmewClient *smew_client_new(GError **error)
                               "Reaching a model takes libcurl (%s). Install the package libcurl4.",
                               problem);
     SmewClient *client = g_new(SmewClient, 1);
-    client->multi = curl.multi_init();
+    client->multi = lib.curl_multi_init();
     return client;
 }
 
 void smew_client_free(SmewClient *client)
 {
     if (client != NULL)
-        curl.multi_cleanup(client->multi);
+        lib.curl_multi_cleanup(client->multi);
     g_free(client);
 }
 
@@ -105,7 +104,7 @@ static size_t take_body(char *bytes, G_GNUC_UNUSED size_t one, size_t length, vo
     Exchange *exchange = data;
     const SmewClientRequest *request = exchange->request;
     SmewClientResponse *response = exchange->response;
-    curl.easy_getinfo(exchange->easy, CURLINFO_RESPONSE_CODE, &response->status);
+    lib.curl_easy_getinfo(exchange->easy, CURLINFO_RESPONSE_CODE, &response->status);
     if (request->on_body == NULL || response->status / 100 != 2)
         g_string_append_len(response->body, bytes,
                             MIN(length, MAX_KEPT_BYTES - response->body->len));
@@ -119,20 +118,23 @@ static void configure(Exchange *exchange, struct curl_slist *headers)
 {
     const SmewClientRequest *request = exchange->request;
     CURL *easy = exchange->easy;
-    curl.easy_setopt(easy, CURLOPT_URL, request->url);
-    curl.easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
-    curl.easy_setopt(easy, CURLOPT_USERAGENT, "smew/" SMEW_VERSION);
-    curl.easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    curl.easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
-    curl.easy_setopt(easy, CURLOPT_ERRORBUFFER, exchange->detail);
-    curl.easy_setopt(easy, CURLOPT_HEADERFUNCTION, take_header);
-    curl.easy_setopt(easy, CURLOPT_HEADERDATA, exchange);
-    curl.easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_body);
-    curl.easy_setopt(easy, CURLOPT_WRITEDATA, exchange);
+    lib.curl_easy_setopt(easy, CURLOPT_URL, request->url);
+    lib.curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
+    lib.curl_easy_setopt(easy, CURLOPT_USERAGENT, "smew/" SMEW_VERSION);
+    lib.curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    lib.curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
+    lib.curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, exchange->detail);
+    lib.curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, take_header);
+    lib.curl_easy_setopt(easy, CURLOPT_HEADERDATA, exchange);
+    lib.curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_body);
+    lib.curl_easy_setopt(easy, CURLOPT_WRITEDATA, exchange);
+    g_autofree char *authorities = smew_trust_file();
+    if (authorities != NULL)
+        lib.curl_easy_setopt(easy, CURLOPT_CAINFO, authorities);
     if (request->is_local)
-        curl.easy_setopt(easy, CURLOPT_NOPROXY, "*");
+        lib.curl_easy_setopt(easy, CURLOPT_NOPROXY, "*");
     if (request->body != NULL)
-        curl.easy_setopt(easy, CURLOPT_POSTFIELDS, request->body);
+        lib.curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body);
 }
 
 static gboolean conclude(Exchange *exchange, CURLcode code, GError **error)
@@ -147,7 +149,7 @@ static gboolean conclude(Exchange *exchange, CURLcode code, GError **error)
     return smew_fail(error, SMEW_ERROR_MODEL, "%s: %s.",
                      exchange->response->status ? "The model's answer broke off"
                                                 : "The model could not be reached",
-                     *exchange->detail ? exchange->detail : curl.easy_strerror(code));
+                     *exchange->detail ? exchange->detail : lib.curl_easy_strerror(code));
 }
 
 static gboolean drive(CURLM *multi, Exchange *exchange, GError **error)
@@ -158,9 +160,9 @@ static gboolean drive(CURLM *multi, Exchange *exchange, GError **error)
     struct curl_waitfd cancelled = {.fd = smew_task_fd(request->task), .events = CURL_WAIT_POLLIN};
     while (smew_task_check(request->task, error)) {
         int count = 0;
-        curl.multi_perform(multi, &count);
-        curl.easy_getinfo(exchange->easy, CURLINFO_RESPONSE_CODE, &exchange->response->status);
-        const CURLMsg *done = curl.multi_info_read(multi, &count);
+        lib.curl_multi_perform(multi, &count);
+        lib.curl_easy_getinfo(exchange->easy, CURLINFO_RESPONSE_CODE, &exchange->response->status);
+        const CURLMsg *done = lib.curl_multi_info_read(multi, &count);
         if (done != NULL)
             return conclude(exchange, done->data.result, error);
 
@@ -172,7 +174,7 @@ static gboolean drive(CURLM *multi, Exchange *exchange, GError **error)
                              now > deadline ? "had not finished after" : "sent nothing for",
                              request->timeout_s * (now > deadline ? TIMEOUTS_PER_EXCHANGE : 1));
         smew_task_progress(request->task, "Waiting for the model", -1);
-        curl.multi_poll(multi, &cancelled, cancelled.fd >= 0, 250, NULL);
+        lib.curl_multi_poll(multi, &cancelled, cancelled.fd >= 0, 250, NULL);
     }
     exchange->response->is_final = TRUE;
     return FALSE;
@@ -184,20 +186,20 @@ gboolean smew_client_send(SmewClient *client, const SmewClientRequest *request,
     response->headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     response->body = g_string_new(NULL);
     /* Small servers leave "Expect: 100-continue" unanswered, which costs a second. */
-    struct curl_slist *headers = curl.slist_append(NULL, "Expect:");
+    struct curl_slist *headers = lib.curl_slist_append(NULL, "Expect:");
     for (const char *const *header = request->headers; *header; header++)
-        headers = curl.slist_append(headers, *header);
+        headers = lib.curl_slist_append(headers, *header);
 
     Exchange exchange = {.request = request,
                          .response = response,
-                         .easy = curl.easy_init(),
+                         .easy = lib.curl_easy_init(),
                          .last_heard = g_get_monotonic_time()};
     configure(&exchange, headers);
-    curl.multi_add_handle(client->multi, exchange.easy);
+    lib.curl_multi_add_handle(client->multi, exchange.easy);
     gboolean done = drive(client->multi, &exchange, error);
-    curl.multi_remove_handle(client->multi, exchange.easy);
-    curl.easy_cleanup(exchange.easy);
-    curl.slist_free_all(headers);
+    lib.curl_multi_remove_handle(client->multi, exchange.easy);
+    lib.curl_easy_cleanup(exchange.easy);
+    lib.curl_slist_free_all(headers);
     g_clear_error(&exchange.refusal);
     return done;
 }
@@ -216,6 +218,6 @@ gint64 smew_client_retry_after(const SmewClientResponse *response)
     gint64 wait_ms = number_in(g_hash_table_lookup(response->headers, "retry-after-ms"), 1);
     if (wait_ms < 0)
         wait_ms = number_in(after, 1000);
-    time_t date = wait_ms < 0 && after != NULL ? curl.getdate(after, NULL) : -1;
+    time_t date = wait_ms < 0 && after != NULL ? lib.curl_getdate(after, NULL) : -1;
     return date < 0 ? wait_ms : MAX(0, (gint64)date * 1000 - g_get_real_time() / 1000);
 }
