@@ -49,8 +49,7 @@ static gboolean run_serve(SmewRun *run, GError **error)
     smew_print_format(stdout, SMEW_STYLE_PLAIN, "http://127.0.0.1:%d/%s%s\n", port,
                       is_given ? "" : "#token=", is_given ? "" : token);
     smew_print_format(stderr, SMEW_STYLE_DIM,
-                      "smew: That link opens the console%s. MCP is at /mcp, and an example "
-                      "dashboard at /dashboard. Ctrl-C stops.\n",
+                      "smew: That link opens the console%s. MCP is at /mcp. Ctrl-C stops.\n",
                       is_given ? ", with #token= and SMEW_TOKEN after it" : "");
     smew_signals_wait(run->app, -1);
     smew_server_stop();
