@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { parquet } from './support/parquet.mjs';
 import { noteCodes, program, scratch } from './support/smew.mjs';
+import { xlsx } from './support/workbooks.mjs';
 
 const typesOf = (reply) => Object.fromEntries(reply.result.schema.map(({ name, type }) => [name, type]));
 const warnings = (reply) => reply.notes.filter((note) => note.level === 'warning').map((note) => note.code);
@@ -70,9 +71,10 @@ test('a series may have more files than a process has descriptors', (t) => {
   for (let n = 0; n < 300; n++) {
     box.write(`text/n=${n}/data.csv`, `v\n${n}\n`);
     box.write(`records/n=${n}/data.jsonl`, `{"v":${n}}\n`);
+    box.write(`sheets/n=${n}/data.xlsx`, xlsx({ Sheet1: [['v'], [n]] }));
     box.write(`typed/v=${n}/data.parquet`, bytes);
   }
-  const sql = ['text', 'records', 'typed'].map((name) => `SELECT count(*) AS n, sum(v) AS v FROM ${name}`).join(' UNION ALL ');
+  const sql = ['text', 'records', 'sheets', 'typed'].map((name) => `SELECT count(*) AS n, sum(v) AS v FROM ${name}`).join(' UNION ALL ');
   const done = spawnSync('prlimit', ['--nofile=256:256', program, 'query', sql, box.data], { env: box.env, encoding: 'utf8' });
-  assert.equal(done.stdout, `n,v\n${'300,44850\n'.repeat(3)}`, done.stderr);
+  assert.equal(done.stdout, `n,v\n${'300,44850\n'.repeat(4)}`, done.stderr);
 });

@@ -9,6 +9,7 @@ import { sqlite } from './support/databases.mjs';
 import { mcp } from './support/servers.mjs';
 import { noteCodes, scratch } from './support/smew.mjs';
 import { descendants, gone, unlessGone, until } from './support/watch.mjs';
+import { xlsx } from './support/workbooks.mjs';
 
 const FILES = { 'a.csv': 'id,n\n1,10\n2,20\n', 'b.jsonl': '{"id":1,"m":3}\n{"id":2,"m":4}\n', 'c.csv': 'id,k\n1,5\n2,6\n' };
 
@@ -116,3 +117,17 @@ for (const mode of ['WAL', 'DELETE']) {
     await server.close();
   });
 }
+
+test('a warm worker can be lent a workbook, a snapshot and a step', async (t) => {
+  const box = scratch(t, { ...FILES, 'big.csv': `id,w\n${'1,2\n'.repeat(40_000)}`, 'book.xlsx': xlsx({ One: [['id', 'x'], [1, 3]], Two: [['id', 'y'], [1, 4]] }) });
+  await settle();
+  box.call('data_script', { sql: 'CREATE TABLE kept AS SELECT id, k FROM c; FROM kept' });
+  await until(() => (box.rows('FROM big LIMIT 1'), readdirSync(join(box.home, 'cache/snapshots')).filter((name) => name.endsWith('.duckdb')).length === 2), 'two snapshots');
+  const server = await mcp(box);
+  await server.rows('FROM a');
+  const first = holders(server, 'a.csv');
+  for (const [table, column, sum] of [['book_one', 'x', 3], ['book_two', 'y', 4], ['big', 'w', 80_000], ['kept', 'k', 11]])
+    assert.deepEqual(await server.rows(`SELECT sum(${column}) FROM a JOIN ${table} USING (id)`), [[sum]]);
+  assert.deepEqual(holders(server, 'a.csv'), first);
+  await server.close();
+});

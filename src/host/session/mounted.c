@@ -62,7 +62,8 @@ static GArray *list_pending(const SmewSession *session, SmewLoan *loan)
     return all;
 }
 
-static gboolean run_mount(SmewSession *session, const Pending *pending, GError **error)
+static gboolean run_mount(SmewSession *session, const Pending *pending, gint64 sql_deadline,
+                          GError **error)
 {
     SmewMounted *one = pending->one;
     const SmewSettings *settings = session->access.settings;
@@ -73,8 +74,9 @@ static gboolean run_mount(SmewSession *session, const Pending *pending, GError *
                            .activity = activity,
                            .task = session->access.task};
     if (!session->options.no_time_limit)
-        request.deadline = one->opened ? smew_opened_deadline(one->opened, settings)
-                                       : smew_engine_deadline(settings);
+        request.deadline = one->opened     ? smew_opened_deadline(one->opened, settings)
+                           : runs_sql(one) ? sql_deadline
+                                           : smew_engine_deadline(settings);
     if (!smew_worker_ask(session->worker, &request, error)) {
         if (runs_sql(one))
             g_prefix_error(error, "In the %s %s: ", one->table->kind, one->table->name);
@@ -193,13 +195,16 @@ static gboolean load(SmewSession *session, const SmewMounted **failed, GError **
     if (is_locked ? !smew_holdings_lend(session, error)
                   : !smew_holdings_start(session, loan, error))
         return FALSE;
+    gint64 sql_deadline = 0; /* all the views and steps share one time limit */
     for (guint i = 0; i <= all->len; i++) {
         const Pending *pending = i < all->len ? &g_array_index(all, Pending, i) : NULL;
         /* A view is someone's SQL, so even its binding waits for the lock. */
         if (!is_locked && (pending == NULL || runs_sql(pending->one)) &&
             !(is_locked = lock(session, error)))
             return FALSE;
-        if (pending != NULL && !run_mount(session, pending, error))
+        if (pending != NULL && runs_sql(pending->one) && sql_deadline == 0)
+            sql_deadline = smew_engine_deadline(session->access.settings);
+        if (pending != NULL && !run_mount(session, pending, sql_deadline, error))
             return *failed = pending->one, FALSE;
     }
     if (!check_loaded(session, error))

@@ -8,6 +8,21 @@
 
 enum { MAX_VALUE_DEPTH = 1000, COUNT_WITHOUT_LIMIT_S = 3 };
 
+static gboolean mount(SmewSession *session, GError **error)
+{
+    if (!smew_session_mount(session, error)) {
+        smew_session_unmount(session);
+        return FALSE;
+    }
+    json_object_put(session->notes);
+    session->notes = json_object_new_array();
+    SMEW_EACH_MOUNTED (one, session) {
+        smew_notes_merge(session->notes, one->table->notes);
+        smew_notes_merge(session->notes, smew_json_get(one->facts, "notes"));
+    }
+    return TRUE;
+}
+
 SmewSession *smew_session_open(SmewTables *tables, const GPtrArray *wanted,
                                const SmewSessionOptions *options, GError **error)
 {
@@ -19,18 +34,11 @@ SmewSession *smew_session_open(SmewTables *tables, const GPtrArray *wanted,
         .wanted = g_ptr_array_copy((GPtrArray *)wanted, NULL, NULL),
         .mounted = g_ptr_array_new_null_terminated(0, (GDestroyNotify)smew_mounted_free, TRUE),
         .era = smew_cache_era(smew_tables_access(tables)->settings->cache_dir),
-        .notes = json_object_new_array(),
     };
     g_ptr_array_set_free_func(session->wanted, NULL);
     session->options.single_use |= session->options.copies || session->options.one_thread;
-    if (!smew_session_mount(session, error)) {
-        smew_session_unmount(session);
+    if (!mount(session, error))
         return NULL;
-    }
-    SMEW_EACH_MOUNTED (one, session) {
-        smew_notes_merge(session->notes, one->table->notes);
-        smew_notes_merge(session->notes, smew_json_get(one->facts, "notes"));
-    }
     if (!session->options.no_time_limit)
         session->deadline = smew_engine_deadline(session->access.settings);
     return g_steal_pointer(&session);
@@ -122,9 +130,7 @@ static gboolean ask_rows(SmewSession *session, const SmewRequest *request, GErro
     g_error_free(failure);
     g_string_truncate(request->sink_data, 0);
     smew_session_unmount(session);
-    if (!smew_session_mount(session, error))
-        return smew_session_unmount(session), FALSE;
-    return smew_session_ask(session, request, error);
+    return mount(session, error) && smew_session_ask(session, request, error);
 }
 
 json_object *smew_session_first_rows(SmewSession *session, const char *sql,

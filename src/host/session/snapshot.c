@@ -106,6 +106,7 @@ void smew_snapshot_save_steps(SmewSession *session)
 {
     const SmewSettings *settings = session->access.settings;
     const char *scratch = smew_session_scratch(session);
+    gint64 deadline = smew_engine_deadline(settings);
     SMEW_EACH_MOUNTED (one, session) {
         if (scratch == NULL || one->opened || !one->is_new || one->from_snapshot ||
             one->version == NULL || !is_worth_it(settings, one))
@@ -113,7 +114,7 @@ void smew_snapshot_save_steps(SmewSession *session)
         g_autofree char *made = g_build_filename(scratch, SMEW_SNAPSHOT_FILE, NULL);
         g_autofree char *activity = g_strconcat("Keeping ", one->table->title, NULL);
         const SmewRequest request = {.job = smew_job_save(&(SmewSql){one->target}, NULL),
-                                     .deadline = smew_engine_deadline(settings),
+                                     .deadline = deadline,
                                      .activity = activity,
                                      .task = session->access.task};
         if (!smew_worker_ask(session->worker, &request, NULL)) {

@@ -108,8 +108,12 @@ static void carry_out(SmewPool *pool, const SmewPacket *packet)
     g_array_append_vals(files, packet->fds->data, packet->fds->len - 2);
     Build build = {order, cache_dir, files, .lock = g_array_index(packet->fds, int, files->len)};
     if (!is_wanted(&build) || (is_unchanged(&build) ? exists(&build) : !order.may_grow) ||
-        make(&build, pool))
+        make(&build, pool)) {
+        /* Only its holder may remove a lock. */
+        g_autofree char *lock = smew_cache_snapshot_path(cache_dir, order.lineage, ".lock");
+        unlink(lock);
         return;
+    }
     const char *failed = is_unchanged(&build) ? order.version : order.may_grow ? SMEW_GROWING : "";
     if (ftruncate(build.lock, 0) == 0)
         smew_fd_write(build.lock, failed, strlen(failed));

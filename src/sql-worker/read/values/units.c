@@ -9,6 +9,21 @@ static const char words[] =
     "руб.|грн|грн.|лв|лв.|RMB|ARS|BDT|BGN|CLP|COP|EGP|GHS|IDR|ILS|ISK|KES|KWD|KZT|LKR|MAD|MYR|NGN|"
     "PEN|PHP|PKR|QAR|RON|RSD|SAR|THB|TRY|TWD|TZS|UAH|UGX|VND|XAF|XOF|BTC|ETH";
 
+/* Every short word in a column of text comes here, and few begin as a unit does. */
+static gboolean may_be_word(SmewSpan sign)
+{
+    static gsize is_ready;
+    static gboolean begins[256][LONGEST_BYTES + 1]; /* by first byte in lower case, and length */
+    if (g_once_init_enter(&is_ready)) {
+        for (const char *word = words, *end = word; *end != '\0'; word = end + 1) {
+            end = strchrnul(word, '|');
+            begins[(guchar)g_ascii_tolower(*word)][MIN(end - word, LONGEST_BYTES)] = TRUE;
+        }
+        g_once_init_leave(&is_ready, 1);
+    }
+    return begins[(guchar)g_ascii_tolower(*sign.at)][sign.end - sign.at];
+}
+
 SmewUnit smew_unit_find(SmewSpan sign)
 {
     if (sign.at == sign.end || sign.end - sign.at > LONGEST_BYTES)
@@ -17,7 +32,7 @@ SmewUnit smew_unit_find(SmewSpan sign)
     gunichar letter = smew_span_take(&rest);
     if (rest.at == rest.end && g_unichar_type(letter) == G_UNICODE_CURRENCY_SYMBOL)
         return letter;
-    int place = rest.at == rest.end && letter < 0x80 ? -1 : smew_span_find(sign, words);
+    int place = may_be_word(sign) ? smew_span_find(sign, words) : -1;
     return place < 0 ? 0 : SMEW_UNIT_FIRST_WORD + (SmewUnit)place;
 }
 
