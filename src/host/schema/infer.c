@@ -17,6 +17,12 @@ static const char measure_words[] =
     " count qty quantity amount total sum size age year month day week hour minute second rating "
     "score rank price cost weight height width length duration vote point level percent pct unit "
     "stock distance capacity seat value fee salary delay time date line position index ";
+static const char counting_words[] = " no nr num number nb anz anzahl aantal antal ";
+static const char tally_words[] =
+    " count cnt total sum max maximum min minimum avg average mean limit cap quota per rate ratio "
+    "pct percent share rank ";
+static const char generic_words[] =
+    " id key code no nr num number ref name type kod kode codigo codice nummer numero ";
 static const char role_words[] =
     " by manager mgr supervisor boss mentor owner assignee assigned report author reviewer "
     "approver referrer rep "
@@ -40,6 +46,8 @@ typedef struct {
     double least, most;
     gboolean is_integer, is_unique, is_first, is_key_named, is_measure, is_role, is_of_people;
     gboolean is_pointer; /* named like winner_id or sequel_to, after no table */
+    gboolean is_tally;   /* named like no_of_loans or max_users: a figure about what it names */
+    gboolean is_generic; /* named by a word that any table may have, such as code */
     gboolean prefers_own_table, sketch_cut;
     gboolean is_own_key; /* unique, and plainly the key of its own table */
 } Column;
@@ -73,6 +81,27 @@ static char *stem_of(const char *const *words)
     return length >= 3 ? g_strndup(words[0], length) : NULL;
 }
 
+/* In loan_no the number is a key. In no_of_loans it is a count, and so it is in plain "loans". */
+static gboolean is_tally(const char *name, const char *const *words)
+{
+    guint count = g_strv_length((GStrv)words);
+    if (count == 0 || smew_naming_has(words, " id by ") || smew_naming_is_key(words))
+        return FALSE;
+    gboolean is_plural =
+        g_ascii_tolower(name[strlen(name) - 1]) == 's' && !g_str_has_suffix(words[count - 1], "s");
+    return is_plural || smew_naming_has((const char *const[]){words[0], NULL}, counting_words) ||
+           (count > 1 && smew_naming_has(words, tally_words));
+}
+
+/* A, B and C are in many a list. */
+static gboolean has_only_letters(json_object *values)
+{
+    SMEW_JSON_EACH (value, values)
+        if (json_object_get_string_len(value) > 1)
+            return FALSE;
+    return values != NULL;
+}
+
 static Column *column_new(const SmewSurvey *survey, json_object *facts, gboolean is_first)
 {
     Column *column = g_new0(Column, 1);
@@ -98,11 +127,15 @@ static Column *column_new(const SmewSurvey *survey, json_object *facts, gboolean
     gboolean is_bare = g_strv_length(column->words) == 1;
     column->is_key_named =
         smew_naming_is_key(words) || after_table || (is_bare && g_str_has_suffix(words[0], "id"));
-    column->is_measure =
-        !smew_naming_has(words, " id by ") && smew_naming_has(words, measure_words);
+    column->is_tally = column->is_integer && is_tally(column->name, words);
+    column->is_measure = column->is_tally || (!smew_naming_has(words, " id by ") &&
+                                              smew_naming_has(words, measure_words));
     column->stem = stem_of(words);
-    column->is_pointer = smew_naming_has(words, " id key fk ref to of ") ||
-                         (is_bare && g_str_has_suffix(words[0], "id"));
+    column->is_generic = is_bare && smew_naming_has(words, generic_words);
+    column->is_pointer =
+        smew_naming_has(words, " id key fk ref ") ||
+        (words[0] && smew_naming_has(words + g_strv_length(column->words) - 1, " to of ")) ||
+        (is_bare && g_str_has_suffix(words[0], "id"));
     column->is_role = smew_naming_has(words, role_words);
     column->prefers_own_table = smew_naming_has(words, same_table_words);
     column->is_of_people = smew_naming_has(WORDS(column->table_words), people_words);
@@ -180,22 +213,28 @@ static gboolean shares_abbreviation(const Column *column, const Column *key)
             g_str_has_prefix(key->table_words[count - 1], column->stem));
 }
 
+static gboolean counts_from_one(const Column *key)
+{
+    return key->is_integer && key->least <= 1;
+}
+
 static Evidence evidence_for(const Column *column, const Column *key)
 {
     gboolean same_table = column->survey == key->survey;
     gboolean same_name = g_strv_equal(WORDS(column->words), WORDS(key->words));
     gboolean is_main_key = key->is_own_key || key->is_first;
-    if (column == key ||
+    if (column == key || column->is_tally ||
         (column->is_own_key && (same_table || !key->is_own_key || same_name || column->is_first)))
         return NO_SIGN;
     if (smew_naming_points_at(WORDS(column->words), WORDS(key->table_words)) &&
         (is_main_key || same_name || !key->is_integer) && !(same_table && column->is_unique))
         return NAMED_AFTER_TABLE;
-    if (same_name && !column->is_own_key && (key->is_first || key->is_key_named) &&
+    if (same_name && !column->is_generic && !column->is_own_key &&
+        (key->is_first || key->is_key_named) &&
         (!column->is_unique || key->is_own_key || column->rows < key->rows ||
          (key->is_first && !column->is_first)))
-        return column->is_measure && !key->is_first ? NO_SIGN : SAME_NAME;
-    if (is_main_key && !same_table && shares_abbreviation(column, key))
+        return column->is_measure && (!key->is_first || counts_from_one(key)) ? NO_SIGN : SAME_NAME;
+    if (is_main_key && !same_table && !column->is_generic && shares_abbreviation(column, key))
         return SAME_ABBREVIATION;
 
     if (column->is_measure || column->is_integer != key->is_integer ||
@@ -203,15 +242,20 @@ static Evidence evidence_for(const Column *column, const Column *key)
         !(is_main_key || key->is_key_named))
         return NO_SIGN;
     if (!column->is_integer)
-        return column->distinct >= 3 || column->is_role ? VALUES_ALONE : NO_SIGN;
-    if (!is_main_key)
+        return (column->distinct >= 3 || column->is_role) &&
+                       !has_only_letters(smew_json_get(column->facts, "values"))
+                   ? VALUES_ALONE
+                   : NO_SIGN;
+    if (!is_main_key || key->is_measure)
         return NO_SIGN;
     double covered = coverage(column, key);
     if ((column->prefers_own_table && same_table) ||
         (column->is_role && key->is_of_people && (same_table || covered >= 0.1)))
         return NAMED_AS_ROLE;
     gboolean named = column->is_pointer || column->is_role || column->prefers_own_table;
-    gboolean starts_high = key->least >= 100 && key->least > key->rows;
+    gboolean is_called_key = named || (column->is_key_named && !column->is_generic);
+    /* Many a figure lies between 101 and 200, and few between 10,001 and 10,100. */
+    gboolean starts_high = key->least >= 100 && key->least > key->rows * (is_called_key ? 1 : 5);
     if (starts_high && column->distinct >= (named || column->is_key_named ? 2 : 8))
         return VALUES_ALONE;
     return named && column->distinct >= 10 && covered >= 0.8 && column->least >= key->least &&
@@ -224,7 +268,10 @@ static Evidence evidence_for(const Column *column, const Column *key)
 static double score(const Column *column, const Column *key)
 {
     Evidence evidence = evidence_for(column, key);
-    if (evidence == NO_SIGN)
+    /* A table that declares references has declared the ones that its names do not show. */
+    if (evidence == NO_SIGN ||
+        (evidence == VALUES_ALONE &&
+         smew_json_length(smew_json_get(column->survey->facts, "references")) > 0))
         return 0;
     double share = containment(column, key);
     if (evidence >= SAME_NAME ? share >= 0 && share < 0.5 : share < 0.85)

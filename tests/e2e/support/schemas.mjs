@@ -74,6 +74,23 @@ export const schemas = {
     books: [90, { book_id: id, pages: int(20, 90), copies: int(1, 6), edition: int(1, 4), sequel_to: ref('books.book_id', { empty: 0.8 }) }],
     loans: [2000, { loan_id: id, book_id: ref('books.book_id', { stray: 0.02 }), borrower_id: ref('members.member_id'), renewals: int(0, 3), overdue: int(1, 90), days_to_return: int(1, 40), external_id: int(1, 9000) }],
   },
+  'figures that fit a key': {
+    loans: [60, { id, branch_id: ref('branches.id'), months: int(1, 60) }],
+    users: [40, { id, no_of_loans: int(1, 12), 'Loan Limit': int(1, 50), loans: int(1, 9), anzahl_loans: int(1, 30) }],
+    branches: [12, { id, max_users: int(1, 40), user_count: int(1, 40), share_of_market: int(1, 12) }],
+    states: [50, { Rank: id, State: label('Land'), 'Reports per 100K Population': int(1, 50) }],
+    towns: [30, { Rank: id, Town: label('Town') }],
+    rooms: [90, { room: from(101), beds: int(1, 4) }],
+    stays: [200, { stay_id: from(50_001), nightly: int(101, 190) }],
+  },
+  'names that every table has': {
+    countries: [50, { code: id, country: label('Land') }],
+    faults: [200, { fault_id: from(70_001), code: int(1, 9) }],
+    grades: [5, { code: (i) => 'ABCDE'[i], mark: label('Mark') }],
+    seats: [80, { seat_id: from(90_001), code: oneOf('A', 'B', 'C') }],
+    parts: [30, { code: code('P-'), mass: money }],
+    repairs: [100, { repair_id: from(30_001), code: ref('parts.code') }],
+  },
   unrelated: {
     birds: [50, { id, name: label('Bird'), wingspan: int(1, 50), colour: oneOf('red', 'blue') }],
     cars: [200, { id, name: label('Car'), cylinders: int(3, 8), horsepower: int(40, 200), colour: oneOf('red', 'blue') }],
