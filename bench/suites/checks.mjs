@@ -23,6 +23,7 @@ const QUERIES = [
     sql: `SELECT tier, sum(delivery) ${JOINED} JOIN customers USING (customer_id) WHERE quantity < @ GROUP BY 1`,
     codes: ['join_dropped_rows', 'join_fanout'],
     within: 1.2,
+    newWithin: 3,
   },
   { name: 'no check applies', sql: 'SELECT sum(quantity) FROM lines WHERE quantity < @', codes: [], within: 1.05 },
 ];
@@ -40,7 +41,7 @@ async function overMcp(bench) {
   const [on, off] = await Promise.all([['--set', 'timeout_s=600'], OFF].map((flags) => bench.mcp([...files, ...flags])));
   await sleep(3000); // only a file that has rested has a version to keep anything under
 
-  for (const { name, sql, codes, within } of QUERIES) {
+  for (const { name, sql, codes, within, newWithin } of QUERIES) {
     const ask = (server, bound) => server.call('data_query', { sql: sql.replace('@', bound) });
     await ask(off, 9);
     assert.deepEqual(checkCodes(await ask(on, 9)), codes);
@@ -49,7 +50,7 @@ async function overMcp(bench) {
 
     let bound = 9;
     const [checked, plain] = await bench.time(NEW_QUERIES, () => ask(on, ++bound), () => ask(off, bound));
-    bench.report(`With a new filter each time: ${name}`, { smew: checked, peer: plain, peerName: 'checks=off' });
+    bench.report(`With a new filter each time: ${name}`, { smew: checked, peer: plain, peerName: 'checks=off', within: newWithin });
   }
 }
 

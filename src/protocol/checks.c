@@ -30,10 +30,14 @@ SMEW_DEFINE_JOB(survey, SmewSurveyJob, SmewSurveyed);
 SMEW_DEFINE_MESSAGE(SmewChecksJob, SMEW_PAYLOAD(SmewChecksJob, sql),
                     SMEW_DOCUMENTS(SmewChecksJob, tables, NULL),
                     SMEW_DOCUMENT(SmewChecksJob, result, smew_shape_table),
+                    SMEW_DOCUMENT(SmewChecksJob, joins, NULL),
                     SMEW_MEMBER(SmewChecksJob, known, TEXT),
+                    SMEW_NEEDED_TEXT(SmewChecksJob, timezone),
                     SMEW_MEMBER(SmewChecksJob, budget_ms, INT));
 
 SMEW_DEFINE_MESSAGE(SmewChecked, SMEW_DOCUMENTS(SmewChecked, notes, smew_shape_note),
                     SMEW_DOCUMENT(SmewChecked, learnt, NULL), SMEW_TEXTS(SmewChecked, ran_out),
-                    SMEW_TEXTS(SmewChecked, put_off), SMEW_TEXTS(SmewChecked, failures));
+                    SMEW_TEXTS(SmewChecked, put_off), SMEW_TEXTS(SmewChecked, failed),
+                    SMEW_MEMBER(SmewChecked, wants_joins, BOOL),
+                    SMEW_MEMBER(SmewChecked, is_fleeting, BOOL));
 SMEW_DEFINE_JOB(checks, SmewChecksJob, SmewChecked);

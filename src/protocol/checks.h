@@ -26,21 +26,29 @@ SMEW_DECLARE_JOB(survey, SmewSurveyJob, SmewSurveyed)
 
 typedef struct {
     const char *sql;
-    json_object *tables; /* [{name, database?, schema?, sql, columns, view_sql?, is_costly}] */
+    /* [{name, database?, schema?, sql, columns, version?, row_count?, traits?, view_sql?,
+     * is_costly}]. A costly table is scanned only when the result looks empty. */
+    json_object *tables;
     json_object *result;
+    /* How the tables join, once a job has asked for it: {keys: [{table, column}], references:
+     * [{table, column, to_table, to_column}]}. */
+    json_object *joins;
     const char *known; /* JSON: the `learnt` of earlier jobs on the same data */
+    const char *timezone;
     gint64 budget_ms;
 } SmewChecksJob;
 SMEW_DECLARE_MESSAGE(SmewChecksJob)
 
 typedef struct {
     json_object *notes;
-    json_object *learnt;
-    json_object *ran_out;  /* codes of checks */
-    json_object *put_off;  /* likewise */
-    json_object *failures; /* messages */
+    json_object *learnt;  /* the probes that were slow */
+    json_object *ran_out; /* codes of checks */
+    json_object *put_off; /* likewise */
+    json_object *failed;  /* likewise */
+    gboolean wants_joins; /* it stopped, to be asked again with `joins` */
+    gboolean is_fleeting; /* the query depends on the clock or on chance */
 } SmewChecked;
 SMEW_DECLARE_MESSAGE(SmewChecked)
 
-/* The answer checks. A costly table is scanned only when the result looks empty. */
+/* The answer checks. */
 SMEW_DECLARE_JOB(checks, SmewChecksJob, SmewChecked)

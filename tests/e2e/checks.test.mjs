@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkCodes, checkNotes, unhurried } from './support/checks.mjs';
+import { sqlite } from './support/databases.mjs';
 import { mcp } from './support/servers.mjs';
 import { project, scratch } from './support/smew.mjs';
 
 const untidy = join(project, 'examples/untidy');
+const books = join(project, 'examples/books');
 const fanout = 'SELECT sum(delivery) FROM orders JOIN lines USING (order_id)';
 
 async function ask(session, sql) {
@@ -23,7 +25,7 @@ function settle(path) {
 }
 
 test('each listed query gets its notes and no others', async (t) => {
-  const session = await mcp(scratch(t), [untidy, ...unhurried]);
+  const session = await mcp(scratch(t), [untidy, books, ...unhurried]);
   const wrong = [];
   let wanted;
   for (const line of readFileSync(join(project, 'tests/cases/checks.txt'), 'utf8').split('\n')) {
@@ -38,10 +40,10 @@ test('each listed query gets its notes and no others', async (t) => {
 });
 
 test('the manual shows the real notes, and its mended queries get none', async (t) => {
-  const session = await mcp(scratch(t), [untidy, ...unhurried]);
+  const session = await mcp(scratch(t), [untidy, books, ...unhurried]);
   const page = readFileSync(join(project, 'docs/checks.md'), 'utf8');
   const examples = [...page.matchAll(/### `(\w+)`.*?```sql\n(.*?)```\s+((?:> [^\n]*\n)+).*?```sql\n(.*?)```/gs)];
-  assert.equal(examples.length, 7);
+  assert.equal(examples.length, 11);
   for (const [, code, wrong, quote, mended] of examples) {
     const message = quote.replaceAll(/\n?> /g, ' ').trim();
     const [before, after] = [await ask(session, wrong), await ask(session, mended)];
@@ -100,6 +102,76 @@ test('checks see through a saved view, and follow a change to it', async (t) => 
   assert.deepEqual(checkCodes(await ask(session, sql)), ['join_fanout']);
   box.write('_smew/views/both.sql', "FROM a JOIN b ON a_id = id WHERE kind = 'x'");
   assert.deepEqual(checkCodes(await ask(session, sql)), []);
+});
+
+test('checks see through a step, and follow a change to it', async (t) => {
+  const session = await mcp(scratch(t), [untidy, ...unhurried]);
+  const codes = async (rows) => {
+    await session.call('data_script', { sql: `CREATE OR REPLACE TABLE sold AS FROM orders JOIN ${rows} USING (order_id)` });
+    return checkCodes(await ask(session, 'SELECT sum(delivery) FROM sold'));
+  };
+  assert.deepEqual(await codes('lines'), ['join_fanout']);
+  assert.deepEqual(await codes('(SELECT DISTINCT order_id FROM lines)'), []);
+});
+
+test('a parameter is checked as its value is', (t) => {
+  const notes = (day) => scratch(t).run(['query', 'FROM orders WHERE status = $s', untidy, '--param', `s=${day}`, ...unhurried]).stderr;
+  assert.match(notes('Shipped'), /'Shipped' is nowhere in orders.status/);
+  assert.doesNotMatch(notes('shipped'), /no_match|checks_incomplete/);
+});
+
+test('no check needs English names', async (t) => {
+  const box = scratch(t, {
+    'auftraege.csv': 'nr,kundin,gebuehr\n1,1,5\n2,1,7\n3,,4\n',
+    'posten.csv': 'auftrag,artikel,preis\n1,A1,10\n1,B2,45\n2,A1,10\n2,C3,80\n3,B2,45\n',
+    'artikel.csv': 'kennung,einkauf,pfand\nA1,6,1\nB2,30,2\nC3,55,3\n',
+    'anteile.csv': 'ware,teil,kurs\nA1,0.25,0.9\nA1,0.75,1.2\n',
+    'zahlungen.csv': 'anzahl,text,betrag,waehrung\n1,a,100,EUR\n2,b,50,CHF\n',
+    'bunt.csv': 'was,wert\na,$5\nb,7 €\n',
+  });
+  const session = await mcp(box, [box.data, ...unhurried]);
+  for (const [sql, codes] of [
+    ['SELECT sum(preis + gebuehr) FROM posten JOIN auftraege ON auftrag = nr', ['join_fanout']],
+    ['SELECT sum(preis - gebuehr) FROM posten JOIN auftraege ON auftrag = nr', ['join_fanout']],
+    ['SELECT sum(preis - einkauf), sum(preis + pfand) FROM posten p JOIN artikel ON p.artikel = kennung', []],
+    ['SELECT sum(preis * kurs) FROM posten JOIN anteile ON artikel = ware', ['join_fanout']],
+    ['SELECT sum(preis * teil) FROM posten JOIN anteile ON artikel = ware', []],
+    ['SELECT sum(betrag) FROM zahlungen', ['mixed_currencies']],
+    ['SELECT sum(anzahl) FROM zahlungen', []],
+    ['SELECT sum(wert) FROM bunt', ['mixed_currencies']],
+    ['SELECT sum(wert) FROM bunt GROUP BY wert_currency', []],
+  ])
+    assert.deepEqual(checkCodes(await ask(session, sql)), codes, sql);
+});
+
+test('a join is held against the references that are inferred, declared or set', async (t) => {
+  const box = scratch(t, {
+    'makers.csv': 'id,maker\n1,Aro\n2,Bex\n3,Cid\n',
+    'cars.csv': 'id,maker_id,seats\n1,2,4\n2,2,5\n3,1,2\n4,3,4\n',
+    'extras.csv': 'id,colour\n1,red\n2,blue\n',
+  });
+  sqlite(
+    join(box.data, 'zoo.sqlite'),
+    `CREATE TABLE pens (n INTEGER PRIMARY KEY); CREATE TABLE beasts (tag INTEGER PRIMARY KEY, home INTEGER REFERENCES pens);
+     INSERT INTO pens VALUES (1), (2); INSERT INTO beasts VALUES (1, 2), (2, 2);`,
+  );
+  const session = await mcp(box, [box.data, ...unhurried]);
+  const notes = async (from) => checkNotes(await ask(session, `FROM ${from}`)).map(({ message }) => message).join();
+  assert.match(await notes('cars JOIN makers ON cars.id = makers.id'), /join on cars.maker_id = makers.id/);
+  assert.match(await notes('beasts JOIN pens ON tag = n'), /join on \w*beasts.home = \w*pens.n/);
+  for (const sound of ['cars JOIN makers ON maker_id = makers.id', 'beasts JOIN pens ON home = n', 'cars JOIN extras USING (id)'])
+    assert.equal(await notes(sound), '');
+  box.write('_smew/tables.ini', '[cars]\nreferences.id = makers.id\n');
+  assert.equal(await notes('cars JOIN makers ON cars.id = makers.id'), '');
+});
+
+test('a probe that fails is never remembered as clean', async (t) => {
+  const box = scratch(t, { 'log.csv': 'at,n\n2025-01-01 00:00:00,1\n2025-01-01 10:00:00,2\n' });
+  await settle(join(box.data, 'log.csv'));
+  // Only the mended query reaches the second row.
+  const sql = `SELECT CASE WHEN max(n) > 1 THEN error('no') END, 1 FROM log WHERE "at" <= '2025-01-01'`;
+  for (let run = 0; run < 2; run++)
+    assert.match(checkNotes(box.call('data_query', { sql }, [box.data, ...unhurried])).at(-1).message, /day_cut_off: the engine failed/);
 });
 
 test('a kept check does not outlive its version of the file', async (t) => {

@@ -3,8 +3,8 @@
 #include "base/notes.h"
 #include "base/text.h"
 #include "host/cache/memo.h"
+#include "host/query/joins.h"
 #include "protocol/checks.h"
-#include <sys/stat.h>
 
 enum {
     USUAL_BUDGET_MS = 2000,
@@ -25,15 +25,8 @@ static gint64 budget_ms(const SmewSettings *settings)
 /* A second scan would double the wait, and its snapshot will soon make one cheap. */
 static gboolean is_costly(const SmewSettings *settings, const SmewTable *table, json_object *facts)
 {
-    if (settings->cache_mb == 0 || !smew_json_bool(facts, "in_place"))
-        return FALSE;
-    gint64 bytes = 0;
-    for (guint i = 0; i < table->files->len; i++) {
-        struct stat status;
-        if (stat(((SmewTableFile *)table->files->pdata[i])->path, &status) == 0)
-            bytes += status.st_size;
-    }
-    return bytes >= COSTLY_BYTES;
+    return settings->cache_mb > 0 && smew_json_bool(facts, "in_place") &&
+           smew_joins_table_bytes(table, COSTLY_BYTES) >= COSTLY_BYTES;
 }
 
 static json_object *describe_tables(const SmewSettings *settings, const SmewSession *session,
@@ -50,7 +43,9 @@ static json_object *describe_tables(const SmewSettings *settings, const SmewSess
         smew_json_set_text(entry, "database", table->database);
         smew_json_set_text(entry, "schema", table->schema);
         smew_json_set_text(entry, "sql", sql);
-        smew_json_set_text(entry, "view_sql", table->view_sql);
+        smew_json_set_text(entry, "view_sql", table->finds_columns ? NULL : table->view_sql);
+        smew_json_set_text(entry, "version", smew_session_table_version(session, table));
+        smew_json_set(entry, "traits", json_object_get(smew_json_get(facts, "traits")));
         smew_json_set(entry, "columns", json_object_get(smew_json_get(facts, "columns")));
         smew_json_set(entry, "row_count", json_object_get(smew_json_get(facts, "row_count")));
         smew_json_set_bool(entry, "is_costly", !is_repeat && is_costly(settings, table, facts));
@@ -111,27 +106,40 @@ static void note_unfinished(json_object *notes, json_object *codes, const char *
                        list, reason);
 }
 
-/* Gives {notes, until?}, owned. After `until`, a repeat of the query is checked again. */
-static json_object *ask_worker(const SmewSettings *settings, SmewSession *session, const char *sql,
-                               json_object *result, gboolean is_repeat)
+static gboolean ask(const SmewSettings *settings, SmewSession *session, const SmewChecksJob *job,
+                    SmewChecked *reply)
 {
+    SmewRequest request = {
+        .job = smew_job_checks(job, reply),
+        .activity = "Checking the answer",
+        .deadline = g_get_monotonic_time() + (budget_ms(settings) + GRACE_MS) * 1000,
+    };
+    return smew_session_ask(session, &request, NULL);
+}
+
+/* Gives {notes, until?}, owned. After `until`, a repeat of the query is checked again. */
+static json_object *check(SmewTables *all, SmewSession *session, const char *sql,
+                          json_object *result, gboolean is_repeat)
+{
+    const SmewSettings *settings = smew_tables_access(all)->settings;
     g_autofree char *key = memo_key(session, "probes", "");
     g_autoptr(json_object) memo = key ? smew_memo_get(settings, key) : NULL;
-    g_autoptr(json_object) tables = describe_tables(settings, session, is_repeat);
-    const SmewChecksJob job = {
+    g_autoptr(json_object) tables = describe_tables(settings, session, is_repeat), joins = NULL;
+    SmewChecksJob job = {
         .sql = sql,
         .tables = tables,
         .result = smew_json_length(smew_json_get(result, "rows")) <= RESULT_ROWS ? result : NULL,
         .known = smew_json_text(memo, "known"),
+        .timezone = settings->timezone ? settings->timezone : "",
         .budget_ms = budget_ms(settings),
     };
     g_auto(SmewChecked) reply = {0};
-    SmewRequest request = {
-        .job = smew_job_checks(&job, &reply),
-        .activity = "Checking the answer",
-        .deadline = g_get_monotonic_time() + (budget_ms(settings) + GRACE_MS) * 1000,
-    };
-    gboolean done = smew_session_ask(session, &request, NULL);
+    gboolean done = ask(settings, session, &job, &reply);
+    if (done && reply.wants_joins) {
+        SmewChecked_clear(&reply);
+        job.joins = joins = smew_joins_known(all, session);
+        done = joins != NULL && ask(settings, session, &job, &reply);
+    }
 
     json_object *outcome = json_object_new_object(), *notes = smew_notes_of(outcome);
     smew_notes_merge(notes, reply.notes);
@@ -139,12 +147,15 @@ static json_object *ask_worker(const SmewSettings *settings, SmewSession *sessio
                     "the checks ran out of time, which is a tenth of the setting timeout_s.");
     note_unfinished(notes, reply.put_off,
                     "that takes a second pass over a large file. Ask again to have it done.");
+    note_unfinished(notes, reply.failed, "the engine failed on a probe of the data.");
     if (!done)
         smew_notes_add(notes, "checks_incomplete",
                        "This answer was not checked: the checks ran out of time or memory.");
     if (smew_json_length(reply.ran_out) > 0)
         smew_json_set_int(outcome, "until", g_get_real_time() / G_USEC_PER_SEC + RETRY_AFTER_S);
-    if (!done || smew_json_length(reply.put_off) > 0)
+    /* The references may change with tables that the query does not read. */
+    if (!done || joins || reply.is_fleeting || smew_json_length(reply.put_off) > 0 ||
+        smew_json_length(reply.failed) > 0)
         smew_json_set_int(outcome, "until", 0);
     keep_probes(settings, key, smew_json_text(memo, "known"), reply.learnt);
     return outcome;
@@ -162,7 +173,7 @@ void smew_checks_run(SmewTables *tables, SmewSession *session, const char *sql, 
     if (!outcome ||
         smew_json_int(outcome, "until", G_MAXINT64) < g_get_real_time() / G_USEC_PER_SEC) {
         g_autoptr(json_object) earlier = outcome;
-        outcome = ask_worker(settings, session, sql, result, earlier != NULL);
+        outcome = check(tables, session, sql, result, earlier != NULL);
         if (key != NULL)
             smew_memo_put(settings, key, outcome);
     }

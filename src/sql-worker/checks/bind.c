@@ -43,6 +43,11 @@ static void bind_column(const Binder *binder, json_object *node)
         if ((field = find_field(plan, block, qualifier, name)) || item ||
             (qualifier == NULL && smew_block_has_open_relation(block)))
             break;
+    if (field && field->relation->owner != binder->block) {
+        plan->is_correlated = TRUE;
+        if (qualifier == NULL)
+            g_ptr_array_add(plan->strays, node);
+    }
     if (field != NULL)
         g_hash_table_insert(plan->fields, node, field);
     else if (item != NULL)
@@ -222,7 +227,10 @@ static void bind_set_operation(SmewPlan *plan, SmewBlock *block)
 
 SmewBlock *smew_bind_block(SmewPlan *plan, json_object *query, SmewBlock *outer)
 {
-    SmewBlock *block = smew_tree_alloc(plan->tree, SmewBlock);
+    SmewBlock *block = smew_plan_block(plan, query);
+    if (block != NULL)
+        return block;
+    block = smew_tree_alloc(plan->tree, SmewBlock);
     *block = (SmewBlock){.node = query, .outer = outer};
     GPtrArray **lists[] = {&block->relations,   &block->joins,      &block->visible, &block->names,
                            &block->expressions, &block->aggregates, &block->keys};
@@ -241,23 +249,31 @@ SmewBlock *smew_bind_block(SmewPlan *plan, json_object *query, SmewBlock *outer)
     return block;
 }
 
-static gboolean find_chance(json_object *node, gpointer found)
+static gboolean find_unsteady_part(json_object *node, gpointer data)
 {
-    *(gboolean *)found |= smew_json_get(node, "sample") ||
-                          smew_node_calls(node, " random uuid uuidv4 uuidv7 gen_random_uuid now "
-                                                "get_current_timestamp ");
+    SmewPlan *plan = data;
+    plan->is_random |= smew_json_get(node, "sample") ||
+                       smew_node_calls(node, " random uuid uuidv4 uuidv7 gen_random_uuid now "
+                                             "get_current_timestamp ");
+    plan->reads_clock |=
+        smew_node_calls(node, " today current_date age ago ") ||
+        smew_node_is_among(smew_json_text_at(smew_json_get(node, "column_names"), 0),
+                           " current_date current_timestamp localtimestamp ");
     return TRUE;
 }
 
 SmewPlan *smew_plan_new(SmewTree *tree, json_object *query, json_object *tables)
 {
     SmewPlan *plan = smew_tree_alloc(tree, SmewPlan);
-    *plan = (SmewPlan){.tree = tree, .tables = tables, .blocks = smew_tree_array(tree)};
+    *plan = (SmewPlan){.tree = tree,
+                       .tables = tables,
+                       .blocks = smew_tree_array(tree),
+                       .strays = smew_tree_array(tree)};
     GDestroyNotify unref = (GDestroyNotify)g_hash_table_unref;
     plan->fields = smew_tree_keep(tree, g_hash_table_new(NULL, NULL), unref);
     plan->items = smew_tree_keep(tree, g_hash_table_new(NULL, NULL), unref);
     plan->root = smew_bind_block(plan, query, NULL);
-    smew_node_walk(query, find_chance, &plan->is_random);
+    smew_node_walk(query, find_unsteady_part, plan);
     smew_tree_commit(tree);
     return plan;
 }

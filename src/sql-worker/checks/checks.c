@@ -4,15 +4,35 @@
 #include "sql-worker/checks/flatten.h"
 #include "sql-worker/checks/normalize.h"
 
-/* The cheapest come first, since they share one budget. */
+/* The cheapest come first, since they share one budget; and a cause comes before its effects. */
 static const struct {
     const char *code;
-    void (*run)(SmewProbe *probe, SmewBlock *block);
+    SmewCheck *run;
 } checks[] = {
-    {"no_match", smew_check_no_match},     {"value_variants", smew_check_variants},
-    {"not_in_null", smew_check_not_in},    {"day_cut_off", smew_check_day_cut_off},
-    {"text_order", smew_check_text_order}, {"join_dropped_rows", smew_check_dropped_rows},
+    {"quoted_name", smew_check_quoted_name},
+    {"outer_column", smew_check_outer_column},
+    {"wrong_join_key", smew_check_join_key},
+    {"join_key_variants", smew_check_key_variants},
+    {"no_match", smew_check_no_match},
+    {"value_variants", smew_check_variants},
+    {"not_in_null", smew_check_not_in},
+    {"null_excluded", smew_check_null_excluded},
+    {"day_cut_off", smew_check_day_cut_off},
+    {"empty_answer", smew_check_empty_table},
+    {"text_order", smew_check_text_order},
+    {"percent_twice", smew_check_percent_twice},
+    {"null_in_sum", smew_check_null_in_sum},
+    {"mixed_currencies", smew_check_currencies},
+    {"total_and_parts", smew_check_total_and_parts},
+    {"union_overlap", smew_check_union_overlap},
+    {"partial_period", smew_check_partial_period},
+    {"period_gap", smew_check_period_gap},
+    {"has_none", smew_check_has_none},
+    {"limit_tie", smew_check_limit_tie},
+    {"join_dropped_rows", smew_check_dropped_rows},
     {"join_fanout", smew_check_fanout},
+    {"join_repeated_rows", smew_check_repeated_rows},
+    {"empty_answer", smew_check_empty_join},
 };
 
 /* No rows, or one that holds only zeros and NULLs: an answer that is worth a second scan. */
@@ -25,50 +45,52 @@ static gboolean looks_empty(json_object *result)
     return rows != NULL && smew_json_length(rows) <= 1;
 }
 
-static void run_checks(SmewProbe *probe, SmewChecked *reply)
+static void run_checks(SmewProbe *probe)
 {
+    SmewChecked *reply = probe->reply;
     const GPtrArray *blocks = probe->plan->blocks;
-    for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(checks) && !reply->wants_joins && !probe->is_settled; i++) {
         probe->code = checks[i].code;
-        probe->ran_out = probe->was_put_off = FALSE;
-        for (guint j = 0; j < blocks->len && !smew_probe_is_done(probe); j++) {
-            SmewBlock *block = blocks->pdata[j];
-            if (smew_node_is(block->node, "SELECT_NODE"))
-                checks[i].run(probe, block);
-        }
-        if (probe->ran_out || probe->was_put_off)
-            smew_json_push_text(probe->ran_out ? reply->ran_out : reply->put_off, probe->code);
+        probe->ran_out = probe->was_put_off = probe->failed = FALSE;
+        for (guint j = 0; j < blocks->len && !smew_probe_is_done(probe); j++)
+            checks[i].run(probe, blocks->pdata[j]);
+        if (probe->ran_out || probe->was_put_off || probe->failed)
+            smew_json_push_text(probe->ran_out       ? reply->ran_out
+                                : probe->was_put_off ? reply->put_off
+                                                     : reply->failed,
+                                probe->code);
     }
 }
 
 gboolean smew_checks_job(const SmewChecksJob *job, SmewChecked *reply, G_GNUC_UNUSED GError **error)
 {
-    json_object *tables = job->tables;
-    const char *known = job->known;
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewTree) tree = smew_tree_new(db);
+    *reply = (SmewChecked){.notes = json_object_new_array(),
+                           .learnt = json_object_new_object(),
+                           .ran_out = json_object_new_array(),
+                           .put_off = json_object_new_array(),
+                           .failed = json_object_new_array()};
     SmewProbe probe = {
         .db = db,
         .tree = tree,
-        .result = job->result,
-        .known = known ? smew_tree_keep_json(tree, smew_json_parse(known, -1, 16, NULL)) : NULL,
-        .learnt = reply->learnt = json_object_new_object(),
-        .notes = reply->notes = json_object_new_array(),
-        .failures = reply->failures = json_object_new_array(),
-        .budget_us = job->budget_ms * 1000,
+        .job = job,
+        .reply = reply,
+        .known = job->known ? smew_tree_keep_json(tree, smew_json_parse(job->known, -1, 16, NULL))
+                            : NULL,
+        .answered = smew_tree_keep_json(tree, json_object_new_object()),
+        .looks_empty = looks_empty(job->result),
+        .blamed = smew_tree_array(tree),
     };
-    probe.looks_empty = looks_empty(probe.result);
-    reply->ran_out = json_object_new_array();
-    reply->put_off = json_object_new_array();
-
     gboolean too_large = FALSE;
-    json_object *query = smew_flatten(tree, job->sql, tables, &too_large);
+    json_object *query = smew_flatten(tree, job->sql, job->tables, &too_large);
     for (size_t i = 0; too_large && i < G_N_ELEMENTS(checks); i++)
         smew_json_push_text(reply->ran_out, checks[i].code);
     if (query != NULL) {
-        probe.plan = smew_plan_new(tree, query, tables);
+        probe.plan = smew_plan_new(tree, query, job->tables);
+        reply->is_fleeting = probe.plan->is_random || probe.plan->reads_clock;
         smew_normalize(probe.plan);
-        run_checks(&probe, reply);
+        run_checks(&probe);
     }
     smew_watch_free(probe.watch);
     return TRUE;

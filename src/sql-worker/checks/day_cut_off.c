@@ -1,6 +1,7 @@
 #include "sql-worker/checks/checks.h"
 
 #include "base/kinds.h"
+#include <math.h>
 
 static gboolean is_bare_date(const char *text)
 {
@@ -47,16 +48,27 @@ static gboolean is_midnight(SmewProbe *probe, const SmewBlock *block, json_objec
     return is_date(probe, block, node);
 }
 
+/* What it takes no probe to rule out. */
+static gboolean may_be_dated(const SmewPlan *plan, json_object *time, json_object *bound)
+{
+    return !isfinite(smew_node_number(bound)) &&
+           (!literal_of(bound) || is_bare_date(literal_of(bound))) &&
+           !smew_node_calls(smew_plan_source(plan, time), " sum count count_star * / ");
+}
+
 static gboolean cuts_a_day(SmewProbe *probe, const SmewBlock *block, json_object *time,
                            json_object *bound)
 {
     if (smew_node_is(time, "CONSTANT") || literal_of(time) || smew_trace_text(probe->plan, time))
         return FALSE;
+    guint timed = SMEW_IS_TIMESTAMP | SMEW_IS_INSTANT;
+    if (!may_be_dated(probe->plan, time, bound) ||
+        !smew_type_is(smew_probe_type(probe, block, time), timed))
+        return FALSE;
     /* "- INTERVAL 1 DAY" names a last day, whereas "+ INTERVAL 1 DAY" is the usual mend. */
     gboolean steps_back =
         smew_node_calls(bound, " - ") && is_interval(probe, smew_node_argument(bound, 1), "1 day");
-    return (steps_back ? is_midnight : is_date)(probe, block, bound) &&
-           smew_type_is(smew_probe_type(probe, block, time), SMEW_IS_TIMESTAMP | SMEW_IS_INSTANT);
+    return (steps_back ? is_midnight : is_date)(probe, block, bound);
 }
 
 static json_object *count_rows(SmewProbe *probe, const SmewBlock *block, json_object *condition)

@@ -45,14 +45,19 @@ json_object *smew_digest(SmewDb db, const char *sql, gboolean is_ordered, GError
     GError *failure = NULL;
     guint64 hash = 0;
     gint64 count = 0;
-    for (; smew_rows_next(rows, &failure); count++)
+    g_autoptr(json_object) digest = json_object_new_array();
+    for (; smew_rows_next(rows, &failure); count++) {
         hash = is_ordered ? mix(hash, hash_row(rows, cell)) : hash + hash_row(rows, cell);
+        for (size_t i = 0; count == 0 && i < smew_rows_width(rows); i++)
+            if (smew_rows_text(rows, i, g_string_truncate(cell, 0)) == SMEW_VALUE_NUMBER)
+                json_object_array_put_idx(digest, SMEW_DIGEST_CELLS + i,
+                                          json_object_new_double(g_ascii_strtod(cell->str, NULL)));
+    }
     if (failure != NULL) {
         g_propagate_error(error, failure);
         return NULL;
     }
-    json_object *digest = json_object_new_array();
-    smew_json_push(digest, json_object_new_int64(count));
-    smew_json_push(digest, json_object_new_int64((gint64)(hash >> 1)));
-    return digest;
+    json_object_array_put_idx(digest, SMEW_DIGEST_ROWS, json_object_new_int64(count));
+    json_object_array_put_idx(digest, SMEW_DIGEST_HASH, json_object_new_int64((gint64)(hash >> 1)));
+    return g_steal_pointer(&digest);
 }

@@ -1,6 +1,6 @@
 #include "sql-worker/checks/checks.h"
 
-#include "base/naming.h"
+#include "sql-worker/checks/conditions.h"
 #include "sql-worker/checks/identity.h"
 
 typedef enum { KIND_SUM, KIND_AVERAGE, KIND_COUNT } Kind;
@@ -15,25 +15,17 @@ typedef struct {
 
 static gboolean read_total(const SmewPlan *plan, SmewBlock *block, json_object *call, Total *total)
 {
-    gboolean is_window = smew_node_is(call, "WINDOW");
-    *total = (Total){block, call, smew_node_argument(call, 0),
-                     smew_json_get(call, is_window ? "filter_expr" : "filter"),
-                     .keys = smew_tree_array(plan->tree)};
+    *total = (Total){block, call, smew_node_argument(call, 0), smew_node_filter(call),
+                     .keys = smew_block_group_keys(plan, block, call)};
     if (smew_node_calls(call, " avg mean favg "))
         total->kind = KIND_AVERAGE;
     else if (smew_node_calls(call, " count "))
         total->kind = KIND_COUNT;
     else if (!smew_node_calls(call, " sum fsum kahan_sum sumkahan "))
         return FALSE;
-    SMEW_JSON_EACH (key, smew_json_get(call, "partitions"))
-        g_ptr_array_add(total->keys, key);
-    for (guint i = 0; i < block->keys->len; i++) {
-        /* Counting what the rows are grouped by is a way to write count(*). */
-        if (total->kind == KIND_COUNT && smew_node_equal(block->keys->pdata[i], total->value))
-            return FALSE;
-        if (smew_json_length(smew_json_get(block->node, "group_sets")) <= 1)
-            g_ptr_array_add(total->keys, block->keys->pdata[i]);
-    }
+    /* Counting what the rows are grouped by is a way to write count(*). */
+    if (total->kind == KIND_COUNT && smew_plan_lists(plan, block->keys, total->value))
+        return FALSE;
     return total->value != NULL && !smew_json_bool(call, "distinct");
 }
 
@@ -76,18 +68,19 @@ static json_object *measure(SmewProbe *probe, const Total *total, json_object *i
 {
     SmewTree *tree = probe->tree;
     gboolean is_average = total->kind == KIND_AVERAGE;
+    /* A row that is made from no source row stands alone. */
+    const char *alone =
+        smew_node_calls(identity, " hash ") ? "" : ", CASE WHEN $1 IS NULL THEN random() END";
     const char *pattern = smew_tree_printf(
         tree,
         "SELECT max(most), count(*) FILTER (abs(taken / n - once / m) > 1e-9 * abs(once / m)), "
         "sum(taken) / %s, sum(once) / %s FROM ("
         "SELECT max(r) AS most, sum(v * r) AS taken, sum(v) AS once, %s FROM ("
         "SELECT $2 AS g, count(*) AS r, %s AS v FROM $3 "
-        "WHERE $4 AND $5 AND $6 IS NOT NULL GROUP BY 1, $1, CASE WHEN $1 IS NULL THEN random() "
-        "END) "
-        "%s GROUP BY g)",
+        "WHERE $4 AND $5 AND $6 IS NOT NULL GROUP BY 1, $1%s) %s GROUP BY g)",
         is_average ? "sum(n)" : "1", is_average ? "sum(m)" : "1",
         is_average ? "sum(r) AS n, count(*) AS m" : "1 AS n, 1 AS m",
-        total->kind == KIND_COUNT ? "1" : "avg(TRY_CAST($6 AS DOUBLE))",
+        total->kind == KIND_COUNT ? "1" : "avg(TRY_CAST($6 AS DOUBLE))", alone,
         is_average ? "" : "WHERE v <> 0");
     return smew_probe_row(
         probe, pattern,
@@ -111,25 +104,19 @@ static void mend(SmewTree *tree, const Total *total, json_object *identity)
                        smew_tree_expr(tree, finish[total->kind], &rows));
 }
 
-static GPtrArray *list_of(const SmewPlan *plan, json_object *value)
-{
-    GPtrArray *list = smew_tree_array(plan->tree);
-    g_ptr_array_add(list, value);
-    return list;
-}
-
 static gboolean check_total(SmewProbe *probe, const Total *total)
 {
     SmewTree *tree = probe->tree;
-    const GPtrArray *values = list_of(probe->plan, total->value);
+    const GPtrArray *values = smew_tree_array_of(probe->tree, total->value);
     SmewRepeat repeat;
     if (is_shared_out(probe->plan, total->value) ||
         !smew_identity_may_repeat(probe, total->block, values, &repeat))
         return FALSE;
-    json_object *identity = smew_identity_add(probe->plan, total->block, values);
+    json_object *identity = smew_identity_add(probe, total->block, values);
     json_object *found = identity ? measure(probe, total, identity) : NULL;
     gboolean is_off = smew_probe_number(found, 1) > 0;
-    if (is_off && total->whole == NULL && !smew_node_is(total->call, "WINDOW")) {
+    if (is_off && total->whole == NULL && !smew_node_is(total->call, "WINDOW") &&
+        !smew_probe_shows(probe, total->block, total->call)) {
         mend(tree, total, identity);
         is_off = smew_probe_compare(probe) != SMEW_ANSWER_SAME;
     }
@@ -157,28 +144,37 @@ static gboolean check_total(SmewProbe *probe, const Total *total)
     return TRUE;
 }
 
-static gboolean is_named(const SmewField *field, const char *list)
-{
-    g_auto(GStrv) words = smew_naming_words(field ? field->name : "");
-    return smew_naming_has((const char *const *)words, list);
-}
-
-/* One field for each relation that the value reads. None when many rows are paired on purpose: a
- * table's with its own, or with weights. */
+/* One field for each relation that the value reads. None when a table's rows are paired with its
+ * own. */
 static GPtrArray *factors_of(const SmewPlan *plan, const Total *total)
 {
     GPtrArray *factors = smew_tree_array(plan->tree);
-    const GPtrArray *fields = smew_links_fields(plan, total->block, list_of(plan, total->value));
+    const GPtrArray *fields =
+        smew_links_fields(plan, total->block, smew_tree_array_of(plan->tree, total->value));
     for (guint i = 0; fields && i < fields->len; i++) {
         const SmewField *field = fields->pdata[i], *first = fields->pdata[0];
-        if (is_named(field, " share weight fraction split allocation ") ||
-            (field->relation != first->relation &&
-             g_str_equal(field->relation->label, first->relation->label)))
+        if (field->relation != first->relation &&
+            g_str_equal(field->relation->label, first->relation->label))
             return smew_tree_array(plan->tree);
         if (!smew_links_reads(factors, field->relation))
             g_ptr_array_add(factors, fields->pdata[i]);
     }
     return factors;
+}
+
+/* Whether, for each row that `identity` numbers, the rows it is paired with have shares of a whole.
+ */
+static gboolean is_split_by(SmewProbe *probe, const Total *total, json_object *identity,
+                            SmewField *factor)
+{
+    json_object *row = smew_probe_row(
+        probe,
+        "SELECT greatest(avg((abs(s - 1) < 0.011)::INT), avg((abs(s - 100) < 0.11)::INT)) FROM "
+        "(SELECT "
+        "sum(TRY_CAST($2 AS DOUBLE)) AS s FROM $3 WHERE $4 GROUP BY $1 HAVING count(*) > 1)",
+        SMEW_PARTS(identity, smew_plan_refer(probe->plan, factor), smew_block_from(total->block),
+                   smew_block_filter(probe->plan, total->block)));
+    return smew_probe_number(row, 0) > 0.9;
 }
 
 /* amount * rate only looks the rate up as long as each amount is there once. */
@@ -188,12 +184,13 @@ static gboolean check_pairs(SmewProbe *probe, const Total *total)
     SmewRepeat repeat;
     /* Whole pairs that repeat are check_total()'s to judge. */
     if (factors->len < 2 || is_shared_out(probe->plan, total->value) ||
-        smew_identity_may_repeat(probe, total->block, list_of(probe->plan, total->value), &repeat))
+        smew_identity_may_repeat(probe, total->block, smew_tree_array_of(probe->tree, total->value),
+                                 &repeat))
         return FALSE;
     GPtrArray *lists = smew_tree_array(probe->tree);
     for (guint i = 0; i < factors->len; i++) {
-        g_ptr_array_add(lists,
-                        list_of(probe->plan, smew_plan_refer(probe->plan, factors->pdata[i])));
+        g_ptr_array_add(lists, smew_tree_array_of(probe->tree,
+                                                  smew_plan_refer(probe->plan, factors->pdata[i])));
         if (!smew_identity_may_repeat(probe, total->block, lists->pdata[i], &repeat))
             return FALSE;
     }
@@ -201,10 +198,11 @@ static gboolean check_pairs(SmewProbe *probe, const Total *total)
     count.kind = KIND_COUNT;
     GPtrArray *repeats = smew_tree_array(probe->tree);
     for (guint i = 0; i < factors->len; i++) {
-        json_object *identity = smew_identity_add(probe->plan, total->block, lists->pdata[i]);
+        json_object *identity = smew_identity_add(probe, total->block, lists->pdata[i]);
         double most = identity ? smew_probe_number(measure(probe, &count, identity), 0) : 0;
+        gboolean is_split = most >= 2 && is_split_by(probe, total, identity, factors->pdata[!i]);
         smew_tree_undo(probe->tree);
-        if (most < 2)
+        if (most < 2 || is_split)
             return FALSE;
         g_ptr_array_add(
             repeats, (gpointer)smew_tree_printf(probe->tree, "a row of %s up to %s times",
@@ -219,26 +217,62 @@ static gboolean check_pairs(SmewProbe *probe, const Total *total)
     return TRUE;
 }
 
-/* In price - cost the looked-up cost belongs to every line, but in price + shipping the shipping
- * belongs to the order. Only their names tell the two apart. */
-static gboolean is_whole_amount(const SmewPlan *plan, json_object *term)
+/* In price - cost the looked-up cost belongs to every line, but in price + fee the fee belongs to
+ * the order. What tells them apart is `rest`, the lines' own term: all lines of one product have
+ * much the same price, and the lines of one order do not. */
+static gboolean is_whole_amount(SmewProbe *probe, const Total *total, json_object *term,
+                                json_object *rest)
 {
-    const SmewField *field = smew_trace_field(smew_trace(plan, term));
-    return is_named(field, " total subtotal shipping freight delivery postage budget ") &&
-           !is_named(field, " unit per rate each ");
+    enum { SPREAD, REPEATS, FEW_LINES = 10 };
+    json_object *identity =
+        smew_identity_add(probe, total->block, smew_tree_array_of(probe->tree, term));
+    json_object *found =
+        identity ? smew_probe_row(probe,
+                                  "SELECT avg(spread), avg(n) FROM (SELECT stddev_pop(v) / "
+                                  "nullif(avg(abs(v)), 0) AS spread, "
+                                  "count(*) AS n FROM (SELECT $1 AS i, TRY_CAST($2 AS DOUBLE) AS v "
+                                  "FROM $3 WHERE $4) WHERE i IS "
+                                  "NOT NULL GROUP BY i HAVING n > 1)",
+                                  SMEW_PARTS(identity, rest, smew_block_from(total->block),
+                                             smew_block_filter(probe->plan, total->block)))
+                 : NULL;
+    smew_tree_undo(probe->tree);
+    /* To take a standard off each measurement is common, and those vary. */
+    gboolean is_taken_off = FALSE;
+    for (json_object *sum = total->value; smew_node_calls(sum, " + - ");
+         sum = smew_node_argument(sum, 0))
+        is_taken_off |= smew_node_calls(sum, " - ") &&
+                        (smew_node_argument(sum, 1) == term || smew_node_argument(sum, 1) == rest);
+    return is_taken_off ? smew_probe_number(found, SPREAD) > 0.15 &&
+                              smew_probe_number(found, REPEATS) < FEW_LINES
+                        : smew_probe_number(found, SPREAD) > 0.02;
 }
 
-static gboolean check_terms(SmewProbe *probe, const Total *total, json_object *term)
+static void check_terms(SmewProbe *probe, const Total *total)
 {
-    if (smew_node_is(term, "OPERATOR_COALESCE"))
-        return check_terms(probe, total, smew_node_argument(term, 0));
-    if (smew_node_calls(term, " + - "))
-        return check_terms(probe, total, smew_node_argument(term, 0)) ||
-               check_terms(probe, total, smew_node_argument(term, 1));
-    Total part = *total;
-    part.value = term;
-    part.whole = total->call;
-    return term && is_whole_amount(probe->plan, term) && check_total(probe, &part);
+    SmewTree *tree = probe->tree;
+    GPtrArray *terms = smew_tree_array(tree), *repeated = smew_tree_array(tree);
+    const GPtrArray *fields =
+        smew_links_fields(probe->plan, total->block, smew_tree_array_of(tree, total->value));
+    json_object *rest = NULL;
+    smew_plan_split_sum(total->value, terms);
+    /* The terms of one stored table repeat together. */
+    const SmewRelation *only = smew_conditions_relation(probe->plan, total->block, total->value);
+    for (guint i = 0; fields && !(only && only->table) && i < terms->len; i++) {
+        SmewRepeat repeat;
+        if (smew_identity_may_repeat(probe, total->block, smew_tree_array_of(tree, terms->pdata[i]),
+                                     &repeat))
+            g_ptr_array_add(repeated, terms->pdata[i]);
+        else if (rest == NULL && !smew_condition_is_constant(probe->plan, terms->pdata[i]))
+            rest = terms->pdata[i];
+    }
+    for (guint i = 0; rest && i < repeated->len; i++) {
+        Total part = *total;
+        part.value = repeated->pdata[i];
+        part.whole = total->call;
+        if (is_whole_amount(probe, total, part.value, rest) && check_total(probe, &part))
+            return;
+    }
 }
 
 /* A sum of a subquery's sums, each of which is right, takes a row once for each group it is in. */
@@ -271,6 +305,8 @@ static void check_first_step(SmewProbe *probe, const Total *total)
 
 void smew_check_fanout(SmewProbe *probe, SmewBlock *block)
 {
+    if (smew_probe_had_no_rows(probe, block))
+        return;
     const GPtrArray *calls = smew_block_summaries(probe->plan, block);
     for (guint i = 0; i < calls->len && !smew_probe_is_done(probe); i++) {
         Total total;
@@ -278,7 +314,7 @@ void smew_check_fanout(SmewProbe *probe, SmewBlock *block)
             check_total(probe, &total) || check_pairs(probe, &total) || total.kind != KIND_SUM)
             continue;
         if (smew_node_calls(total.value, " + - "))
-            check_terms(probe, &total, total.value);
+            check_terms(probe, &total);
         else if (smew_probe_note_count(probe) == 0)
             check_first_step(probe, &total);
     }

@@ -54,8 +54,7 @@ static void write_out(Flattener *flattener, json_object *table, json_object *que
     if (flattener->nodes > MAX_NODES)
         return;
     const char *name = smew_json_text(table, "table_name");
-    json_object *subquery =
-        smew_tree_subquery(tree, smew_tree_keep_json(tree, smew_json_copy(query)), name);
+    json_object *subquery = smew_tree_subquery(tree, query, name);
     json_object *names = smew_tree_clone(tree, smew_json_get(table, "column_name_alias"));
     for (size_t i = smew_json_length(names); i < smew_json_length(column_names); i++)
         smew_json_push(names, json_object_get(smew_json_at(column_names, i)));

@@ -1,5 +1,6 @@
 /* flatten.h: writes each CTE and view out where it is used, so that every part of a query stands
- * alone and can be probed or mended by itself. */
+ * alone and can be probed by itself. The uses of a CTE share its tree: it is checked once, and a
+ * mend holds for them all. */
 #pragma once
 #include "sql-worker/checks/tree.h"
 

@@ -45,7 +45,10 @@ static const char *output_name(SmewPlan *plan, SmewBlock *block, guint index)
 static void add_fields(SmewPlan *plan, SmewRelation *relation)
 {
     json_object *renamed = smew_json_get(relation->node, "column_name_alias");
-    json_object *stored = smew_json_get(relation->table, "columns");
+    /* Only the engine knows which columns a PIVOT or an UNPIVOT makes. */
+    json_object *stored = smew_node_is(relation->node, "PIVOT")
+                              ? smew_tree_columns(plan->tree, relation->node)
+                              : smew_json_get(relation->table, "columns");
     SmewBlock *block = relation->block && !relation->block->is_open ? relation->block : NULL;
     relation->is_open = stored == NULL && block == NULL;
     size_t count = block ? block->names->len : smew_json_length(stored ? stored : renamed);
@@ -55,9 +58,29 @@ static void add_fields(SmewPlan *plan, SmewRelation *relation)
         if (name == NULL)
             name = block ? output_name(plan, block, i) : stored_name;
         SmewField *field = smew_from_add_field(plan, relation, name);
-        field->stored_name = stored_name;
+        field->stored_name = relation->table ? stored_name : NULL;
         field->type = smew_json_text(smew_json_at(stored, i), "type");
     }
+}
+
+/* Only of the plain form: one column of values, under the columns' own names. */
+static GPtrArray *find_unpivoted(SmewTree *tree, const SmewRelation *relation)
+{
+    json_object *entries =
+        smew_json_get(smew_json_at(smew_json_get(relation->node, "pivots"), 0), "entries");
+    if (relation->is_open ||
+        smew_json_length(smew_json_get(relation->node, "unpivot_names")) != 1 ||
+        smew_json_get(relation->node, "column_name_alias"))
+        return NULL;
+    SMEW_JSON_EACH (entry, entries)
+        if (smew_node_alias(entry) != NULL)
+            return NULL;
+    GPtrArray *names = smew_tree_array(tree);
+    json_object *columns = smew_tree_columns(tree, smew_json_get(relation->node, "source"));
+    SMEW_JSON_EACH (column, columns)
+        if (!smew_from_find(relation->fields, smew_json_text(column, "name")))
+            g_ptr_array_add(names, (gpointer)smew_json_text(column, "name"));
+    return names;
 }
 
 static const char *subquery_label(const SmewRelation *relation)
@@ -120,9 +143,11 @@ static SmewRelation *add_relation(SmewPlan *plan, SmewBlock *block, json_object 
         smew_json_set_text(node, "alias", name ? name : smew_tree_new_name(plan->tree));
     relation->alias = smew_tree_printf(plan->tree, "%s", smew_node_alias(node));
     add_fields(plan, relation);
+    relation->unpivoted = find_unpivoted(plan->tree, relation);
     relation->inputs = smew_tree_array(plan->tree);
     if (block->relations->len > 0)
         smew_node_walk(node, find_input, &(InputSearch){plan, relation});
+    plan->is_correlated |= relation->inputs->len > 0;
     relation->index = block->relations->len;
     g_ptr_array_add(block->relations, relation);
     return relation;

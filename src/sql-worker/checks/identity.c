@@ -59,7 +59,7 @@ static gboolean is_looked_up(SmewProbe *probe, const GPtrArray *links, const gbo
         if (link->to == relation && fixed[link->from->index] && !link->matches_nulls)
             g_ptr_array_extend(keys, link->to_keys, NULL, NULL);
     }
-    return keys->len > 0 && smew_links_unique(probe, relation->node, keys);
+    return keys->len > 0 && smew_links_unique(probe, relation, keys);
 }
 
 /* A relation of which several rows may join the same rows of those that `fields` read, or NULL. */
@@ -120,11 +120,11 @@ gboolean smew_identity_may_repeat(SmewProbe *probe, const SmewBlock *block, cons
     return FALSE;
 }
 
-static void add_to_arm(const SmewPlan *plan, const SmewArm *arm, guint number, const char *name)
+static void add_to_arm(SmewProbe *probe, const SmewArm *arm, guint number, const char *name)
 {
-    SmewTree *tree = plan->tree;
+    SmewTree *tree = probe->tree;
     json_object *node = arm->block->node,
-                *identity = smew_identity_add(plan, arm->block, arm->items);
+                *identity = smew_identity_add(probe, arm->block, arm->items);
     json_object *distinct = smew_node_modifier(node, "DISTINCT_MODIFIER");
     if (distinct != NULL) {
         json_object *others = smew_tree_clone(tree, NULL);
@@ -143,9 +143,22 @@ static void add_to_arm(const SmewPlan *plan, const SmewArm *arm, guint number, c
     smew_tree_insert(tree, node, "select_list", SMEW_LAST, smew_tree_named(tree, value, name));
 }
 
-json_object *smew_identity_add(const SmewPlan *plan, const SmewBlock *block,
-                               const GPtrArray *values)
+/* A key that a stored table is joined by numbers its rows for less than row_number() does. */
+static json_object *joined_key(SmewProbe *probe, const SmewRelation *relation)
 {
+    const GPtrArray *links = smew_links(probe->plan, relation->owner);
+    for (guint i = 0; relation->table && !smew_block_may_lack(relation) && i < links->len; i++) {
+        const SmewLink *link = links->pdata[i];
+        if (link->to == relation && link->is_inner && !link->matches_nulls &&
+            smew_links_unique(probe, relation, link->to_keys))
+            return smew_tree_call(probe->tree, "hash", link->to_keys);
+    }
+    return NULL;
+}
+
+json_object *smew_identity_add(SmewProbe *probe, const SmewBlock *block, const GPtrArray *values)
+{
+    const SmewPlan *plan = probe->plan;
     SmewTree *tree = plan->tree;
     const GPtrArray *fields = smew_links_fields(plan, block, values);
     GPtrArray *numbers = smew_tree_array(tree);
@@ -153,10 +166,15 @@ json_object *smew_identity_add(const SmewPlan *plan, const SmewBlock *block,
         const SmewRelation *relation = block->relations->pdata[i];
         if (!smew_links_reads(fields, relation))
             continue;
+        json_object *key = joined_key(probe, relation);
+        if (key != NULL) {
+            g_ptr_array_add(numbers, key);
+            continue;
+        }
         const char *name = smew_tree_new_name(tree), *own = smew_tree_new_name(tree);
         const GPtrArray *arms = arms_to_follow(plan, relation, fields);
         for (guint j = 0; j < arms->len; j++)
-            add_to_arm(plan, arms->pdata[j], j, name);
+            add_to_arm(probe, arms->pdata[j], j, name);
         const char *number = "hash(row_number() OVER ())";
         if (arms->len > 0)
             number = smew_tree_printf(tree, "coalesce(%s, %s)", name, number);

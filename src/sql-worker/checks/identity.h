@@ -13,5 +13,4 @@ gboolean smew_identity_may_repeat(SmewProbe *probe, const SmewBlock *block, cons
 
 /* Edits the tree to number those source rows, and gives an expression of `block` that is equal for
  * two rows made from the same ones, and NULL for a row made from none. Or gives NULL. */
-json_object *smew_identity_add(const SmewPlan *plan, const SmewBlock *block,
-                               const GPtrArray *values);
+json_object *smew_identity_add(SmewProbe *probe, const SmewBlock *block, const GPtrArray *values);

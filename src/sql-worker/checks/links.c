@@ -1,17 +1,7 @@
 #include "sql-worker/checks/links.h"
 
-enum { HEAD_ROWS = 2000 };
-
-static SmewRelation *only_relation(const SmewPlan *plan, const SmewBlock *block, json_object *side)
-{
-    const GPtrArray *fields = smew_trace_reads(plan, side, FALSE);
-    SmewRelation *relation =
-        fields && fields->len ? ((SmewField *)fields->pdata[0])->relation : NULL;
-    for (guint i = 0; relation && i < fields->len; i++)
-        if (((SmewField *)fields->pdata[i])->relation != relation)
-            return NULL;
-    return relation && relation->owner == block ? relation : NULL;
-}
+#include "sql-worker/checks/conditions.h"
+#include "sql-worker/checks/facts.h"
 
 static SmewLink *link_between(SmewTree *tree, GPtrArray *links, SmewRelation *from,
                               SmewRelation *to)
@@ -56,8 +46,8 @@ static void add_condition(const SmewPlan *plan, const SmewBlock *block, GPtrArra
     if (!matches_nulls && !smew_node_is(condition, "COMPARE_EQUAL"))
         return;
     json_object *sides[] = {smew_json_get(condition, "left"), smew_json_get(condition, "right")};
-    SmewRelation *ends[] = {only_relation(plan, block, sides[0]),
-                            only_relation(plan, block, sides[1])};
+    SmewRelation *ends[] = {smew_conditions_relation(plan, block, sides[0]),
+                            smew_conditions_relation(plan, block, sides[1])};
     const SmewJoin *join = ends[0] && ends[1] ? join_of(block, ends[0], ends[1]) : NULL;
     if (join == NULL || (holder && holder != join && !is_inner(holder)))
         return;
@@ -85,21 +75,45 @@ GPtrArray *smew_links(const SmewPlan *plan, const SmewBlock *block)
     return links;
 }
 
-gboolean smew_links_unique(SmewProbe *probe, json_object *table, const GPtrArray *keys)
+/* Whether `items` has each of the block's keys. */
+static gboolean covers_keys(const SmewPlan *plan, const SmewBlock *block, const GPtrArray *items)
 {
-    static const char repeats[] =
-        "SELECT count(k) - count(DISTINCT k) FROM (SELECT $1 AS k FROM $2%s)";
-    SmewTree *tree = probe->tree;
-    json_object *parts[] = {keys->len == 1 ? keys->pdata[0] : smew_tree_call(tree, "hash", keys),
-                            table};
-    if (smew_node_is(table, "BASE_TABLE")) {
-        const char *sql =
-            smew_tree_printf(tree, repeats, smew_tree_printf(tree, " LIMIT %d", HEAD_ROWS));
-        if (smew_probe_number(
-                smew_json_at(smew_probe_head(probe, smew_tree_query(tree, sql, parts)), 0), 0) > 0)
+    for (guint i = 0; i < block->keys->len; i++)
+        if (!smew_plan_lists(plan, items, block->keys->pdata[i]))
             return FALSE;
+    return smew_json_length(smew_json_get(block->node, "group_sets")) <= 1;
+}
+
+/* What the subquery selects for `fields`, or NULL unless it is one SELECT. */
+static GPtrArray *items_for(const SmewPlan *plan, const SmewBlock *block, const GPtrArray *fields)
+{
+    if (block == NULL || block->is_open || block->left != NULL)
+        return NULL;
+    GPtrArray *items = smew_tree_array(plan->tree);
+    for (guint i = 0; i < fields->len; i++)
+        g_ptr_array_add(items, smew_block_item(block, ((SmewField *)fields->pdata[i])->index));
+    return items;
+}
+
+gboolean smew_links_unique(SmewProbe *probe, const SmewRelation *relation, const GPtrArray *keys)
+{
+    const SmewPlan *plan = probe->plan;
+    GPtrArray *fields = smew_tree_array(probe->tree);
+    for (guint i = 0; i < keys->len; i++) {
+        SmewField *field = smew_plan_field(plan, keys->pdata[i]);
+        if (field && field->relation == relation && !g_ptr_array_find(fields, field, NULL))
+            g_ptr_array_add(fields, field);
     }
-    json_object *row = smew_probe_row(probe, smew_tree_printf(tree, repeats, ""), parts);
+    const SmewBlock *block = relation->block;
+    const GPtrArray *items = items_for(plan, block, fields);
+    if (items && block->is_grouped && covers_keys(plan, block, items))
+        return TRUE;
+    if (fields->len == keys->len && relation->table && !relation->is_open)
+        return smew_facts_unique(probe, fields);
+    json_object *row = smew_probe_row(
+        probe, "SELECT count(k) - count(DISTINCT k) FROM (SELECT $1 AS k FROM $2)",
+        SMEW_PARTS(keys->len == 1 ? keys->pdata[0] : smew_tree_call(probe->tree, "hash", keys),
+                   relation->node));
     return row && smew_probe_number(row, 0) == 0;
 }
 

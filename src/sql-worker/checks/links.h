@@ -13,8 +13,8 @@ typedef struct {
 
 GPtrArray *smew_links(const SmewPlan *plan, const SmewBlock *block);
 
-/* Whether no two rows of `table` (a FROM item) share `keys`. FALSE if that is not known. */
-gboolean smew_links_unique(SmewProbe *probe, json_object *table, const GPtrArray *keys);
+/* Whether no two rows of `relation` share `keys`. FALSE if that is not known. */
+gboolean smew_links_unique(SmewProbe *probe, const SmewRelation *relation, const GPtrArray *keys);
 
 /* Whether the join only tests its right side for a match, as SEMI and ANTI do. */
 gboolean smew_join_only_tests(const SmewJoin *join);

@@ -1,6 +1,9 @@
 #include "sql-worker/checks/lookup.h"
 
+#include "base/kinds.h"
 #include "base/naming.h"
+#include "sql-worker/checks/conditions.h"
+#include "sql-worker/checks/facts.h"
 
 static gboolean is_narrowed(const SmewBlock *block)
 {
@@ -46,12 +49,57 @@ static gboolean is_named_as_own_key(const GPtrArray *stored)
     return stored->len == 1 && is_named_after_table(stored->pdata[0]);
 }
 
-static gboolean is_unique(SmewProbe *probe, const GPtrArray *stored)
+static void require_origins(const SmewPlan *plan, SmewField *field, GPtrArray *required)
 {
-    GPtrArray *keys = smew_tree_array(probe->tree);
-    for (guint i = 0; i < stored->len; i++)
-        g_ptr_array_add(keys, smew_plan_refer(probe->plan, stored->pdata[i]));
-    return smew_links_unique(probe, ((SmewField *)stored->pdata[0])->relation->node, keys);
+    const GPtrArray *origins = smew_trace(plan, smew_plan_refer((SmewPlan *)plan, field));
+    for (guint i = 0; origins && i < origins->len; i++)
+        if (((SmewOrigin *)origins->pdata[i])->field == NULL)
+            return;
+    for (guint i = 0; origins && i < origins->len; i++)
+        g_ptr_array_add(required, ((SmewOrigin *)origins->pdata[i])->field->relation);
+}
+
+/* The relations on which some filter, in their own block or above it, would reject a row of NULLs.
+ */
+static GPtrArray *find_filtered(const SmewPlan *plan)
+{
+    GPtrArray *required = smew_tree_array(plan->tree);
+    for (guint i = 0; i < plan->blocks->len; i++) {
+        const SmewBlock *block = plan->blocks->pdata[i];
+        const GPtrArray *conditions = smew_conditions(plan, block);
+        for (guint j = 0; j < conditions->len; j++) {
+            json_object *test = conditions->pdata[j];
+            json_object *tested =
+                smew_node_is_in_subquery(test) ? smew_json_get(test, "child") : test;
+            SmewRelation *relation = smew_conditions_relation(plan, block, tested);
+            const GPtrArray *fields = smew_trace_reads(plan, tested, FALSE);
+            if (smew_condition_takes_nulls(tested) ||
+                (!relation && !smew_node_is(test, "COMPARISON")))
+                continue;
+            if (relation != NULL)
+                g_ptr_array_add(required, relation);
+            for (guint k = 0; fields && k < fields->len; k++)
+                if (((SmewField *)fields->pdata[k])->relation->block)
+                    require_origins(plan, fields->pdata[k], required);
+        }
+    }
+    return required;
+}
+
+/* Whether the query picks rows by `relation`, or by one that is joined on beyond it. */
+static gboolean is_filtered(SmewProbe *probe, const GPtrArray *links, SmewRelation *relation,
+                            GPtrArray *passed)
+{
+    if (probe->filtered == NULL)
+        probe->filtered = find_filtered(probe->plan);
+    g_ptr_array_add(passed, relation);
+    gboolean is = g_ptr_array_find(probe->filtered, relation, NULL) || is_narrowed(relation->block);
+    for (guint i = 0; !is && i < links->len; i++) {
+        const SmewLink *link = links->pdata[i];
+        if (link->from == relation && link->is_inner && !g_ptr_array_find(passed, link->to, NULL))
+            is = is_filtered(probe, links, link->to, passed);
+    }
+    return is;
 }
 
 /* In a.boss = b.id AND a.city = b.city, the second equality is a filter. */
@@ -75,20 +123,28 @@ static gboolean refers(SmewProbe *probe, const SmewLink *link)
     if (to == NULL || also_filters(to) || (from && also_filters(from)))
         return FALSE;
     if (from != NULL) {
-        const SmewField *a = from->pdata[0], *b = to->pdata[0];
-        if (a->relation->table == b->relation->table && a->index == b->index)
+        if (smew_conditions_is_same_column(from->pdata[0], to->pdata[0]))
             return FALSE;
         if (is_named_as_own_key(from) != is_named_as_own_key(to) &&
-            (is_named_as_own_key(to) || is_unique(probe, from)))
+            (is_named_as_own_key(to) || smew_facts_unique(probe, from)))
             return is_named_as_own_key(to);
     }
-    return is_unique(probe, to) && smew_links_unique(probe, link->to->node, link->to_keys);
+    return smew_facts_unique(probe, to) && smew_links_unique(probe, link->to, link->to_keys);
 }
 
 static gboolean leads_to(const GPtrArray *links, const SmewRelation *relation)
 {
     for (guint i = 0; i < links->len; i++)
         if (((SmewLink *)links->pdata[i])->to == relation)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean leads_on(const GPtrArray *links, const SmewLink *link)
+{
+    for (guint i = 0; i < links->len; i++)
+        if (((SmewLink *)links->pdata[i])->from == link->to &&
+            ((SmewLink *)links->pdata[i])->to != link->from)
             return TRUE;
     return FALSE;
 }
@@ -137,6 +193,7 @@ static void add_lookups(SmewProbe *probe, const SmewBlock *block, const GPtrArra
         }
     }
     GPtrArray *followed = smew_tree_array(plan->tree);
+    const GPtrArray *all = smew_links(plan, block);
     for (guint i = 0; has_inner_link(links) && i < links->len;) {
         SmewLink *link = links->pdata[i++];
         if (fields->len > 0 && !smew_links_reads(fields, link->from) &&
@@ -144,10 +201,13 @@ static void add_lookups(SmewProbe *probe, const SmewBlock *block, const GPtrArra
             continue;
         g_ptr_array_remove(links, link);
         i = 0; /* an earlier link may come within reach */
-        if (!refers(probe, link))
+        gboolean may_lose =
+            link->is_inner && !smew_probe_is_blamed(probe, link->conditions->pdata[0]) &&
+            !is_filtered(probe, all, link->to, smew_tree_array_of(plan->tree, link->from));
+        if ((!may_lose && !leads_on(all, link)) || !refers(probe, link))
             continue;
         g_ptr_array_add(followed, link);
-        if (link->is_inner && !is_narrowed(link->to->block))
+        if (may_lose)
             g_ptr_array_add(found, link);
     }
     put_in_order(found, lookups);
@@ -162,14 +222,54 @@ GPtrArray *smew_lookups(SmewProbe *probe, const SmewBlock *block, const GPtrArra
 
 json_object *smew_lookup_misses(SmewProbe *probe, const SmewLink *link)
 {
-    return smew_probe_row(
-        probe, "SELECT count(*), count(*) FILTER ($1 IS NULL) FROM $2 ANTI JOIN $3 ON $4",
-        SMEW_PARTS(link->from_keys->pdata[0], link->from->node, link->to->node,
-                   smew_tree_all(probe->tree, link->conditions)));
+    const SmewField *from = smew_plan_field(probe->plan, link->from_keys->pdata[0]);
+    const SmewField *to = smew_plan_field(probe->plan, link->to_keys->pdata[0]);
+    if (link->conditions->len == 1 && !link->matches_nulls && from && to && from->stored_name &&
+        to->stored_name && smew_kind_of(from->type) == smew_kind_of(to->type))
+        return smew_facts_misses(probe, from, to);
+    return smew_probe_row(probe,
+                          "SELECT count(*), count(*) FILTER ($1 IS NULL), (SELECT count(*) FROM "
+                          "$2) FROM $2 ANTI JOIN $3 ON $4",
+                          SMEW_PARTS(link->from_keys->pdata[0], link->from->node, link->to->node,
+                                     smew_tree_all(probe->tree, link->conditions)));
+}
+
+gboolean smew_lookup_loses_rows(SmewProbe *probe, const SmewLink *link)
+{
+    json_object *misses = smew_lookup_misses(probe, link);
+    double empty = smew_probe_number(misses, 1);
+    double unmatched = smew_probe_number(misses, 0) - empty,
+           keyed = smew_probe_number(misses, 2) - empty;
+    const SmewField *from = smew_trace_stored(probe->plan, link->from_keys->pdata[0]);
+    const SmewField *to = smew_trace_stored(probe->plan, link->to_keys->pdata[0]);
+    /* A table that has few of the keys is a list to pick rows by, unless it is named as their own.
+     */
+    gboolean picks_rows = unmatched == keyed || (2 * unmatched > keyed && from && to &&
+                                                 !smew_conditions_is_named_after(from, to));
+    return empty + unmatched > 0 && !picks_rows;
+}
+
+/* The join that is no more than this lookup, or NULL. */
+static const SmewJoin *own_join(const SmewLink *link)
+{
+    const SmewBlock *block = link->to->owner;
+    for (guint i = 0; i < block->joins->len; i++) {
+        const SmewJoin *join = block->joins->pdata[i];
+        if (join->middle == link->to->index && join->end == join->middle + 1 &&
+            smew_json_is(join->node, "ref_type", "REGULAR") &&
+            join->conditions->len == link->conditions->len &&
+            g_ptr_array_find(join->conditions, link->conditions->pdata[0], NULL))
+            return join;
+    }
+    return NULL;
 }
 
 void smew_lookup_mend(SmewTree *tree, const SmewLink *link)
 {
+    if (own_join(link) != NULL) {
+        smew_tree_set_text(tree, own_join(link)->node, "join_type", "LEFT");
+        return;
+    }
     enum { FIRST_KEY = 5 };
     GPtrArray *equal = smew_tree_array(tree), *present = smew_tree_array(tree);
     GPtrArray *parts = smew_tree_array(tree);

@@ -9,9 +9,11 @@
  * that lead to it. */
 GPtrArray *smew_lookups(SmewProbe *probe, const SmewBlock *block, const GPtrArray *values);
 
-/* [rows of `from` that find no partner, those of them whose key is NULL], or NULL. */
+/* [rows of `from` that find no partner, those of them whose key is NULL, all its rows], or NULL. */
 json_object *smew_lookup_misses(SmewProbe *probe, const SmewLink *link);
+/* Whether there are such rows, and they look like a loss. */
+gboolean smew_lookup_loses_rows(SmewProbe *probe, const SmewLink *link);
 
-/* Edits the tree so that those rows find a partner of NULLs, as under LEFT JOIN. Unlike that, it
+/* Edits the tree so that those rows find a partner of NULLs, as under LEFT JOIN. It
  * holds for any order and spelling of the joins. */
 void smew_lookup_mend(SmewTree *tree, const SmewLink *link);

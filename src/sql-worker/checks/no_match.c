@@ -1,10 +1,11 @@
 #include "sql-worker/checks/checks.h"
 
 #include "base/text.h"
+#include "sql-worker/checks/conditions.h"
 #include "sql-worker/checks/match.h"
 #include "sql-worker/checks/values.h"
 
-enum { OFFERED_VALUES = 5 };
+enum { OFFERED_VALUES = 5, SHORTEST_STEM = 4, STUDIED_LITERALS = 12 };
 
 /* A CASE that labels or ranks values often lists some to be safe. */
 static gboolean only_maps_values(const SmewBlock *block, json_object *test)
@@ -41,10 +42,48 @@ static gboolean is_slip(SmewProbe *probe, const char *literal, const char *real)
     const char *a = smew_values_fold(tree, literal), *b = smew_values_fold(tree, real);
     if (g_str_equal(a, b) || strpbrk(a, "0123456789"))
         return g_str_equal(a, b);
+    size_t shared = 0;
+    while (a[shared] && a[shared] == b[shared])
+        shared++;
+    /* French for France, or a firm's whole name for its short one. */
+    if (MIN(strlen(a), strlen(b)) >= SHORTEST_STEM && (strstr(a, b) || strstr(b, a)))
+        return TRUE;
     const char *sql = smew_tree_printf(tree, "SELECT damerau_levenshtein(%s, %s)",
                                        smew_tree_show_text(tree, a), smew_tree_show_text(tree, b));
     json_object *row = smew_probe_row(probe, sql, NULL);
-    return row && smew_probe_number(row, 0) <= MIN(2, strlen(a) / 4);
+    return row && smew_probe_number(row, 0) <= MIN(2, strlen(a) / (shared >= 2 ? 3 : 4));
+}
+
+/* Whether the test, or one beside it under OR, names a value that is there. */
+static gboolean finds_something(SmewProbe *probe, const SmewBlock *block, const SmewMatch *match)
+{
+    GPtrArray *literals = smew_tree_array(probe->tree);
+    g_ptr_array_extend(literals, match->literals, NULL, NULL);
+    for (guint i = 0; i < block->expressions->len; i++) {
+        json_object *either = block->expressions->pdata[i];
+        if (!smew_node_is(either, "CONJUNCTION_OR") || !smew_node_holds(either, match->node))
+            continue;
+        SMEW_JSON_EACH (test, smew_json_get(either, "children")) {
+            SmewMatch other;
+            if (smew_match_read(probe->plan, test, &other) &&
+                smew_node_equal(other.subject, match->subject))
+                g_ptr_array_extend(literals, other.literals, NULL, NULL);
+        }
+    }
+    const GPtrArray *values = smew_values_like(probe, match->origins, literals);
+    for (guint i = 0; values && i < literals->len; i++)
+        if (holds(values, literals->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_denied(const SmewPlan *plan, const SmewBlock *block, json_object *test)
+{
+    for (guint i = 0; i < block->expressions->len; i++)
+        if (smew_node_is(block->expressions->pdata[i], "OPERATOR_NOT") &&
+            smew_node_argument(block->expressions->pdata[i], 0) == test)
+            return TRUE;
+    return smew_condition_denied(plan, test) || smew_node_is(test, "COMPARE_DISTINCT_FROM");
 }
 
 static GPtrArray *nearest_to(SmewProbe *probe, const SmewMatch *match, const char *literal)
@@ -57,7 +96,7 @@ static GPtrArray *nearest_to(SmewProbe *probe, const SmewMatch *match, const cha
 }
 
 static void report_absent(SmewProbe *probe, const SmewBlock *block, const SmewMatch *match,
-                          const char *literal)
+                          const char *literal, gboolean still_works)
 {
     SmewTree *tree = probe->tree;
     g_autoptr(GPtrArray) nearest = nearest_to(probe, match, literal);
@@ -70,9 +109,10 @@ static void report_absent(SmewProbe *probe, const SmewBlock *block, const SmewMa
                                          smew_tree_text(tree, meant),
                                          smew_tree_text(tree, literal)));
         /* An empty answer may have a second cause, which would hide this one. */
-        if (smew_probe_compare(probe) == SMEW_ANSWER_SAME && !probe->looks_empty)
+        if (!probe->looks_empty && smew_probe_compare(probe) == SMEW_ANSWER_SAME)
             return;
-    } else if (only_maps_values(block, match->node)) {
+        smew_tree_undo(tree);
+    } else if (still_works) {
         return;
     }
     for (guint i = 0; i < nearest->len; i++)
@@ -98,14 +138,23 @@ static void report_empty(SmewProbe *probe, const SmewBlock *block, const SmewMat
 static void check_match(SmewProbe *probe, const SmewBlock *block, const SmewMatch *match)
 {
     const GPtrArray *values = smew_values_like(probe, match->origins, match->literals);
-    for (guint i = 0; values && i < match->literals->len && !smew_probe_is_done(probe); i++) {
+    guint absent = 0;
+    gboolean still_works = FALSE;
+    for (guint i = 0; values && i < match->literals->len && absent < STUDIED_LITERALS &&
+                      !smew_probe_is_done(probe);
+         i++) {
         const char *literal = match->literals->pdata[i];
         if (holds(values, literal))
             continue;
+        /* A list or a negation often names values to be safe. */
+        if (absent++ == 0)
+            still_works = only_maps_values(block, match->node) ||
+                          is_denied(probe->plan, block, match->node) ||
+                          finds_something(probe, block, match);
         if (*literal == '\0')
             report_empty(probe, block, match);
         else
-            report_absent(probe, block, match, literal);
+            report_absent(probe, block, match, literal, still_works);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "sql-worker/checks/tree.h"
 
+#include <math.h>
+
 static const char aggregate_names[] =
     " any_value approx_count_distinct approx_quantile approx_top_k arbitrary arg_max arg_max_null "
     "arg_min arg_min_null argmax argmin array_agg avg bit_and bit_or bit_xor bitstring_agg "
@@ -77,6 +79,11 @@ json_object *smew_node_argument(json_object *node, size_t index)
     return smew_json_at(smew_json_get(node, "children"), index);
 }
 
+json_object *smew_node_filter(json_object *call)
+{
+    return smew_json_get(call, smew_node_is(call, "WINDOW") ? "filter_expr" : "filter");
+}
+
 json_object *smew_node_query(json_object *node)
 {
     return smew_json_get(smew_json_get(node, "subquery"), "node");
@@ -98,6 +105,15 @@ const char *smew_node_literal(json_object *node)
     if (smew_node_casts_to(node, " varchar text string "))
         node = smew_json_get(node, "child");
     return constant_text(node, "STRING");
+}
+
+double smew_node_number(json_object *node)
+{
+    if (smew_node_is(node, "CAST"))
+        node = smew_json_get(node, "child");
+    const char *text = constant_text(node, "INTEGER");
+    text = text ? text : constant_text(node, "NUMERIC");
+    return text ? g_ascii_strtod(text, NULL) : NAN;
 }
 
 gint64 smew_node_integer(json_object *node, gint64 otherwise)

@@ -66,8 +66,7 @@ static void write_case_out(SmewTree *tree, json_object *call)
     if (text == NULL || !g_str_is_ascii(text))
         return;
     if (is_like && !strpbrk(text, "%_")) {
-        GPtrArray *subject = smew_tree_array(tree);
-        g_ptr_array_add(subject, smew_node_argument(call, 0));
+        const GPtrArray *subject = smew_tree_array_of(tree, smew_node_argument(call, 0));
         const char *test = smew_node_calls(call, " ~~* ") ? "COMPARE_EQUAL" : "COMPARE_NOTEQUAL";
         smew_tree_replace(tree, call,
                           smew_tree_compare(tree, test, smew_tree_call(tree, "lower", subject),

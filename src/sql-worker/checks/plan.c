@@ -20,6 +20,73 @@ json_object *smew_plan_source(const SmewPlan *plan, json_object *expression)
     return item ? smew_plan_source(plan, item) : smew_plan_unalias(plan, expression);
 }
 
+/* The one branch of a CASE that is no constant, or NULL. */
+static json_object *only_value(json_object *choice)
+{
+    json_object *value = smew_json_get(choice, "else_expr");
+    value = smew_node_is(value, "CONSTANT") ? NULL : value;
+    SMEW_JSON_EACH (branch, smew_json_get(choice, "case_checks")) {
+        json_object *then = smew_json_get(branch, "then_expr");
+        if (smew_node_is(then, "CONSTANT"))
+            continue;
+        if (value != NULL)
+            return NULL;
+        value = then;
+    }
+    return value;
+}
+
+json_object *smew_plan_unwrap(const SmewPlan *plan, json_object *expression)
+{
+    json_object *node = smew_plan_unalias(plan, expression), *inner = NULL;
+    if (smew_node_is(node, "CAST"))
+        inner = smew_json_get(node, "child");
+    else if (smew_node_is(node, "CASE"))
+        inner = only_value(node);
+    else if (smew_node_calls(node, " round abs ") ||
+             (smew_node_is(node, "OPERATOR_COALESCE") &&
+              smew_node_is(smew_node_argument(node, 1), "CONSTANT")))
+        inner = smew_node_argument(node, 0);
+    return inner ? smew_plan_unwrap(plan, inner) : node;
+}
+
+gboolean smew_plan_lists(const SmewPlan *plan, const GPtrArray *expressions, json_object *wanted)
+{
+    for (guint i = 0; i < expressions->len; i++)
+        if (smew_node_equal(smew_plan_unalias(plan, expressions->pdata[i]),
+                            smew_plan_unalias(plan, wanted)))
+            return TRUE;
+    return FALSE;
+}
+
+SmewBlock *smew_plan_block(const SmewPlan *plan, json_object *query)
+{
+    for (guint i = 0; i < plan->blocks->len; i++)
+        if (((SmewBlock *)plan->blocks->pdata[i])->node == query)
+            return plan->blocks->pdata[i];
+    return NULL;
+}
+
+gboolean smew_plan_adds_up(const SmewPlan *plan, json_object *call)
+{
+    for (guint i = 0; i < plan->blocks->len; i++) {
+        const GPtrArray *calls = smew_block_summaries(plan, plan->blocks->pdata[i]);
+        for (guint j = 0; j < calls->len; j++)
+            if (smew_node_calls(calls->pdata[j], " sum ") &&
+                smew_plan_source(plan, smew_node_argument(calls->pdata[j], 0)) == call)
+                return TRUE;
+    }
+    return FALSE;
+}
+
+SmewField *smew_plan_unpivot_label(const SmewRelation *relation)
+{
+    /* It comes before the value, which is last. */
+    return relation->unpivoted && relation->fields->len >= 2
+               ? relation->fields->pdata[relation->fields->len - 2]
+               : NULL;
+}
+
 json_object *smew_plan_refer(SmewPlan *plan, SmewField *field)
 {
     json_object *reference = smew_tree_column(plan->tree, field->relation->alias, field->name);
@@ -111,6 +178,14 @@ static gboolean find_outer_field(json_object *node, gpointer data)
     return !search->found;
 }
 
+gboolean smew_block_reads_outer(const SmewPlan *plan, const SmewBlock *block, json_object *value)
+{
+    OuterSearch search = {plan, block, FALSE};
+    if (block->outer != NULL)
+        smew_node_walk(value, find_outer_field, &search);
+    return search.found;
+}
+
 json_object *smew_block_filter(const SmewPlan *plan, const SmewBlock *block)
 {
     json_object *where = smew_json_get(block->node, "where_clause");
@@ -118,13 +193,57 @@ json_object *smew_block_filter(const SmewPlan *plan, const SmewBlock *block)
         return where;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     smew_plan_split(where, parts);
-    for (guint i = parts->len; i-- > 0;) {
-        OuterSearch search = {plan, block, FALSE};
-        smew_node_walk(parts->pdata[i], find_outer_field, &search);
-        if (search.found)
+    for (guint i = parts->len; i-- > 0;)
+        if (smew_block_reads_outer(plan, block, parts->pdata[i]))
             g_ptr_array_remove_index(parts, i);
-    }
     return smew_tree_all(plan->tree, parts);
+}
+
+GPtrArray *smew_block_group_keys(const SmewPlan *plan, const SmewBlock *block, json_object *call)
+{
+    GPtrArray *keys = smew_tree_array(plan->tree);
+    SMEW_JSON_EACH (key, smew_json_get(call, "partitions"))
+        g_ptr_array_add(keys, key);
+    /* ROLLUP and the like also add up across their keys. */
+    if (smew_json_length(smew_json_get(block->node, "group_sets")) <= 1)
+        g_ptr_array_extend(keys, block->keys, NULL, NULL);
+    return keys;
+}
+
+json_object *smew_block_group(const SmewPlan *plan, const SmewBlock *block, json_object *call)
+{
+    const GPtrArray *keys = smew_block_group_keys(plan, block, call);
+    return keys->len ? smew_tree_call(plan->tree, "hash", keys) : NULL;
+}
+
+json_object *smew_block_with(const SmewPlan *plan, const SmewBlock *block, const GPtrArray *more)
+{
+    SmewTree *tree = plan->tree;
+    json_object *query = smew_tree_clone(tree, block->node);
+    json_object *items = smew_tree_clone(tree, smew_json_get(query, "select_list"));
+    json_object *distinct = smew_node_modifier(query, "DISTINCT_MODIFIER");
+    for (guint i = 0; i < more->len; i++) {
+        const char *name = smew_tree_printf(tree, SMEW_MORE "%u", i + 1);
+        smew_json_push(items, json_object_get(smew_tree_named(tree, more->pdata[i], name)));
+    }
+    smew_json_set(query, "select_list", json_object_get(items));
+    json_object *modifiers = smew_json_set(query, "modifiers", json_object_new_array());
+    if (distinct != NULL)
+        smew_json_push(modifiers, json_object_get(distinct));
+    return query;
+}
+
+gboolean smew_block_may_lack(const SmewRelation *relation)
+{
+    for (guint i = 0; i < relation->owner->joins->len; i++) {
+        const SmewJoin *join = relation->owner->joins->pdata[i];
+        const char *type = smew_json_text(join->node, "join_type");
+        if (join->first <= relation->index && relation->index < join->end &&
+            smew_node_is_among(type, relation->index < join->middle ? " right full outer "
+                                                                    : " left full outer anti "))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 json_object *smew_block_from(const SmewBlock *block)
@@ -140,6 +259,16 @@ GPtrArray *smew_block_summaries(const SmewPlan *plan, const SmewBlock *block)
         if (smew_node_is(block->expressions->pdata[i], "WINDOW_AGGREGATE"))
             g_ptr_array_add(calls, block->expressions->pdata[i]);
     return calls;
+}
+
+void smew_plan_split_sum(json_object *value, GPtrArray *terms)
+{
+    if (smew_node_calls(value, " + - ")) {
+        SMEW_JSON_EACH (term, smew_json_get(value, "children"))
+            smew_plan_split_sum(term, terms);
+    } else if (value != NULL) {
+        g_ptr_array_add(terms, value);
+    }
 }
 
 void smew_plan_split(json_object *condition, GPtrArray *parts)

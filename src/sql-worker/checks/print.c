@@ -286,8 +286,23 @@ static void put_operation(const Printer *printer, json_object *node)
     put_operand(printer, second ? second : first, own == OPERATION ? PRODUCT : own);
 }
 
+/* The parser writes INTERVAL 3 DAY as to_days(CAST(trunc(CAST(3 AS DOUBLE)) AS INTEGER)). */
+static gboolean put_interval(const Printer *printer, json_object *node)
+{
+    json_object *whole = smew_json_get(smew_node_argument(node, 0), "child");
+    json_object *count = smew_json_get(smew_node_argument(whole, 0), "child");
+    if (!smew_node_calls(whole, " trunc ") || !smew_node_is(count, "CONSTANT") ||
+        !smew_node_calls(node, " to_days to_weeks to_months to_years to_hours to_minutes "))
+        return FALSE;
+    put_clause(printer, "INTERVAL ", count, " ");
+    put(printer, text_of(node, "function_name") + strlen("to_"));
+    return TRUE;
+}
+
 static void put_function(const Printer *printer, json_object *node)
 {
+    if (put_interval(printer, node))
+        return;
     if (is_symbol(node)) {
         put_operation(printer, node);
         return;

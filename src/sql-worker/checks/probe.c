@@ -1,33 +1,63 @@
 #include "sql-worker/checks/probe.h"
 
 #include "base/notes.h"
+#include "base/text.h"
 #include "sql-worker/checks/digest.h"
+#include "sql-worker/checks/kept.h"
 #include "sql-worker/duckdb/rows.h"
 #include <math.h>
 
-enum { NOTES_PER_CHECK = 3 };
+enum { NOTES_PER_CHECK = 3, SLOW_PROBE_US = 20000 };
 
-static gboolean reads_costly_table(SmewProbe *probe, const char *sql)
+/* The tables that a probe may read, since it has their names. */
+static GPtrArray *tables_in(SmewProbe *probe, const char *sql)
 {
-    SMEW_JSON_EACH (table, probe->plan->tables)
-        if (smew_json_bool(table, "is_costly") &&
-            strcasestr(sql, smew_tree_name(probe->tree, smew_json_text(table, "name"))))
-            return TRUE;
-    return FALSE;
+    GPtrArray *tables = smew_tree_array(probe->tree);
+    SMEW_JSON_EACH (table, probe->plan->tables) {
+        g_autofree char *name = smew_sql_name(smew_json_text(table, "name"));
+        if (strcasestr(sql, name))
+            g_ptr_array_add(tables, table);
+    }
+    return tables;
 }
 
-static gboolean may_run(SmewProbe *probe, const char *sql, gboolean reads_all)
+/* Sets `lasts` if the answer holds for later jobs too. */
+static const char *key_of(SmewProbe *probe, const char *purpose, const char *sql,
+                          const GPtrArray *tables, gboolean *lasts)
 {
-    if (reads_all && !probe->looks_empty && reads_costly_table(probe, sql)) {
-        probe->was_put_off = TRUE;
-        return FALSE;
+    g_autoptr(GString) text = g_string_new(purpose);
+    *lasts = !probe->plan->is_random && !probe->plan->reads_clock;
+    for (guint i = 0; i < tables->len; i++) {
+        const char *version = smew_json_text(tables->pdata[i], "version");
+        *lasts &= version != NULL;
+        g_string_append_printf(text, " %s", version ? version : "");
+    }
+    g_string_append_printf(text, "\n%s\n%s", probe->job->timezone, sql);
+    return smew_tree_keep(probe->tree,
+                          g_compute_checksum_for_string(G_CHECKSUM_SHA1, text->str, -1), g_free);
+}
+
+static gboolean may_run(SmewProbe *probe, const GPtrArray *scanned)
+{
+    for (guint i = 0; scanned && !probe->looks_empty && i < scanned->len; i++) {
+        if (smew_json_bool(scanned->pdata[i], "is_costly")) {
+            probe->was_put_off = TRUE;
+            return FALSE;
+        }
     }
     if (probe->watch == NULL) {
         probe->watch = smew_watch_new(probe->db);
-        smew_watch_stop_in(probe->watch, probe->budget_us);
+        smew_watch_stop_in(probe->watch, probe->job->budget_ms * 1000);
     }
     probe->ran_out |= smew_watch_expired(probe->watch);
     return !probe->ran_out;
+}
+
+/* A part that names the query around it does not bind alone, and that says nothing of the data. */
+static gboolean cannot_stand_alone(SmewProbe *probe, json_object *query)
+{
+    return probe->plan->is_correlated && query != probe->plan->root->node &&
+           smew_tree_columns(probe->tree, query) == NULL;
 }
 
 typedef json_object *(*Reader)(SmewProbe *probe, const char *sql, GError **error);
@@ -36,22 +66,34 @@ static json_object *ask(SmewProbe *probe, json_object *query, gboolean reads_all
                         const char *purpose)
 {
     const char *sql = smew_tree_print(probe->tree, query);
-    g_autofree char *text = g_strconcat(purpose, sql, NULL);
-    g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1);
-    json_object *answer = smew_json_get(probe->learnt, key);
-    if (answer || (answer = smew_json_get(probe->known, key)))
+    const GPtrArray *tables = tables_in(probe, sql);
+    gboolean lasts = FALSE;
+    const char *key = key_of(probe, purpose, sql, tables, &lasts);
+    json_object *answer = NULL;
+    if (json_object_object_get_ex(probe->answered, key, &answer))
         return answer;
-    if (!may_run(probe, sql, reads_all))
+    if (lasts && ((answer = smew_kept_get(key)) ||
+                  (answer = json_object_get(smew_json_get(probe->known, key)))))
+        return smew_json_set(probe->answered, key, answer);
+    if (!may_run(probe, reads_all ? tables : NULL))
         return NULL;
+
     g_autoptr(GError) error = NULL;
-    if ((answer = read(probe, sql, &error)))
-        return smew_json_set(probe->learnt, key, answer);
-    if (smew_watch_expired(probe->watch) ||
-        g_error_matches(error, SMEW_ERROR, SMEW_ERROR_QUERY_MEMORY))
+    gint64 began = g_get_monotonic_time();
+    answer = read(probe, sql, &error);
+    if (answer && lasts) {
+        smew_kept_put(key, answer);
+        if (g_get_monotonic_time() - began >= SLOW_PROBE_US)
+            smew_json_set(probe->reply->learnt, key, json_object_get(answer));
+    }
+    if (answer == NULL &&
+        (smew_watch_expired(probe->watch) || error->code == SMEW_ERROR_QUERY_MEMORY))
         probe->ran_out = TRUE;
+    else if (answer == NULL && !cannot_stand_alone(probe, query))
+        probe->failed = TRUE;
     else
-        smew_json_push_text(probe->failures, error->message);
-    return NULL;
+        smew_json_set(probe->answered, key, answer);
+    return answer;
 }
 
 static json_object *read_rows(SmewProbe *probe, const char *sql, GError **error)
@@ -113,25 +155,94 @@ static json_object *read_digest(SmewProbe *probe, const char *sql, GError **erro
     return smew_digest(probe->db, sql, is_ordered(probe->plan->root), error);
 }
 
+static gboolean is_same_answer(json_object *a, json_object *b)
+{
+    return json_object_equal(smew_json_at(a, SMEW_DIGEST_HASH), smew_json_at(b, SMEW_DIGEST_HASH));
+}
+
 SmewVerdict smew_probe_compare(SmewProbe *probe)
 {
     json_object *query = probe->plan->root->node;
-    json_object *mended = ask(probe, query, TRUE, read_digest, "digest");
+    probe->mended = ask(probe, query, TRUE, read_digest, "digest");
     smew_tree_undo(probe->tree);
-    json_object *original = mended ? ask(probe, query, TRUE, read_digest, "digest") : NULL;
-    if (original == NULL)
+    probe->original = probe->mended ? ask(probe, query, TRUE, read_digest, "digest") : NULL;
+    if (probe->original == NULL)
         return SMEW_ANSWER_UNKNOWN;
-    if (json_object_equal(original, mended))
+    if (is_same_answer(probe->original, probe->mended))
         return SMEW_ANSWER_SAME;
-    gboolean is_steady = !probe->plan->is_random ||
-                         json_object_equal(original, ask(probe, query, TRUE, read_digest, "again"));
-    return is_steady ? SMEW_ANSWER_DIFFERS : SMEW_ANSWER_UNKNOWN;
+    if (!probe->plan->is_random ||
+        is_same_answer(probe->original, ask(probe, query, TRUE, read_digest, "again")))
+        return SMEW_ANSWER_DIFFERS;
+    probe->original = NULL;
+    return SMEW_ANSWER_UNKNOWN;
+}
+
+static const char *cell_figure(SmewProbe *probe, json_object *digest, size_t index)
+{
+    return smew_json_at(digest, index) ? smew_probe_figure(probe, smew_probe_number(digest, index))
+                                       : "NULL";
+}
+
+const char *smew_probe_effect(SmewProbe *probe, const char *when)
+{
+    json_object *before = probe->original, *after = probe->mended;
+    double rows = smew_probe_number(before, SMEW_DIGEST_ROWS);
+    if (before == NULL)
+        return "";
+    if (rows != smew_probe_number(after, SMEW_DIGEST_ROWS))
+        return smew_tree_printf(probe->tree, " The answer has %s, against %s %s.",
+                                smew_probe_rows_figure(probe, rows),
+                                cell_figure(probe, after, SMEW_DIGEST_ROWS), when);
+    size_t end = rows == 1 ? MAX(smew_json_length(before), smew_json_length(after)) : 0;
+    for (size_t i = SMEW_DIGEST_CELLS; i < end; i++) {
+        const char *written = cell_figure(probe, before, i), *mended = cell_figure(probe, after, i);
+        if (!g_str_equal(written, mended))
+            return smew_tree_printf(probe->tree, " The answer is %s, against %s %s.", written,
+                                    mended, when);
+    }
+    return "";
+}
+
+gboolean smew_probe_sees_all(const SmewProbe *probe)
+{
+    json_object *root = probe->plan->root->node, *result = probe->job->result;
+    json_object *limit = smew_node_modifier(root, "LIMIT_MODIFIER");
+    if (result == NULL || smew_json_bool(result, "truncated") || smew_json_get(limit, "offset"))
+        return FALSE;
+    return limit == NULL || (smew_json_is(limit, "limit_type", "ROW_COUNT") &&
+                             (gint64)smew_json_length(smew_json_get(result, "rows")) <
+                                 smew_node_integer(smew_json_get(limit, "limit"), 0));
+}
+
+gboolean smew_probe_shows(const SmewProbe *probe, const SmewBlock *block, json_object *call)
+{
+    if (block != probe->plan->root || smew_json_get(block->node, "having") ||
+        smew_json_get(block->node, "qualify") ||
+        (smew_node_modifier(block->node, "LIMIT_MODIFIER") && !smew_probe_sees_all(probe)))
+        return FALSE;
+    SMEW_JSON_EACH (item, smew_json_get(block->node, "select_list"))
+        if (smew_node_equal(smew_node_calls(item, " round ") ? smew_node_argument(item, 0) : item,
+                            call))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean smew_probe_had_no_rows(const SmewProbe *probe, const SmewBlock *block)
+{
+    return block == probe->plan->root && smew_probe_sees_all(probe) &&
+           smew_json_length(smew_json_get(probe->job->result, "rows")) == 0 &&
+           !smew_json_get(block->node, "having") && !smew_json_get(block->node, "qualify");
+}
+
+gboolean smew_probe_is_blamed(const SmewProbe *probe, json_object *condition)
+{
+    return g_ptr_array_find(probe->blamed, condition, NULL);
 }
 
 guint smew_probe_note_count(const SmewProbe *probe)
 {
     guint count = 0;
-    SMEW_JSON_EACH (note, probe->notes)
+    SMEW_JSON_EACH (note, probe->reply->notes)
         count += smew_json_is(note, "code", probe->code);
     return count;
 }
@@ -139,15 +250,6 @@ guint smew_probe_note_count(const SmewProbe *probe)
 gboolean smew_probe_is_done(const SmewProbe *probe)
 {
     return smew_probe_note_count(probe) >= NOTES_PER_CHECK || probe->ran_out;
-}
-
-void smew_probe_note(SmewProbe *probe, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    smew_notes_add(probe->notes, probe->code, "%s", message);
 }
 
 const char *smew_probe_figure(SmewProbe *probe, double number)

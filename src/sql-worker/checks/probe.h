@@ -3,6 +3,8 @@
  * A check works in three steps: it finds a suspect in the plan, confirms it with a probe, then
  * mends the tree and asks whether the answer changes. All pointers are borrowed from the tree. */
 #pragma once
+#include "base/notes.h"
+#include "protocol/checks.h"
 #include "sql-worker/checks/trace.h"
 #include "sql-worker/duckdb/watch.h"
 
@@ -10,16 +12,19 @@ typedef struct {
     SmewDb db;
     SmewTree *tree;
     SmewPlan *plan;
-    json_object *result; /* the answer's Table, or NULL */
-    json_object *known;  /* earlier probes of the same data: rows by a digest of the SQL */
-    json_object *learnt; /* the same, for this job's probes */
-    json_object *notes;
-    const char *code; /* of the check that is running */
-    gint64 budget_us;
+    const SmewChecksJob *job;
+    SmewChecked *reply;
+    json_object *known;    /* slow probes that other workers answered, by their keys */
+    json_object *answered; /* this job's */
+    const char *code;      /* of the check that is running */
     SmewWatch *watch;
-    gboolean looks_empty;          /* the answer has no rows, or one of zeros and NULLs */
-    gboolean ran_out, was_put_off; /* set when a probe gave nothing for one of those reasons */
-    json_object *failures;         /* why others gave nothing */
+    gboolean looks_empty; /* the answer has no rows, or one of zeros and NULLs */
+    gboolean is_settled;  /* that has its cause, and no further check could matter */
+    gboolean ran_out, was_put_off, failed; /* why a probe of that check gave nothing */
+    json_object *original, *mended;        /* the digests that were last compared */
+    GPtrArray *blamed; /* the conditions that have a note, so that no later check gives another */
+    GPtrArray
+        *filtered; /* the relations that a filter picks rows by, once lookup.c has found them */
 } SmewProbe;
 
 /* The rows of `query`, a small result; NULL when it could not run. */
@@ -39,8 +44,23 @@ typedef enum { SMEW_ANSWER_SAME, SMEW_ANSWER_DIFFERS, SMEW_ANSWER_UNKNOWN } Smew
 /* Compares the answer of the edited query with the original's, and takes the edits back. */
 SmewVerdict smew_probe_compare(SmewProbe *probe);
 
+/* After SMEW_ANSWER_DIFFERS, " The answer is 7, against 9 `when`." or the same of its rows; "" when
+ * no one figure shows the difference. */
+const char *smew_probe_effect(SmewProbe *probe, const char *when);
+
+/* Whether the answer has all rows of its outermost SELECT, which no LIMIT cut short. */
+gboolean smew_probe_sees_all(const SmewProbe *probe);
+/* Whether each value of `call` is in the answer, so that a change to one needs no comparing. */
+gboolean smew_probe_shows(const SmewProbe *probe, const SmewBlock *block, json_object *call);
+
+/* Whether `block` gives the answer, and had no rows to take totals of. */
+gboolean smew_probe_had_no_rows(const SmewProbe *probe, const SmewBlock *block);
+
+gboolean smew_probe_is_blamed(const SmewProbe *probe, json_object *condition);
+
 /* Adds a note under the running check's code. */
-void smew_probe_note(SmewProbe *probe, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define smew_probe_note(probe, ...)                                                                \
+    smew_notes_add((probe)->reply->notes, (probe)->code, __VA_ARGS__)
 /* How many notes that check has added, and whether it has said enough. */
 guint smew_probe_note_count(const SmewProbe *probe);
 gboolean smew_probe_is_done(const SmewProbe *probe);

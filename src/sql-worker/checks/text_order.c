@@ -1,5 +1,6 @@
 #include "sql-worker/checks/checks.h"
 
+#include "base/months.h"
 #include "sql-worker/checks/values.h"
 
 /* Of two that read the same values, the earlier wins. */
@@ -23,6 +24,11 @@ static const char *const date_formats[] = {
     "%b %d %Y",
     "%b %Y",
     "%B %Y",
+    "%b-%y",
+    "%b-%Y",
+    "%Y-%b",
+    "%Y %b",
+    "%Y %B",
     "%m/%Y",
     "%m-%Y",
     "%Y-%m",
@@ -81,11 +87,39 @@ static gboolean mostly_could_be_read(const GPtrArray *values)
     return balance > 0;
 }
 
+/* If all the values name months, the reading that puts them in the year's order. Else NULL. */
+static const char *month_reading(SmewTree *tree, const GPtrArray *values)
+{
+    const char *names[1 + 12] = {NULL};
+    for (guint i = 0; values && i < values->len; i++) {
+        const SmewValue *value = values->pdata[i];
+        int month = smew_month_of(value->folded, strlen(value->folded));
+        if (month == 0)
+            return NULL;
+        const char *name = smew_tree_text(tree, value->text);
+        names[month] = names[month] ? smew_tree_printf(tree, "%s, %s", names[month], name) : name;
+    }
+    GPtrArray *ordered = smew_tree_array(tree);
+    for (size_t month = 1; month < G_N_ELEMENTS(names); month++)
+        if (names[month] != NULL)
+            g_ptr_array_add(ordered, (gpointer)names[month]);
+    return ordered->len > 1 ? smew_tree_printf(tree, "list_position([%s], @)",
+                                               smew_tree_list(tree, ordered, ordered->len))
+                            : NULL;
+}
+
 /* The reading that fits more than half of the first values, or NULL. */
 static const char *find_reading(SmewProbe *probe, const GPtrArray *origins)
 {
     SmewTree *tree = probe->tree;
-    if (!mostly_could_be_read(smew_values_head(probe, origins)))
+    const GPtrArray *head = smew_values_head(probe, origins);
+    /* The first rows of a table in date order show few of its months. */
+    gboolean has_months = head && head->len > 0 &&
+                          smew_month_of(((SmewValue *)head->pdata[0])->folded,
+                                        strlen(((SmewValue *)head->pdata[0])->folded));
+    if (has_months)
+        return month_reading(tree, smew_values_all(probe, origins));
+    if (!mostly_could_be_read(head))
         return NULL;
     const GPtrArray *readings = all_readings(tree);
     g_autoptr(GString) sql = g_string_new("SELECT count(*)");
@@ -134,9 +168,14 @@ typedef struct {
 
 static gboolean find_suspect(SmewProbe *probe, json_object *text, Suspect *suspect)
 {
-    *suspect =
-        (Suspect){.text = text, .origins = text ? smew_trace_any_text(probe->plan, text) : NULL};
+    const GPtrArray *origins = text ? smew_trace(probe->plan, text) : NULL;
+    gboolean is_stored = smew_trace_field(origins) != NULL;
+    *suspect = (Suspect){.text = text,
+                         .origins = is_stored ? smew_trace_any_text(probe->plan, text) : origins};
     if (!suspect->origins || !(suspect->reading = find_reading(probe, suspect->origins)))
+        return FALSE;
+    /* The query's own labels are suspect as names of periods, as an UNPIVOT makes them. */
+    if (!is_stored && g_str_has_prefix(suspect->reading, "TRY_CAST"))
         return FALSE;
     suspect->value = smew_tree_expr(probe->tree, applied(probe->tree, suspect->reading, "$1"),
                                     SMEW_PARTS(smew_tree_clone(probe->tree, text)));
@@ -155,8 +194,11 @@ static void report(SmewProbe *probe, const Suspect *suspect, const char *use)
         return;
     const char *name = smew_tree_show(tree, suspect->text);
     smew_probe_note(probe, "%s goes by the text of %s, which mostly holds %s%s. Use %s there.", use,
-                    name, strstr(suspect->reading, "strptime") ? "dates" : "numbers", pair,
-                    applied(tree, suspect->reading, name));
+                    name,
+                    strstr(suspect->reading, "strptime")        ? "dates"
+                    : strstr(suspect->reading, "list_position") ? "names of months"
+                                                                : "numbers",
+                    pair, applied(tree, suspect->reading, name));
 }
 
 static void insert_order(SmewTree *tree, json_object *holder, size_t index, json_object *key,
@@ -227,6 +269,8 @@ static void check_extreme(SmewProbe *probe, const SmewBlock *block, json_object 
 
 void smew_check_text_order(SmewProbe *probe, SmewBlock *block)
 {
+    if (block->left != NULL || smew_probe_had_no_rows(probe, block))
+        return;
     check_orders(probe, block, smew_node_modifier(block->node, "ORDER_MODIFIER"));
     for (guint i = 0; i < block->expressions->len && !smew_probe_is_done(probe); i++) {
         json_object *node = block->expressions->pdata[i];

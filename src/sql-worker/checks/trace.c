@@ -4,7 +4,8 @@ enum { MAX_ORIGINS = 64 };
 
 static const char tidying[] =
     " lower upper lcase ucase trim ltrim rtrim strip_accents nullif replace ";
-static const char deriving[] = " strftime substr substring left right split_part regexp_extract ";
+static const char deriving[] =
+    " strftime monthname substr substring left right split_part regexp_extract ";
 static const char choosing[] = " min max any_value arbitrary first last mode arg_min arg_max "
                                "min_by max_by argmin argmax first_value last_value nth_value "
                                "lag lead ";
@@ -18,6 +19,14 @@ static gboolean add_origin(const SmewPlan *plan, GPtrArray *origins, SmewField *
     *origin = (SmewOrigin){field, sql, field ? field->type : "VARCHAR", FALSE};
     g_ptr_array_add(origins, origin);
     return origins->len <= MAX_ORIGINS;
+}
+
+static gboolean trace_names(const SmewPlan *plan, const GPtrArray *names, GPtrArray *origins)
+{
+    for (guint i = 0; i < names->len; i++)
+        if (!add_origin(plan, origins, NULL, smew_tree_text(plan->tree, names->pdata[i])))
+            return FALSE;
+    return TRUE;
 }
 
 static gboolean trace_output(const SmewPlan *plan, const SmewBlock *block, int index,
@@ -90,6 +99,8 @@ static gboolean trace(const SmewPlan *plan, json_object *expression, GPtrArray *
     SmewField *field = smew_plan_field(plan, node);
     if (field && field->stored_name)
         return add_origin(plan, origins, field, smew_tree_name(tree, field->stored_name));
+    if (field && field == smew_plan_unpivot_label(field->relation))
+        return trace_names(plan, field->relation->unpivoted, origins);
     if (field != NULL)
         return trace_output(plan, field->relation->block, (int)field->index, origins);
     if (smew_node_literal(node))
@@ -133,6 +144,13 @@ GPtrArray *smew_trace_text(const SmewPlan *plan, json_object *expression)
     return origins;
 }
 
+SmewField *smew_trace_stored(const SmewPlan *plan, json_object *expression)
+{
+    const GPtrArray *origins = smew_trace(plan, expression);
+    const SmewOrigin *origin = origins && origins->len == 1 ? origins->pdata[0] : NULL;
+    return origin && origin->sql[0] == '"' ? origin->field : NULL;
+}
+
 SmewField *smew_trace_field(const GPtrArray *origins)
 {
     for (guint i = 0; origins && i < origins->len; i++)
@@ -141,10 +159,14 @@ SmewField *smew_trace_field(const GPtrArray *origins)
     return NULL;
 }
 
+const char *smew_trace_field_label(const SmewPlan *plan, const SmewField *field)
+{
+    return smew_tree_printf(plan->tree, "%s.%s", field->relation->label, field->stored_name);
+}
+
 const char *smew_trace_label(const SmewPlan *plan, const GPtrArray *origins)
 {
-    const SmewField *field = smew_trace_field(origins);
-    return smew_tree_printf(plan->tree, "%s.%s", field->relation->label, field->stored_name);
+    return smew_trace_field_label(plan, smew_trace_field(origins));
 }
 
 typedef struct {

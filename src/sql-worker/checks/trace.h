@@ -20,10 +20,14 @@ GPtrArray *smew_trace_text(const SmewPlan *plan, json_object *expression);
 /* As smew_trace_text(), and also text that is cut from one stored column or printed from it. */
 GPtrArray *smew_trace_any_text(const SmewPlan *plan, json_object *expression);
 
+/* The one stored column whose own values `expression` has, or NULL. */
+SmewField *smew_trace_stored(const SmewPlan *plan, json_object *expression);
+
 /* The first stored column among `origins`, or NULL. */
 SmewField *smew_trace_field(const GPtrArray *origins);
 
 /* "table.column", for a note. */
+const char *smew_trace_field_label(const SmewPlan *plan, const SmewField *field);
 const char *smew_trace_label(const SmewPlan *plan, const GPtrArray *origins);
 
 /* The fields that `expression` reads, each once. With `values_only`, not those that only choose a

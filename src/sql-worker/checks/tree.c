@@ -18,7 +18,7 @@ typedef struct {
 struct SmewTree {
     SmewDb db;
     GArray *kept, *edits;
-    guint names;
+    guint names, lasting_names;
 };
 
 SmewTree *smew_tree_new(SmewDb db)
@@ -60,6 +60,13 @@ json_object *smew_tree_keep_json(SmewTree *tree, json_object *value)
 GPtrArray *smew_tree_array(SmewTree *tree)
 {
     return smew_tree_keep(tree, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+}
+
+GPtrArray *smew_tree_array_of(SmewTree *tree, gpointer item)
+{
+    GPtrArray *array = smew_tree_array(tree);
+    g_ptr_array_add(array, item);
+    return array;
 }
 
 const char *smew_tree_printf(SmewTree *tree, const char *format, ...)
@@ -189,6 +196,12 @@ json_object *smew_tree_parse(SmewTree *tree, const char *sql)
     return smew_tree_keep_json(tree, smew_parse_query(tree->db, sql));
 }
 
+json_object *smew_tree_columns(SmewTree *tree, json_object *table)
+{
+    const char *sql = smew_tree_print(tree, smew_tree_query(tree, "$1", &table));
+    return smew_tree_keep_json(tree, smew_db_columns(tree->db, sql, NULL));
+}
+
 static json_object *with_pattern(json_object *node, const char *pattern, json_object *const *parts)
 {
     smew_json_set_text(node, "pattern", pattern);
@@ -230,6 +243,11 @@ json_object *smew_tree_call(SmewTree *tree, const char *function, const GPtrArra
     json_object *call = new_node(tree, "FUNCTION", "FUNCTION");
     smew_json_set_text(call, "function_name", function);
     return with_children(call, arguments);
+}
+
+json_object *smew_tree_operator(SmewTree *tree, const char *type, const GPtrArray *operands)
+{
+    return with_children(new_node(tree, "OPERATOR", type), operands);
 }
 
 json_object *smew_tree_all(SmewTree *tree, const GPtrArray *conditions)
@@ -317,10 +335,13 @@ void smew_tree_undo(SmewTree *tree)
     for (guint i = tree->edits->len; i-- > 0;)
         overwrite(g_array_index(tree->edits, Edit, i).node,
                   g_array_index(tree->edits, Edit, i).before);
+    /* The same mend is then the same SQL, which is run once. */
+    tree->names = tree->lasting_names;
     smew_tree_commit(tree);
 }
 
 void smew_tree_commit(SmewTree *tree)
 {
     g_array_set_size(tree->edits, 0);
+    tree->lasting_names = tree->names;
 }

@@ -15,6 +15,7 @@ gpointer smew_tree_keep(SmewTree *tree, gpointer data, GDestroyNotify destroy);
 json_object *smew_tree_keep_json(SmewTree *tree, json_object *value);
 #define smew_tree_alloc(tree, type) ((type *)smew_tree_keep(tree, g_new0(type, 1), g_free))
 GPtrArray *smew_tree_array(SmewTree *tree);
+GPtrArray *smew_tree_array_of(SmewTree *tree, gpointer item);
 const char *smew_tree_printf(SmewTree *tree, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* "name" and 'text', quoted for SQL. */
 const char *smew_tree_name(SmewTree *tree, const char *name);
@@ -38,10 +39,14 @@ gboolean smew_node_is_in_subquery(json_object *node);
 /* Whether `node` itself is a part of `value`. */
 gboolean smew_node_holds(json_object *value, json_object *node);
 json_object *smew_node_argument(json_object *node, size_t index);
+/* The FILTER of an aggregate or a window, or NULL. */
+json_object *smew_node_filter(json_object *call);
 /* The query of a subquery, as a table or as an expression. */
 json_object *smew_node_query(json_object *node);
 /* The text of a string literal, or NULL. */
 const char *smew_node_literal(json_object *node);
+/* The value of any number, with or without a cast; else NAN. */
+double smew_node_number(json_object *node);
 /* The value of a whole number, or `otherwise`. */
 gint64 smew_node_integer(json_object *node, gint64 otherwise);
 gboolean smew_node_is_null(json_object *node);
@@ -63,6 +68,9 @@ void smew_node_walk(json_object *value, SmewVisitFunc visit, gpointer data);
 /* The tree of one SELECT, or NULL. It costs a call of the engine. */
 json_object *smew_tree_parse(SmewTree *tree, const char *sql);
 
+/* [{name, type}] of something in FROM, as the engine binds it; or NULL. */
+json_object *smew_tree_columns(SmewTree *tree, json_object *table);
+
 /* A pattern is smew's own SQL, in which $1 is the first of `parts`: an expression (TRUE for NULL),
  * a table or a query. It is not parsed, so it can be printed but not looked into. */
 #define SMEW_PARTS(...) ((json_object *const[]){__VA_ARGS__})
@@ -81,6 +89,7 @@ json_object *smew_tree_compare(SmewTree *tree, const char *type, json_object *le
 json_object *smew_tree_named(SmewTree *tree, json_object *expression, const char *alias);
 /* `function`(each of `arguments`). */
 json_object *smew_tree_call(SmewTree *tree, const char *function, const GPtrArray *arguments);
+json_object *smew_tree_operator(SmewTree *tree, const char *type, const GPtrArray *operands);
 /* Each of `conditions` joined by AND; TRUE for none. */
 json_object *smew_tree_all(SmewTree *tree, const GPtrArray *conditions);
 /* A new object or array with the same members. */

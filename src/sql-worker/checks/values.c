@@ -1,5 +1,7 @@
 #include "sql-worker/checks/values.h"
 
+#include "sql-worker/checks/facts.h"
+
 enum { HEAD_ROWS = 2000, LISTED_VALUES = 400, LISTED_CHARACTERS = 100, NEAR_VALUES = 8 };
 
 const char *smew_values_fold(SmewTree *tree, const char *text)
@@ -22,8 +24,7 @@ static const char *source_sql(SmewProbe *probe, const GPtrArray *origins, const 
         const SmewOrigin *origin = origins->pdata[i];
         g_string_append_printf(sql, "%s(SELECT %s AS v", i ? " UNION ALL " : "", origin->sql);
         if (origin->field != NULL)
-            g_string_append_printf(sql, " FROM %s%s",
-                                   smew_json_text(origin->field->relation->table, "sql"), limit);
+            g_string_append_printf(sql, " FROM %s%s", smew_facts_table(origin->field), limit);
         g_string_append_c(sql, ')');
     }
     return smew_tree_printf(probe->tree, "(FROM (%s) WHERE v IS NOT NULL)", sql->str);
@@ -32,6 +33,11 @@ static const char *source_sql(SmewProbe *probe, const GPtrArray *origins, const 
 static const char *head_limit(SmewProbe *probe)
 {
     return smew_tree_printf(probe->tree, " LIMIT %d", HEAD_ROWS);
+}
+
+const char *smew_values_sql(SmewProbe *probe, const GPtrArray *origins)
+{
+    return source_sql(probe, origins, "");
 }
 
 const char *smew_values_head_sql(SmewProbe *probe, const GPtrArray *origins)
@@ -78,8 +84,8 @@ GPtrArray *smew_values_head(SmewProbe *probe, const GPtrArray *origins)
         probe, smew_probe_head(probe, listing(probe, smew_values_head_sql(probe, origins))));
 }
 
-/* Every value, or NULL. The first rows show whether grouping the whole column is worth trying. */
-static GPtrArray *list_all(SmewProbe *probe, const GPtrArray *origins)
+/* The first rows show whether grouping the whole column is worth trying. */
+GPtrArray *smew_values_all(SmewProbe *probe, const GPtrArray *origins)
 {
     gboolean is_small = TRUE;
     for (guint i = 0; i < origins->len; i++) {
@@ -87,7 +93,7 @@ static GPtrArray *list_all(SmewProbe *probe, const GPtrArray *origins)
         json_object *table = field ? field->relation->table : NULL;
         if (!probe->looks_empty && smew_json_bool(table, "is_costly"))
             return NULL;
-        is_small &= !table || smew_json_int(table, "row_count", G_MAXINT) <= 10 * HEAD_ROWS;
+        is_small &= !table || smew_facts_is_within(table, 10 * HEAD_ROWS);
     }
     if (!is_small && !is_whole(smew_values_head(probe, origins)))
         return NULL;
@@ -98,7 +104,7 @@ static GPtrArray *list_all(SmewProbe *probe, const GPtrArray *origins)
 
 GPtrArray *smew_values_like(SmewProbe *probe, const GPtrArray *origins, const GPtrArray *literals)
 {
-    GPtrArray *values = list_all(probe, origins);
+    GPtrArray *values = smew_values_all(probe, origins);
     if (values != NULL)
         return values;
     g_autoptr(GString) list = g_string_new(NULL);
@@ -114,7 +120,7 @@ GPtrArray *smew_values_like(SmewProbe *probe, const GPtrArray *origins, const GP
 
 GPtrArray *smew_values_near(SmewProbe *probe, const GPtrArray *origins, const char *literal)
 {
-    GPtrArray *values = list_all(probe, origins);
+    GPtrArray *values = smew_values_all(probe, origins);
     if (values != NULL)
         return values;
     const char *wanted = smew_tree_text(probe->tree, smew_values_fold(probe->tree, literal));
@@ -128,7 +134,7 @@ GPtrArray *smew_values_near(SmewProbe *probe, const GPtrArray *origins, const ch
 
 gboolean smew_values_vary(SmewProbe *probe, const GPtrArray *origins)
 {
-    const GPtrArray *values = list_all(probe, origins);
+    const GPtrArray *values = smew_values_all(probe, origins);
     if (values == NULL) {
         const char *sql = smew_tree_printf(
             probe->tree,

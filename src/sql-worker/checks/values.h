@@ -11,11 +11,14 @@ typedef struct {
 
 const char *smew_values_fold(SmewTree *tree, const char *text);
 
-/* A query's FROM item whose one column, v, holds the first values that are not NULL. */
+/* A query's FROM item whose one column, v, holds the values that are not NULL, or the first. */
+const char *smew_values_sql(SmewProbe *probe, const GPtrArray *origins);
 const char *smew_values_head_sql(SmewProbe *probe, const GPtrArray *origins);
 
 /* Each gives SmewValues, commonest first; NULL when the probe could not run. */
 
+/* Every value; also NULL when there are many. */
+GPtrArray *smew_values_all(SmewProbe *probe, const GPtrArray *origins);
 /* The commonest among the first rows. */
 GPtrArray *smew_values_head(SmewProbe *probe, const GPtrArray *origins);
 /* At least those that equal one of `literals` (texts) but for case and space. */

@@ -69,7 +69,7 @@ static int output_column(const SmewPlan *plan, const SmewBlock *block, json_obje
 static gboolean search_result(SmewProbe *probe, const Grouping *grouping, GPtrArray *split)
 {
     const SmewBlock *block = grouping->block;
-    json_object *result = probe->result;
+    json_object *result = probe->job->result;
     if (block != probe->plan->root || block->is_open || grouping->keys != block->keys ||
         smew_json_length(smew_json_get(result, "schema")) != block->names->len ||
         smew_json_bool(result, "cell_truncated"))
@@ -97,10 +97,9 @@ static gboolean search_result(SmewProbe *probe, const Grouping *grouping, GPtrAr
             g_ptr_array_add(split, (gpointer)text);
         }
     }
-    return !smew_json_bool(result, "truncated") && !smew_json_get(block->node, "having") &&
+    return smew_probe_sees_all(probe) && !smew_json_get(block->node, "having") &&
            !smew_json_get(block->node, "qualify") &&
-           smew_json_length(smew_json_get(block->node, "modifiers")) ==
-               (smew_node_modifier(block->node, "ORDER_MODIFIER") != NULL);
+           !smew_node_modifier(block->node, "DISTINCT_MODIFIER");
 }
 
 static void search_data(SmewProbe *probe, const Grouping *grouping, GPtrArray *split)
