@@ -70,7 +70,7 @@ test('an id or a year is no amount, however its name is spelt', () => {
 test('a chart says what it leaves out', () => {
   const many = table('name VARCHAR, v DOUBLE', 41, (i) => [`n${i}`, scattered(i)]);
   assert.equal(recommend(many).spec.title.subtitle, 'Top 25 of 41 by v');
-  const cut = table('name VARCHAR, big DOUBLE, small DOUBLE', 3, (i) => [`n${i}`, 1000 + i, i]);
+  const cut = table('name VARCHAR, a DOUBLE, b DOUBLE, c DOUBLE, small DOUBLE', 3, (i) => [`n${i}`, 1e9 + i, 1e6 + i, 1000 + i, i]);
   assert.equal(
     recommend({ ...cut, truncated: true, total_rows_available: 90 }).spec.title.subtitle,
     'Only the first 3 of 90 rows. Not drawn: small',
@@ -86,6 +86,30 @@ test('weekdays and months follow the calendar, and other categories the query', 
   assert.deepEqual(orderOf(['Jan 2025', 'April 2024', 'Dec 2024']), ['April 2024', 'Dec 2024', 'Jan 2025']);
   assert.deepEqual(orderOf(['Sunday', 'Monday', 'Tuesday', 'Wednesday']), ['Sunday', 'Monday', 'Tuesday', 'Wednesday']);
   assert.equal(orderOf(['pear', 'apple']), null);
+});
+
+test('periods follow time, however they are written', () => {
+  const sequences = [
+    ['2014-W9', '2014-W31', '2015-W1'], ['Q4 2011', 'Q1 2012', 'Q2 2012'], ["Q4 '11", "Q1 '12"], ['KW 9 2014', 'KW 31 2014'],
+    ['12/2023', '01/2024'], ['2024年9月', '2024年10月'], ['W2', 'W10'], ['9:30', '10:00'], ['déc. 2023', 'janv. 2024'],
+  ];
+  for (const labels of sequences) assert.deepEqual(orderOf(labels.toReversed()), labels);
+  assert.equal(orderOf(['5 March 2024', '9 January 2024', '1 May 2024']), null);
+});
+
+test('a stack is kept for shares, for sums of doubles, and where the spec asks for it', () => {
+  const isStacked = (name, values, more) => {
+    const given = table(`k VARCHAR, s VARCHAR, ${name} DOUBLE`, values.map((value, i) => [`k${i >> 1}`, `s${i % 2}`, value]));
+    const encoding = { x: { field: 'k' }, y: { field: name, ...more }, color: { field: 's' } };
+    return !bind(given, { mark: 'bar', encoding }).spec.encoding.xOffset;
+  };
+  const thirds = [1 / 3, 5 / 3, 7 / 3, 2 / 3];
+  assert.equal(isStacked('v', thirds), false);
+  assert.equal(isStacked('v', [1, 2, 3, 4], { aggregate: 'mean' }), false);
+  assert.equal(isStacked('v', [1 / 3, 2 / 3, 1 / 7, 6 / 7]), true);
+  assert.equal(isStacked('v', [10, 20, 30, 40]), true);
+  assert.equal(isStacked('sum(v)', [1.5, 2.25, 3.5, 4]), true);
+  assert.equal(isStacked('v', thirds, { stack: 'zero' }), true);
 });
 
 test('ids past 2^53 stay apart, and a measure past it is a number', () => {

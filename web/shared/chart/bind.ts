@@ -3,6 +3,7 @@ import { accessedName, datumAccess } from "./fields";
 import { asObject, copy, eachMember, isObject, type Json, type Note } from "./json";
 import { mend } from "./mend";
 import { refuse } from "./refuse";
+import { unstackAverages } from "./stacking";
 import { type Column, columnsOf, freeName, isNumberType, type Table } from "./table";
 import { viewsOf } from "./views";
 
@@ -98,6 +99,8 @@ export function bind(table: Table, given: Json, title?: string): { spec: Json; n
   const blank = Object.fromEntries(columns.map(({ name }) => [keys.get(name) ?? name, null]));
   spec.data = { values: rows.length > 0 ? rows : [blank] };
   const remarks = mend(spec);
+  const floats = columns.filter((_, index) => /^(FLOAT|REAL|DOUBLE)$/.test(table.schema[index]?.type ?? ""));
+  unstackAverages(viewsOf(spec), new Set(floats.map(({ name }) => keys.get(name) ?? name)));
   spec.data = { values: rows };
   const empty = { code: "chart_empty", message: "The query gave no rows, so the chart is empty." };
   return { spec, notes: [...notes, ...(rows.length > 0 ? remarks : [empty])] };

@@ -1,6 +1,7 @@
 // Fits a chart to the width it is given, with labels that neither collide nor fall off.
 // Whatever the spec says itself is left as it is.
-import { asList, asObject, isObject, type Json } from "./json";
+import { asList, asObject, isObject, type Json, objects, texts } from "./json";
+import { placesInTime } from "./periods";
 import { distinct } from "./table";
 import { type Channel, valuesOf, type View, viewsOf } from "./views";
 
@@ -12,6 +13,7 @@ const headerRoom = 56;
 const gridRoom = 24;
 const widestBand = 110;
 const narrowestCell = 150;
+const lowCell = 130;
 const compact = 480;
 const legendBelow = { orient: "bottom", columns: 2, layout: { bottom: { direction: "vertical" } } };
 
@@ -37,9 +39,15 @@ const unitLabels: Record<string, [number, number]> = {
   yearmonth: [Infinity, 8],
 };
 
+function labelValues(view: View, channel: Channel): unknown[] {
+  const folded = view.transforms.find(([step]) => "fold" in step && texts(step.as)[0] === channel.whole.field);
+  const listed = Array.isArray(channel.whole.sort) && channel.name === "facet" ? channel.whole.sort : undefined;
+  return folded ? texts(folded[0].fold) : (listed ?? distinct(valuesOf(view, channel) ?? []));
+}
+
 /** How many labels a discrete channel has, and how wide the widest is. */
 function labelsOf([view, channel]: [View, Channel]): { count: number; width: number } {
-  const values = distinct(valuesOf(view, channel) ?? []);
+  const values = labelValues(view, channel);
   const count = values.length || 8;
   if (channel.whole.timeUnit) {
     const [most, letters] = unitLabels[String(channel.whole.timeUnit)] ?? [Infinity, 12];
@@ -57,9 +65,10 @@ function turnLabels(views: View[], width: number): void {
       const { name, own, whole } = channel;
       if (name !== "x" || !own.field || !isDiscrete(channel) || whole.axis === null) continue;
       const labels = labelsOf([view, channel]);
-      const room = typeof view.spec.width === "number" ? view.spec.width : width;
+      const room = typeof view.spec.width === "number" && !view.spec.autosize ? view.spec.width : width;
       const band = room / labels.count;
-      const skippable = whole.type === "ordinal" && (whole.timeUnit || labels.width <= 4 * letterWidth) && labels.count > 12;
+      const inSequence = whole.timeUnit || labels.width <= 4 * letterWidth || placesInTime(labelValues(view, channel));
+      const skippable = whole.type === "ordinal" && inSequence && (labels.count > 8 || band < 18);
       const labelAngle = labels.width + 6 <= band || skippable ? 0 : band >= 18 ? -40 : -90;
       const labelOverlap = Boolean(skippable) || band < 12;
       const labelSeparation = labelAngle === 0 ? 6 : 0;
@@ -81,9 +90,14 @@ function wrapTitle(spec: Json, width: number): void {
   spec.title = text || !subtitle ? { ...title, text, subtitle } : { ...title, ...alone };
 }
 
+/** Low plots stay readable when they are narrower too. */
+const isLow = ({ height }: Json) => typeof height === "number" && height <= 100;
+
+const hidesLabels = (y: unknown) => asObject(asObject(y).axis).labels === false;
+
 /** How many plots stand side by side, after wrapping those that may wrap; 0 for a single plot. */
 function plotsAcross(spec: Json, views: View[], room: number): number {
-  const fitting = Math.max(1, Math.min(3, Math.floor(room / narrowestCell)));
+  const fitting = Math.max(1, Math.min(3, Math.floor(room / (isLow(spec) ? lowCell : narrowestCell))));
   const wrapped = (count: number) => (count === 4 ? Math.min(2, fitting) : Math.min(count, fitting));
   const facet = find(views, /^facet$/);
   const column = find(views, /^column$/);
@@ -109,6 +123,9 @@ export interface Layout {
 /** Changes `spec`, and gives the config that goes with it. */
 export function layout(spec: Json, width: number): Layout {
   if (width < compact && spec.hconcat) {
+    // A plot that read its labels off its neighbour now needs its own.
+    const [first, ...others] = objects(spec.hconcat).map((plot) => asObject(asObject(plot.encoding).y));
+    for (const y of others) if (hidesLabels(y) && y.field === first?.field) y.axis = first?.axis;
     spec.vconcat = spec.hconcat;
     delete spec.hconcat;
   }
@@ -127,8 +144,9 @@ export function layout(spec: Json, width: number): Layout {
   let plot = Math.max(room - rowLabels, 60);
   let outer = width;
   if (across > 0) {
-    const ownAxes = find(views, /^(facet|column)$/) ? 22 : axisRoom;
-    plot = Math.max(Math.round((plot - gridRoom + ownAxes) / across - ownAxes), Math.min(bands * 14, 300), 60);
+    const sharesLabels = views.some((view) => hidesLabels(asObject(view.spec.encoding).y));
+    const ownAxes = sharesLabels || find(views, /^(facet|column)$/) ? 22 : axisRoom;
+    plot = Math.max(Math.round((plot - gridRoom + ownAxes) / across - ownAxes), x && placesInTime(labelValues(...x)) ? 0 : Math.min(bands * 14, 300), 60);
   } else if (spec.width === undefined) {
     const grouped = find(views, /^xOffset$/);
     const needed = views[0]?.mark === "arc" ? 300 : bands && !grouped ? Math.max(bands * widestBand, 260) : plot;

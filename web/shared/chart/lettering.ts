@@ -5,12 +5,16 @@ import type { Column } from "./table";
 const shownRows = 15;
 const shownColumns = 6;
 
+const grouped = (digits: string) => digits.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+
 function print(column: Column, row: number): string {
   const value = column.values[row];
   if (typeof value === "object" && value !== null) return shorten(JSON.stringify(value), 30);
+  // A decimal too long for a double comes as text, and keeps its digits.
+  if (typeof value === "string" && column.role === "measure") return grouped(value.replace(/(\.\d\d)0+$/, "$1"));
   if (typeof value !== "number" || column.role !== "measure") return shorten(String(value), 30);
   const rounded = Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2);
-  return String(Number(rounded)).replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+  return grouped(String(Number(rounded)));
 }
 
 /** One layer for each style, since a font weight cannot be read from the rows. */

@@ -1,31 +1,11 @@
 // Vega-Lite sorts categories by the alphabet, which scrambles weekdays and undoes an ORDER BY.
+import { asObject } from "./json";
+import { periodOrder } from "./periods";
 import { distinct, present } from "./table";
 import { valuesOf, type View } from "./views";
 
-const calendars = [
-  "monday tuesday wednesday thursday friday saturday sunday".split(" "),
-  "january february march april may june july august september october november december".split(" "),
-];
-
-/** Where a name such as "Tue", "Sept." or "Mar 2024" falls in a calendar; NaN if nowhere. */
-function place(value: unknown, calendar: string[]): number {
-  const [, name, year] = /^([a-z]{3,})\.?(?:[ -](\d{4}|\d\d))?$/.exec(String(value).toLowerCase()) ?? [];
-  const index = name ? calendar.findIndex((full) => full.startsWith(name)) : -1;
-  return index < 0 ? NaN : Number(year ?? 0) * 12 + index;
-}
-
-/** Weekdays or months in calendar order. A whole week or year may start where the query starts it. */
-export function calendarOrder(values: unknown[]): unknown[] | undefined {
-  for (const calendar of calendars) {
-    const places = values.map((value) => place(value, calendar));
-    if (places.some(Number.isNaN)) continue;
-    const follows = (at: number, i: number) => !i || at === ((places[i - 1] as number) + 1) % calendar.length;
-    if (values.length > 3 && places.every(follows)) return values;
-    return [...values].sort((a, b) => place(a, calendar) - place(b, calendar));
-  }
-  return undefined;
-}
-
+/** Vega-Lite turns a list to sort by into one nested expression. */
+const longestSort = 60;
 const positions = /^(x|y|row|column|facet)$/;
 const legends = /^(color|fill|stroke|shape|strokeDash|xOffset|yOffset)$/;
 const sortsAsText = (value: unknown) => /^(\d{4}\b|Q[1-4]$|\d\d:\d\d)/.test(String(value));
@@ -43,9 +23,13 @@ export function mendOrder(views: View[]): void {
     if (!positions.test(name) && !legends.test(name)) continue;
     const values = distinct(present(valuesOf(view, channel) ?? []));
     if (values.length === 0) continue;
-    const calendar = calendarOrder(values);
+    const inTime = typeof values[0] === "string" ? periodOrder(values) : undefined;
     const natural = values.every((v) => (typeof v === "number" ? whole.type === "ordinal" : sortsAsText(v)));
-    if (calendar) own.sort = calendar;
-    else if (positions.test(name) && !natural) own.sort = null;
+    if (!inTime) {
+      if (positions.test(name) && !natural) own.sort = null;
+    } else if (inTime.some((value, i) => i > 0 && String(value) < String(inTime[i - 1]))) {
+      if (inTime.length <= longestSort || !/^[xy]$/.test(name)) own.sort = inTime;
+      else own.scale = { domain: inTime, ...asObject(whole.scale) };
+    }
   }
 }

@@ -2,8 +2,25 @@
 // Rows are plotted as they are. Nothing is summed, because a sum of averages or rates is wrong.
 import type { Json } from "./json";
 import { figureSpec, tableSpec } from "./lettering";
-import { calendarOrder } from "./order";
-import { type Column, columnsOf, distinct, freeName, present, type Table } from "./table";
+import { areWeekdays, periodOrder } from "./periods";
+import * as plans from "./plans";
+import { maxBars, maxSeries, type Plan } from "./plans";
+import {
+  areYears,
+  countOf,
+  dimensionsOf,
+  directionOf,
+  groupsOf,
+  isKey,
+  isOrdered,
+  measuresOf,
+  numbersOf,
+  rankingOf,
+  reachOf,
+  settleRoles,
+  spacingOf,
+} from "./shape";
+import { type Column, columnsOf, distinct, isStep, present, type Table } from "./table";
 
 export interface Recommendation {
   view: "figure" | "chart" | "table";
@@ -13,184 +30,168 @@ export interface Recommendation {
   keys: string[];
   /** Why it is not a chart. */
   reason?: string;
-  mark?: "line" | "bar" | "heatmap" | "scatter" | "histogram";
+  mark?: Plan["mark"];
   x?: string;
+  /** The measures of the first panel, which share an axis. */
   y?: string[];
+  /** The measures of every panel. */
+  panels?: string[][];
   series?: string;
 }
 
-interface Plan {
-  mark: NonNullable<Recommendation["mark"]>;
-  x: Column;
-  y: Column[];
-  series?: Column;
-  spec: Json;
-  /** What the reader must know is left out. */
-  caveat?: string;
-}
-
-const maxBars = 40;
-const topBars = 25;
-const maxSeries = 8;
 const maxFigures = 4;
+const maxRanked = 50;
+const maxCells = 60;
 
-const countOf = (column: Column) => distinct(column.values).length;
-const isOrdered = (column: Column) => column.role === "time" || column.role === "step";
-const amount = (column: Column): Json => ({ field: column.name, type: "quantitative" });
-const category = (column: Column): Json => ({
-  field: column.name,
-  type: isOrdered(column) ? "ordinal" : "nominal",
-});
-const colour = (column?: Column): Json =>
-  column ? { color: { field: column.name, type: "nominal" } } : {};
-
-function isKey(...columns: [Column, ...Column[]]): boolean {
-  const keys = columns[0].values.map((_, row) => JSON.stringify(columns.map((c) => c.values[row])));
-  return distinct(keys).length === keys.length;
+/** 1 if the rows run forward along an ordered column, -1 if backward, and otherwise 0. */
+function courseOf(x: Column): number {
+  const values = present(x.values);
+  const order = x.role === "period" ? periodOrder(values) : undefined;
+  return directionOf(order ? values.map((value) => order.indexOf(value)) : (values as string[]));
 }
 
-/** The first measure, and those that can share its axis without being flattened. */
-function alike(measures: Column[], limit: number): Column[] {
-  const reach = (column: Column) =>
-    column.values.reduce<number>((most, value) => Math.max(most, Math.abs(Number(value)) || 0), 0);
-  const first = reach(measures[0] as Column);
-  const near = (column: Column) => reach(column) <= first * 5 && reach(column) >= first / 5;
-  return measures.filter(near).slice(0, limit);
+/** Whether the query sorted by a measure, where it could have sorted by `x`. */
+function isRanking(x: Column, measures: Column[]): boolean {
+  const isTime = x.role !== "step" || areYears(x);
+  if ((isTime && x.values.length > maxRanked) || !rankingOf(measures)) return false;
+  return courseOf(x) === 0 || (courseOf(x) < 0 && x.role === "step" && spacingOf(x).even < 1);
 }
 
-/** The value and colour channels for one measure, or for several side by side. */
-function valuesOf(x: Column, y: Column[], series?: Column) {
-  const whole = y.every((column) => present(column.values).every(Number.isInteger));
-  const ticks = whole ? { axis: { tickMinStep: 1 } } : {};
-  if (y.length === 1) return { transform: [], value: { ...amount(y[0] as Column), ...ticks }, ...colour(series) };
-  const names = y.map((column) => column.name);
-  const taken = new Set([x.name, ...names]);
-  const as = [freeName("measure", taken), freeName("value", taken)];
-  return {
-    transform: [{ fold: names, as }],
-    value: { field: as[1], type: "quantitative", title: null, ...ticks },
-    color: { field: as[0], type: "nominal", sort: null, title: null },
-  };
+/** Whether a line may join these keys. It must not pass through a value that nothing can have. */
+function isContinuous(x: Column, hasSeries: boolean): boolean {
+  if (x.role === "period") return hasSeries || (countOf(x) > 4 && !areWeekdays(present(x.values)));
+  if (x.role === "time" || areYears(x) || countOf(x) > maxBars) return true;
+  const { step, even } = spacingOf(x);
+  if (even < 1) return countOf(x) > 12 && hasSeries;
+  return hasSeries ? countOf(x) > 5 : step === 1 && (countOf(x) > 12 || isStep(x.name, x.values));
 }
 
-function timeline(x: Column): Json {
-  if (x.role === "time") return { field: x.name, type: "temporal" };
-  if (x.role === "label") return { field: x.name, type: "ordinal" };
-  const axis = { format: "d", tickMinStep: 1, grid: false };
-  return { ...amount(x), scale: { zero: false, nice: false }, axis };
+/** Whether rows of these lengths form the triangle of a cohort table, where later cohorts have had less time. */
+const isStaircase = (lengths: number[]) => distinct(lengths).length >= 3 && directionOf(lengths) < 0;
+
+/** The heat map for a result whose columns are themselves periods or ages. */
+function pivoted(x: Column, columns: Column[]): Plan | undefined {
+  const numbers = columns.filter((column) => column !== x && (column.role === "measure" || column.role === "step"));
+  const form = ({ name }: Column) => (periodOrder([name]) ? "period" : name.replace(/\d+/g, "#"));
+  const last = numbers.at(-1);
+  const alike = numbers.filter((column) => last && form(column) === form(last));
+  const grid = alike.length >= 3 ? alike : numbers;
+  if (grid.length < 3 || grid.length > maxCells || x.values.length > maxCells) return undefined;
+  const age = ({ name }: Column) => Number(/^\D*(\d+)\D*$/.exec(name)?.[1]);
+  // PIVOT sorts its columns as text: 1, 10, 2.
+  if (grid.every((column) => age(column) >= 0)) grid.sort((a, b) => age(a) - age(b));
+  const filled = x.values.map((_, row) => grid.map((column) => Boolean(Number(column.values[row]))));
+  if (isOrdered(x) && courseOf(x) < 0) filled.reverse();
+  const ends = filled.map((row) => row.lastIndexOf(true));
+  const starts = filled.map((row) => -row.indexOf(true));
+  // Small cohorts have empty cells, which make the staircase ragged.
+  const shrinks = (edge: number[]) => distinct(edge).length >= 3 && edge[0] === Math.max(...edge) && edge.at(-1) === Math.min(...edge);
+  const isCohort = isOrdered(x) && (grid === alike ? shrinks(ends) || shrinks(starts) : isStaircase(ends));
+  const isGrid = grid === alike && grid.length > 4 && (!isOrdered(x) || /^(#|period)$/.test(form(grid[0] as Column)) || age(grid[0] as Column) <= 1);
+  return isCohort || isGrid ? plans.pivotedHeatmap(x, grid, isCohort) : undefined;
 }
 
-function line(x: Column, measures: Column[], series?: Column): Plan {
-  const y = alike(measures, series ? 1 : maxSeries);
-  const { transform, value, ...color } = valuesOf(x, y, series);
-  const mark = { type: "line", point: countOf(x) <= 40 };
-  const encoding = { x: timeline(x), y: value, ...color };
-  return { mark: "line", x, y, series, spec: { transform, mark, encoding } };
+/** The chart for rows that one column names. */
+function byKey(keys: Column[], dimensions: Column[], measures: Column[], columns: Column[]): Plan {
+  const rows = keys[0]?.values.length ?? 0;
+  const ordered = keys.find(isOrdered);
+  // A name tells the reader more than the id beside it.
+  const labels = keys.filter((column) => column.role === "label");
+  const label = labels.find((column) => typeof column.values[0] === "string") ?? labels[0];
+  const ranking = rankingOf(measures);
+  const labelLeads = label && ordered && (isRanking(ordered, measures) || (rows <= maxBars && keys.indexOf(label) < keys.indexOf(ordered)));
+  const x = (labelLeads ? label : (ordered ?? label)) as Column;
+  const grid = pivoted(x, columns);
+  if (grid) return grid;
+  if (isOrdered(x) && !isRanking(x, measures))
+    return isContinuous(x, false) ? plans.lines(x, measures) : plans.uprights(x, measures);
+
+  const [first, second] = measures as [Column, Column?];
+  const rankedFirst = ranking && rows > 5 ? [ranking, ...measures.filter((column) => column !== ranking)] : measures;
+  if (rows <= (ranking ? maxRanked : maxBars)) return plans.bars(x, rankedFirst);
+  return second && !ranking ? plans.scatter(first, second, dimensions) : plans.topBarsOf(x, rankedFirst, ranking ?? first);
 }
 
-function bars(x: Column, measures: Column[], series?: Column): Plan {
-  const rows = x.values.length;
-  const y = alike(measures, series ? 1 : Math.max(1, Math.min(4, Math.floor(maxBars / rows))));
-  const { transform, value, ...color } = valuesOf(x, y, series);
-  const grouped = "color" in color ? { yOffset: { ...(color.color as Json) } } : {};
-  const encoding = { y: category(x), x: value, ...color, ...grouped };
-  return { mark: "bar", x, y, series, spec: { transform, mark: "bar", encoding } };
+/** The heat map for a starting period, an age or later period, and a measure. */
+function cohorts(start: Column, age: Column, measures: Column[]): Plan | undefined {
+  if (!isOrdered(start) || !isOrdered(age) || countOf(start) > maxCells || countOf(age) > maxCells) return undefined;
+  if (start.role === "step" && !areYears(start) && age.role !== "step") return undefined;
+  const groups = groupsOf(start);
+  const isRagged = distinct(groups.map((rows) => rows.length)).length >= 3 && age.values.length <= 0.85 * groups.length * countOf(age);
+  // Ages count from about nothing, later periods are of the first one's kind, and the last cohort is a short one.
+  const isAge = age.role === "step" ? numbersOf(age).some((value) => value <= 1) : age.role === start.role;
+  const last = start.role === "period" ? periodOrder(distinct(start.values))?.at(-1) : (start.values as string[]).reduce((a, b) => (b > a ? b : a));
+  const isTriangle = isRagged && isAge && start.values.filter((value) => value === last).length <= countOf(age) / 2;
+  const countsFromZero = start.role !== "step" && age.role === "step" && age.values.includes(0) && countOf(age) > 3 && groups.length > 2;
+  if (!isTriangle && !countsFromZero) return undefined;
+  // The size of a cohort repeats along its row, and a share says more than the count that it came from.
+  const varying = measures.filter(({ values }) => groups.some((rows) => distinct(rows.map((row) => values[row])).length > 1));
+  const share = varying.find((column) => !numbersOf(column).every(Number.isInteger) && reachOf(column) <= 100);
+  return plans.heatmap(age, start, share ?? varying[0] ?? (measures[0] as Column), true);
 }
 
-/** A result that the query ranked keeps its first rows; any other, its largest. */
-function topOf(x: Column, measure: Column): Plan {
-  const plan = bars(x, [measure]);
-  const numbers = present(measure.values).map(Number);
-  const rising = numbers.every((value, i) => i === 0 || value >= (numbers[i - 1] as number));
-  const sort = [{ field: measure.name, order: rising ? "ascending" : "descending" }];
-  const rank = freeName("rank", new Set([x.name, measure.name]));
-  plan.spec.transform = [
-    { filter: { field: measure.name, valid: true } },
-    { window: [{ op: "row_number", as: rank }], sort },
-    { filter: { field: rank, lte: topBars } },
-  ];
-  (plan.spec.encoding as Json).y = { ...category(x), sort: { field: rank, op: "min" } };
-  const end = rising ? "Lowest" : "Top";
-  return { ...plan, caveat: `${end} ${topBars} of ${x.values.length} by ${measure.name}` };
-}
+/** The chart for rows that two columns name together; `outer` comes first in the result. */
+function byPair(outer: Column, inner: Column, measures: Column[]): Plan | undefined {
+  const measure = measures[0] as Column;
+  const rows = outer.values.length;
+  const ageFirst = outer.role === "step" && !areYears(outer) && inner.role !== "step";
+  const cohort = ageFirst ? cohorts(inner, outer, measures) : cohorts(outer, inner, measures);
+  if (cohort) return cohort;
+  const isSparse = rows <= 0.7 * countOf(outer) * countOf(inner);
+  // A few of many in each period is a list of winners; series with gaps are still series.
+  const isShortlist = !isOrdered(outer) || distinct(groupsOf(outer).map((group) => group.length)).length === 1;
+  if (isSparse && isShortlist && rows <= maxBars && !isOrdered(inner))
+    return plans.pairedBars(outer, inner, measures);
 
-function heatmap(x: Column, series: Column, measure: Column): Plan {
-  const encoding = { x: category(x), y: category(series), color: amount(measure) };
-  return { mark: "heatmap", x, y: [measure], series, spec: { mark: "rect", encoding } };
-}
-
-function scatter(x: Column, y: Column, dimensions: Column[]): Plan {
-  const series = dimensions.find((column) => countOf(column) <= maxSeries && !isKey(column));
-  const axis = (column: Column) => ({ ...amount(column), scale: { zero: false } });
-  const name = dimensions.find((column) => column.role === "label" && column !== series);
-  const tooltip = name ? { tooltip: [{ field: name.name }, amount(x), amount(y)] } : {};
-  const encoding = { x: axis(x), y: axis(y), ...colour(series), ...tooltip };
-  return { mark: "scatter", x, y: [y], series, spec: { mark: "circle", encoding } };
-}
-
-const rowCounts = { aggregate: "count", type: "quantitative", title: "rows", axis: { tickMinStep: 1 } };
-
-function histogram(x: Column): Plan {
-  const encoding = { x: { ...amount(x), bin: { maxbins: 20 }, title: x.name }, y: rowCounts };
-  return { mark: "histogram", x, y: [], spec: { mark: "bar", encoding } };
-}
-
-function tally(x: Column): Plan | string {
-  if (isKey(x)) return "It is a plain list.";
-  if (isOrdered(x)) {
-    const encoding = { x: timeline(x), y: rowCounts };
-    return { mark: "line", x, y: [], spec: { mark: "line", encoding } };
+  const weight = (column: Column) => (column.role === "time" ? 2e6 : isOrdered(column) ? 1e6 : 0) + countOf(column);
+  const [x, series] = weight(outer) >= weight(inner) ? [outer, inner] : [inner, outer];
+  const fewBars = countOf(series) <= maxSeries && countOf(x) * countOf(series) <= maxBars;
+  const fitsGrid = countOf(x) <= maxCells && countOf(series) <= maxCells;
+  if (isOrdered(x) && isOrdered(series) && countOf(series) >= 7 && fitsGrid) return plans.heatmap(x, series, measure);
+  if (isOrdered(x) && fewBars && !isContinuous(x, true)) return plans.uprights(x, measures, series);
+  if (isOrdered(x) && (isContinuous(x, true) || !fitsGrid)) {
+    if (countOf(series) <= maxSeries) return plans.lines(x, measures, series);
+    if (rows >= 2 * countOf(series)) return plans.smallLines(x, measure, series);
   }
-  if (countOf(x) > maxBars) return `It has more than ${maxBars} categories.`;
-  const encoding = { y: category(x), x: rowCounts };
-  return { mark: "bar", x, y: [], spec: { mark: "bar", encoding } };
-}
-
-/** A chart for rows that two columns name together. */
-function byPair(dimensions: Column[], measures: Column[]): Plan | undefined {
-  const manyFirst = [...dimensions].sort((a, b) => countOf(b) - countOf(a));
-  const axes = [...manyFirst.filter(isOrdered), ...manyFirst.filter((c) => !isOrdered(c))];
-  for (const x of axes.slice(0, 4))
-    for (const series of manyFirst.filter((column) => column !== x).slice(-4)) {
-      if (!isKey(x, series)) continue;
-      if (countOf(series) <= maxSeries && isOrdered(x)) return line(x, measures, series);
-      if (countOf(series) <= maxSeries && countOf(x) * countOf(series) <= maxBars)
-        return bars(x, measures, series);
-      if (countOf(series) <= maxSeries / 2 && calendarOrder(distinct(x.values))) return line(x, measures, series);
-      if (countOf(series) <= maxBars && countOf(x) <= maxBars)
-        return heatmap(x, series, measures[0] as Column);
-    }
-  return undefined;
+  if (fewBars) return plans.bars(x, measures, { series });
+  if (!fitsGrid) return undefined;
+  // Names read best down the side, where the longer list goes.
+  return isOrdered(x) ? plans.heatmap(x, series, measure) : plans.heatmap(series, x, measure);
 }
 
 /** The chart for two or more rows, or the reason why there is none. */
 function planFor(columns: Column[], rows: number): Plan | string {
-  const measures = columns.filter((c) => c.role === "measure" && present(c.values).length > 0);
-  const dimensions = columns.filter((c) => (c.role === "label" || isOrdered(c)) && countOf(c) > 1);
+  settleRoles(columns);
+  const measures = measuresOf(columns);
+  const dimensions = dimensionsOf(columns);
   const [first, second] = measures;
-  if (!first)
-    return dimensions.length === 1 ? tally(dimensions[0] as Column) : "It has no number to plot.";
+  if (!first) {
+    const [only, other] = dimensions;
+    if (!only || other) return "It has no number to plot.";
+    if (isKey(only)) return "It is a plain list.";
+    return isOrdered(only) || countOf(only) <= maxBars ? plans.tally(only) : `It has more than ${maxBars} categories.`;
+  }
 
   const keys = dimensions.filter((column) => isKey(column));
-  const time = keys.find(isOrdered);
-  // A name tells the reader more than the id beside it.
-  const labels = keys.filter((column) => column.role === "label");
-  const label = labels.find((column) => typeof column.values[0] === "string") ?? labels[0];
-  const labelLeads = label && time && rows <= maxBars && keys.indexOf(label) < keys.indexOf(time);
-  if (time && !labelLeads) return line(time, measures);
-  if (label && rows <= maxBars) return bars(label, measures);
-  if (label) return second ? scatter(first, second, dimensions) : topOf(label, first);
-
-  const paired = byPair(dimensions, measures);
-  if (paired) return paired;
-  if (second && rows >= 3 && !dimensions.some(isOrdered)) return scatter(first, second, dimensions);
-  if (dimensions.length > 0)
-    return "Its keys repeat or have too many values, and adding rows up could mislead. Use GROUP BY to get one row for each mark.";
-  return rows >= 10 ? histogram(first) : "It has too few numbers to show their spread.";
+  if (keys.length > 0) return byKey(keys, dimensions, measures, columns);
+  const tried = dimensions.slice(0, 6);
+  const pairs = tried.flatMap((outer, i) => tried.slice(i + 1).map((inner): [Column, Column] => [outer, inner]));
+  const keyPairs = pairs.filter((pair) => isKey(...pair));
+  for (const [outer, inner] of keyPairs) {
+    const plan = byPair(outer, inner, measures);
+    if (plan) return plan;
+  }
+  if (second && rows >= 3 && !dimensions.some(isOrdered)) return plans.scatter(first, second, dimensions);
+  const [outer, inner] = keyPairs[0] ?? [];
+  if (outer && inner)
+    return `It has ${countOf(outer)} values of ${outer.name} and ${countOf(inner)} of ${inner.name}, too many to tell apart. Keep the largest few of one.`;
+  if (dimensions.length > 2 && isKey(...dimensions)) return "It takes more than two columns to name a row. Group by fewer, or write a spec with a facet.";
+  if (dimensions.length > 0) return "Its keys repeat, and adding rows up could mislead. Use GROUP BY to get one row for each mark.";
+  return rows >= 10 ? plans.histogram(first) : "It has too few numbers to show their spread.";
 }
 
 function caveats(plan: Plan, columns: Column[], table: Table): string[] {
-  const drawn = [plan.x, ...plan.y];
+  const drawn = [plan.x, ...plan.panels.flat()];
   const others = columns.filter((c) => c.role === "measure" && !drawn.includes(c)).map((c) => c.name);
   const named = others.slice(0, 4).join(", ") + (others.length > 4 ? ", …" : "");
   const total = table.total_rows_available ?? "more";
@@ -213,17 +214,19 @@ export function recommend(table: Table): Recommendation {
   if (typeof plan === "string")
     return { view: "table", spec: tableSpec(columns, rows), keys: [], reason: plan };
 
-  const { mark, x, y, series, spec } = plan;
+  const { mark, x, series, spec } = plan;
   const subtitle = caveats(plan, columns, table).join(". ");
   if (subtitle) spec.title = { text: "", subtitle };
   const keys = mark === "scatter" || mark === "histogram" ? [series] : [x, series];
+  const panels = plan.panels.map((panel) => panel.map((column) => column.name));
   return {
     view: "chart",
     spec,
     keys: keys.flatMap((column) => (column ? [column.name] : [])),
     mark,
     x: x.name,
-    y: y.map((column) => column.name),
+    y: panels[0] ?? [],
+    panels,
     series: series?.name,
   };
 }

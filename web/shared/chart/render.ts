@@ -9,6 +9,7 @@ import { asObject, type Json, messageOf, type Note, parseSpec, shorten } from ".
 import { fitGrid, fitSingle } from "./fit";
 import { layout } from "./layout";
 import { mend } from "./mend";
+import { abbreviate } from "./numbers";
 import { refuse } from "./refuse";
 import { viewsOf } from "./views";
 
@@ -42,6 +43,7 @@ export async function render(code: string, options: RenderOptions): Promise<{ vi
   refuse(spec);
   const notes = mend(spec);
   contrastLayers(spec, viewsOf(spec).map((view) => view.spec), options.theme);
+  abbreviate(spec, viewsOf(spec));
   const planned = layout(spec, options.width);
   const configs = [themeConfig(options.theme), planned.config, options.adapt(spec)];
 

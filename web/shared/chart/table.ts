@@ -1,4 +1,5 @@
 // A query's result, and what each of its columns is good for.
+import { placesInTime } from "./periods";
 
 /** The Table of smew's replies. */
 export interface Table {
@@ -8,8 +9,8 @@ export interface Table {
   total_rows_available?: number | null;
 }
 
-/** A `step` is an integer that orders rows rather than measuring them, such as a year. */
-export type Role = "measure" | "time" | "step" | "label" | "other";
+/** A `step` is an integer that orders rows rather than measuring them, such as a year. A `period` is a label such as "2014-W31". */
+export type Role = "measure" | "time" | "step" | "period" | "label" | "other";
 
 export interface Column {
   name: string;
@@ -42,16 +43,6 @@ export function isStep(name: string, values: unknown[]): boolean {
   return present(values).every((value) => small(value) || isYear(value));
 }
 
-/** Whole numbers that climb evenly, as the buckets of a GROUP BY do. */
-function isLadder(values: unknown[]): boolean {
-  if (!values.every(Number.isInteger)) return false;
-  const rungs = (distinct(values) as number[]).sort((a, b) => a - b);
-  const gaps = rungs.slice(1).map((rung, i) => rung - (rungs[i] as number));
-  const least = Math.min(...gaps);
-  const even = gaps.filter((gap) => gap === least).length >= 0.75 * gaps.length;
-  return rungs.length >= 2 && rungs.length <= 200 && even;
-}
-
 function roleOf(name: string, type: string, values: unknown[]): Role {
   if (otherType.test(type)) return "other";
   if (/^(DATE|TIMESTAMP)/.test(type)) return "time";
@@ -59,9 +50,10 @@ function roleOf(name: string, type: string, values: unknown[]): Role {
     if (isIdentifier(name)) return "label";
     return isStep(name, values) ? "step" : "measure";
   }
-  const known = present(values);
-  const dated = known.every((value) => /^\d{4}-(0[1-9]|1[0-2])(-\d\d)?$/.test(String(value)));
-  return dated && known.length > 0 ? "time" : "label";
+  const known = distinct(present(values));
+  const dated = known.every((value) => /^\d{4}-(0[1-9]|1[0-2])(-\d\d([T ]\d\d:\d\d(:\d\d)?)?)?$/.test(String(value)));
+  if (dated && known.length > 0) return "time";
+  return placesInTime(known) ? "period" : "label";
 }
 
 /** `name`, or else the first of name_2, name_3… that is not taken; it then is. */
@@ -75,13 +67,8 @@ export function freeName(name: string, taken: Set<string>): string {
 /** The columns, with a suffix on each name that repeats. */
 export function columnsOf(table: Table): Column[] {
   const taken = new Set<string>();
-  const columns = table.schema.map(({ name, type }, index) => {
+  return table.schema.map(({ name, type }, index) => {
     const values = table.rows.map((row) => row[index]);
     return { name: freeName(name, taken), role: roleOf(name, type, values), values };
   });
-  const [first, second] = columns;
-  const onlyMeasures = columns.every((column) => column.role === "measure");
-  if (first && second && onlyMeasures && distinct(first.values).length === table.rows.length)
-    if (isLadder(first.values)) first.role = "step";
-  return columns;
 }
