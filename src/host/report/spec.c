@@ -123,7 +123,7 @@ static gboolean plots_rows_plainly(json_object *spec)
     json_object_object_foreach (encoding, name, channel) {
         if (!g_str_equal(name, "tooltip") &&
             (HAS_ANY(channel, "aggregate", "bin") || smew_json_is(channel, "stack", "normalize") ||
-             HAS_ANY(smew_json_get(channel, "scale"), "domain") ||
+             (!g_str_equal(name, "color") && HAS_ANY(smew_json_get(channel, "scale"), "domain")) ||
              smew_json_is(smew_json_get(channel, "scale"), "type", "log")))
             return FALSE;
     }
@@ -177,8 +177,35 @@ static SmewPlotKind kind_of(json_object *spec, gboolean is_sideways, gboolean ha
     return g_str_equal(mark, "area") && !has_two_amounts ? SMEW_PLOT_AREAS : SMEW_PLOT_NONE;
 }
 
+/* Whether the rows meet the labels of a line's axis in the order that the axis gives them. */
+static gboolean follows_axis(json_object *channel, json_object *rows, gint64 column)
+{
+    json_object *order = NULL;
+    if (!smew_json_is(channel, "type", "ordinal") ||
+        (json_object_object_get_ex(channel, "sort", &order) &&
+         !json_object_is_type(order, json_type_array)))
+        return TRUE;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *latest = "";
+    SMEW_JSON_EACH (row, rows) {
+        const char *label = smew_json_text_at(row, column);
+        if (!json_object_is_type(smew_json_at(row, column), json_type_string) ||
+            !g_hash_table_add(seen, (gpointer)label))
+            continue;
+        if (order ? g_strcmp0(label, smew_json_text_at(order, g_hash_table_size(seen) - 1)) != 0
+                  : strcmp(label, latest) < 0)
+            return FALSE;
+        latest = label;
+    }
+    return TRUE;
+}
+
 SmewPlot smew_spec_plot(json_object *spec, json_object *table)
 {
+    /* A sheet has one chart, so the first of several panels stands for them. */
+    json_object *panels = smew_json_get(spec, HAS_ANY(spec, "vconcat") ? "vconcat" : "hconcat");
+    if (smew_json_length(panels) > 0 && !HAS_ANY(spec, "transform"))
+        spec = smew_json_at(panels, 0);
     json_object *encoding = smew_json_get(spec, "encoding");
     json_object *x = smew_json_get(encoding, "x"), *y = smew_json_get(encoding, "y");
     json_object *colour = smew_json_get(encoding, "color");
@@ -208,6 +235,8 @@ SmewPlot smew_spec_plot(json_object *spec, json_object *table)
         smew_json_push(plot.measures, json_object_new_int64(column));
     }
     if (is_plain &&
+        (kind != SMEW_PLOT_LINES ||
+         follows_axis(names, smew_json_get(table, "rows"), plot.category)) &&
         suits_rows(&plot, smew_json_get(table, "rows"), smew_json_is(names, "type", "temporal")))
         return plot;
     json_object_put(plot.measures);

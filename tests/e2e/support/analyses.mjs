@@ -104,7 +104,7 @@ export const analyses = {
   'a long cohort table is a heat map': {
     sql: retention,
     chosen: { mark: 'heatmap', x: 'abstand', series: 'kohorte' },
-    shows: /2024-01\|2024-02.*100%/,
+    shows: /100%.*2024-01\|2024-02/,
   },
   'so is a pivoted one': {
     sql: `PIVOT (${retention}) ON abstand IN (0, 1, 10, 11, 2, 3, 4, 5, 6, 7, 8, 9) USING first(anteil) ORDER BY 1`,

@@ -27,7 +27,7 @@ export function mendOrder(views: View[]): void {
     const natural = values.every((v) => (typeof v === "number" ? whole.type === "ordinal" : sortsAsText(v)));
     if (!inTime) {
       if (positions.test(name) && !natural) own.sort = null;
-    } else if (inTime.some((value, i) => i > 0 && String(value) < String(inTime[i - 1]))) {
+    } else if (!natural || inTime.some((value, i) => i > 0 && String(value) < String(inTime[i - 1]))) {
       if (inTime.length <= longestSort || !/^[xy]$/.test(name)) own.sort = inTime;
       else own.scale = { domain: inTime, ...asObject(whole.scale) };
     }
