@@ -49,8 +49,9 @@ test('a workbook plots the first of two panels, and no line whose periods are ou
   const weeks = (order) => `\`\`\`sql weeks chart\nSELECT '2024-W' || i AS w, 1000 + i % 3 AS v, i % 2 AS n FROM range(5, 15) t(i) ORDER BY ${order}\n\`\`\`\n`;
   const box = scratch(t, { 'sorted.md': weeks('i'), 'mixed.md': weeks('w'), 'a.csv': 'a\n1\n' });
   const hasChart = (name) => {
-    const out = join(box.data, `${name}.xlsx`);
-    assert.equal(box.run(['report', join(box.data, `${name}.md`), box.data, '-o', out]).status, 0);
+    const out = join(box.root, `${name}.xlsx`);
+    const done = box.run(['report', join(box.data, `${name}.md`), box.data, '-o', out]);
+    assert.equal(done.status, 0, done.stderr);
     return readFileSync(out).includes('xl/charts/chart1.xml');
   };
   assert.deepEqual([hasChart('sorted'), hasChart('mixed')], [true, false]);
