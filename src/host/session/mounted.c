@@ -6,7 +6,7 @@
 #include "host/session/holdings.h"
 #include "host/session/snapshot.h"
 
-enum { TRIES = 5 };
+enum { TRIES = 5, SMALL_BYTES = 16 << 20 };
 
 typedef struct {
     SmewMounted *one;
@@ -24,13 +24,25 @@ static gint64 lend_snapshot(int fd, SmewLoan *loan)
     return fd >= 0 && fstat(fd, &status) == 0 ? smew_loan_add(loan, fd, &status) : -1;
 }
 
+/* Whether it becomes a table in the worker's memory. Text that is lent does, since more questions
+ * are likely and each would parse it again. */
+static gboolean is_copied(const SmewSession *session, const SmewMounted *one)
+{
+    if (one->snapshot >= 0)
+        return session->options.copies;
+    if (one->opened == NULL)
+        return smew_mounted_is_computed(one);
+    return session->options.copies ||
+           (one->lent_at != 0 && one->opened->bytes <= SMALL_BYTES &&
+            !smew_mounted_is_columnar(one) && !g_str_equal(one->table->kind, "sqlite"));
+}
+
 static SmewMountJob job_for(const SmewSession *session, const SmewMounted *one, SmewLoan *loan)
 {
     SmewMountJob job = {.target = g_strdup(one->target),
                         .database = g_strdup(one->table->database),
                         .schema = g_strdup(one->table->schema),
-                        .copy = one->opened || one->snapshot >= 0 ? session->options.copies
-                                                                  : smew_mounted_is_computed(one),
+                        .copy = is_copied(session, one),
                         .view_sql = g_strdup(one->table->view_sql),
                         .snapshot = lend_snapshot(one->snapshot, loan),
                         .earlier = lend_snapshot(one->earlier, loan)};

@@ -46,6 +46,13 @@ static inline gboolean smew_mounted_is_computed(const SmewMounted *mounted)
     return mounted->table->origin == SMEW_ORIGIN_STEP || mounted->table->finds_columns;
 }
 
+/* Whether the engine reads its files as quickly as it would a snapshot. */
+static inline gboolean smew_mounted_is_columnar(const SmewMounted *mounted)
+{
+    return g_strv_contains((const char *[]){"parquet", "delta", "duckdb", NULL},
+                           mounted->table->kind);
+}
+
 /* Fills `mounted` and `version`: opens the files, and the snapshots that there are. */
 gboolean smew_session_find_versions(SmewSession *session, GError **error);
 

@@ -17,17 +17,11 @@ enum { MANY_TABLES = 8, FEW_ROWS = 1000, LONGEST_NAME = 255 };
 /* A file that is still growing gets a new snapshot when this share of it is past the old one. */
 enum { TAIL_SHARE = 8 };
 
-static gboolean is_columnar(const char *kind)
-{
-    return g_str_equal(kind, "parquet") || g_str_equal(kind, "delta") ||
-           g_str_equal(kind, "duckdb");
-}
-
 static gboolean is_worth_it(const SmewSettings *settings, const SmewMounted *one)
 {
     if (settings->cache_mb == 0)
         return FALSE;
-    return one->opened ? one->opened->bytes >= WORTH_IT_BYTES && !is_columnar(one->table->kind)
+    return one->opened ? one->opened->bytes >= WORTH_IT_BYTES && !smew_mounted_is_columnar(one)
                        : smew_mounted_is_computed(one);
 }
 
