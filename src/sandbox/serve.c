@@ -137,6 +137,9 @@ void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants
             _exit(0);
         job_fds = message.fds;
         json_object *reply = broken ? NULL : run_job(program, &message, &error);
+        if (reply == NULL && broken == NULL && error == NULL)
+            error = g_error_new_literal(SMEW_ERROR, SMEW_ERROR_QUERY_FAILED,
+                                        "The job failed, and gave no reason.");
         if (error != NULL && program->reword != NULL)
             program->reword(error);
         if (reply != NULL)

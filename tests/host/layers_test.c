@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "host/workers/engine.h"
+#include "host/workers/loan.h"
 #include "os/files.h"
 #include "protocol/answer.h"
 #include "protocol/read.h"
@@ -122,6 +123,41 @@ static void the_lockdown_stops_them_before_the_sandbox_does(void **state)
     assert_outcome(*state, "SET enable_external_access = true", "*configuration has been locked*");
 }
 
+static void a_lent_copy_is_read_but_not_written_and_opens_no_other_file(void **state)
+{
+    const Trial *trial = *state;
+    g_auto(SmewFd) copy =
+        smew_fd_sealed_copy(g_array_index(trial->readable, int, 0), strlen(SOURCE));
+    g_autoptr(GArray) fds = g_array_new(FALSE, FALSE, sizeof(int));
+    const SmewRequest lock = {.job = smew_job_lock(&(SmewLockJob){.may_borrow = TRUE}, NULL)};
+    const SmewRequest lend = {smew_job_lend(NULL, NULL), .fds = g_array_append_val(fds, copy)};
+    assert_true(smew_worker_ask(trial->worker, &lock, NULL));
+    for (int i = 0; i < SMEW_SPARE_DESCRIPTORS; i++)
+        assert_true(smew_worker_ask(trial->worker, &lend, NULL));
+    assert_false(smew_worker_ask(trial->worker, &lend, NULL));
+    assert_false(smew_fd_write(copy, "x", 1));
+    assert_int_not_equal(ftruncate(copy, 0), 0);
+    assert_outcome(trial, "FROM read_csv('@/outside.csv')", "*disabled by configuration*");
+}
+
+static void a_file_granted_by_name_is_that_file_alone(void **state)
+{
+    Trial *trial = *state;
+    struct stat status;
+    assert_int_equal(stat(trial->source, &status), 0);
+    g_autofree char *outside = g_build_filename(trial->folder, "outside.csv", NULL);
+    g_autoptr(SmewLoan) loan = smew_loan_new();
+    smew_loan_name(loan, trial->source, &status);
+    smew_loan_name(loan, outside, &status); /* as if it had taken the path of the one admitted */
+    const SmewGrants grants = {NULL, NULL, trial->folder, 256, 1, .named = loan->named->str};
+    smew_worker_free(trial->worker);
+    trial->worker = smew_pool_spawn(trial->pool, &grants, NULL);
+    assert_outcome(trial, "FROM read_csv('@/source.csv')", "");
+    assert_outcome(trial, "FROM read_csv('@/outside.csv')", "*Permission denied*");
+    assert_int_equal(rename(outside, trial->source), 0);
+    assert_outcome(trial, "FROM read_csv('@/source.csv')", "*Permission denied*");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +166,10 @@ int main(void)
         cmocka_unit_test_setup_teardown(the_sandbox_stops_a_write, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_sandbox_stops_a_socket, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_lockdown_stops_them_before_the_sandbox_does, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(a_lent_copy_is_read_but_not_written_and_opens_no_other_file,
+                                        set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_file_granted_by_name_is_that_file_alone, set_up,
                                         tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
