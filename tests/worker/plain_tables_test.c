@@ -36,7 +36,7 @@ static GString *plain_table(GRand *random, int rows)
     for (int row = 0; row < rows; row++) {
         int quantity = g_rand_int_range(random, 1, 6);
         for (int column = 0; column < width; column++) {
-            if (column < 2 || g_rand_double(random) >= blanks)
+            if (column == 1 || g_rand_double(random) >= blanks)
                 append_cell(text, random, kinds[column], quantity);
             g_string_append_c(text, column + 1 < width ? ',' : '\n');
         }

@@ -42,6 +42,23 @@ static const TextCase cases[] = {
      "k VARCHAR, m VARCHAR, n BIGINT = a|x|5 / b|y|9 # title_rows header_repeated comment_rows "
      "footnote_rows"},
 
+    {"headings with a code",
+     "id,k,n,m\n10,Cash,,\n11,a,10,5\n12,b,20,7\n,Summe,30,12\n20,Bank,,\n21,c,5,1\n,Summe,5,1\n",
+     "id BIGINT, k VARCHAR, n BIGINT, m BIGINT, section VARCHAR = 11|a|10|5|10, Cash / "
+     "12|b|20|7|10, Cash / 21|c|5|1|20, Bank # group_column " TWO_TOTALS},
+    {"a first record with no value is no heading",
+     "k,n\na,\nb,5\nc,7\nTotal,12\nSource: the desk\n", PAIRS " = a|NULL / b|5 / c|7 # total_rows"},
+    {"a statement of one year",
+     "Acme,\n,2024\nIncome,\na,100\nb,55\nTotal Income,155\nGross Profit,155\nCosts,\nc,40\nTotal "
+     "Costs,40\nNet Income,115\n",
+     "column_1 VARCHAR, 2024 BIGINT, section VARCHAR = a|100|Income / b|55|Income / c|40|Costs # "
+     "title_rows group_column " TWO_TOTALS},
+    {"figures under the grand total",
+     "k,m,n\na,x,5\nb,y,7\nc,x,9\nTotal,,21\nHeads,,3\nHighest,,9\n",
+     "k VARCHAR, m VARCHAR, n BIGINT = a|x|5 / b|y|7 / c|x|9 # total_rows"},
+    {"a balance under dates", "day,k,n\n2025-03-01,a,100\n2025-03-02,b,-20\n\nBalance,,900\n",
+     "day DATE, k VARCHAR, n BIGINT = 2025-03-01|a|100 / 2025-03-02|b|-20 # footnote_rows"},
+
     {"a result between two totals",
      "k,n\nsales,1200\nfees,400\nTotal Revenue,1600\ngoods,700\nGross profit,900\npay,300\n"
      "rent,120\nTotal Opex,420\nNet income,480\n",

@@ -82,8 +82,9 @@ static gboolean stand_alone(const SmewHead *head, size_t first, size_t gutter, s
     if (!has_key(&right)) {
         gboolean is_headed = right.top->values == 0 && right.bottom->values > 0;
         return is_solid && is_headed && right.holes == 0 &&
-               (overhang < 0 || (overhang > 1 && left.rows > right.rows + 1 &&
-                                 (!is_level || has_title(&right) || right.rows > 2)));
+               (overhang < 0 || (overhang > 0 && start_alike(&left, &right)) ||
+                (overhang > 1 && left.rows > right.rows + 1 &&
+                 (!is_level || has_title(&right) || right.rows > 2)));
     }
     if (start_alike(&left, &right) || (has_title(&left) && has_title(&right)))
         return TRUE;

@@ -87,6 +87,8 @@ static guint find_main(const GArray *tables)
     for (const SmewRegion *table = all + 1; table < all + tables->len; table++) {
         gboolean is_larger =
             (gint64)table->rows * table->width >= 2 * (gint64)best->rows * best->width;
+        /* One row of figures under their names is a summary. */
+        is_larger |= best->rows == 2 && table->rows > 2;
         gboolean is_wider = table->width > best->width && table->rows >= best->rows;
         if (!table->is_block && (table->has_header ? is_larger || is_wider || !best->has_header
                                                    : is_larger && is_wider))

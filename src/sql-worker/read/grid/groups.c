@@ -57,7 +57,11 @@ static Sign sign_of(const SmewLedger *ledger, int index, const guint8 *closed)
     const SmewLine *line = &ledger->lines[index], *member = first_member(ledger, index);
     SmewSpan words = smew_cell_words(&line->lead);
     gboolean is_caption = words.at < words.end && words.end[-1] == ':';
-    if (line->before_header || closed[member - ledger->lines] || is_caption)
+    if (line->before_header || is_caption)
+        return SURE_SIGN;
+    if (closed[member - ledger->lines] && line + 1 == member && line->shape.filled > 1)
+        return WEAK_SIGN;
+    if (closed[member - ledger->lines] && line->shape.filled == 1)
         return SURE_SIGN;
     /* Further right, it is the rest of a cell of the row above. */
     if (line->shape.first > member->shape.first && !line->shape.starts_as_misfit)
@@ -84,16 +88,17 @@ static Sign sign_of(const SmewLedger *ledger, int index, const guint8 *closed)
  * that a sorted list with gaps would keep. */
 static gboolean is_regular_pattern(const SmewLedger *ledger)
 {
-    int headings = 0, descents = 0;
+    const SmewLine *first = first_member(ledger, 0);
+    int levels = first ? (int)(first - ledger->lines) : 0, headings = 0, descents = 0;
     gint64 records = 0;
     for (int i = 0; i < ledger->foot; i++) {
         const SmewLine *line = &ledger->lines[i];
         gboolean is_bare = smew_line_is_bare(line);
         if (is_bare && (line->shape.gaps < 2 || line->shape.words != 1 || line->shape.filled != 1 ||
                         line->shape.first != ledger->lines->shape.first ||
-                        first_member(ledger, i) != line + 1))
+                        !first_member(ledger, i) || first_member(ledger, i) - line > levels))
             return FALSE;
-        headings += is_bare;
+        headings += is_bare && !smew_line_is_bare(line + 1);
         records += is_bare ? 0 : line->records;
         descents += i > 0 && g_ascii_strcasecmp(line[-1].text, line->text) > 0;
     }
@@ -117,18 +122,29 @@ static void mark_remarks(SmewLedger *ledger)
 static void mark_headings(SmewLedger *ledger)
 {
     g_autofree guint8 *closed = g_malloc0(ledger->count);
-    for (int i = 0; i < ledger->count; i++) {
-        const SmewLine *line = &ledger->lines[i];
-        gboolean is_grand = i >= ledger->foot && line->from <= 1 && i + 1 == ledger->count;
-        if (line->role == SMEW_ROLE_TOTAL && line->from >= 0 && !is_grand)
-            closed[line->from] = TRUE;
+    /* A total closes a heading only where most groups have one: a first record may lack its values.
+     */
+    int groups = 0, headed = 0;
+    for (const SmewLine *line = ledger->lines; line < ledger->lines + ledger->count; line++) {
+        if (line->role != SMEW_ROLE_TOTAL || line->from < 0 || closed[line->from])
+            continue;
+        const SmewLine *above = line->from > 0 ? &ledger->lines[line->from - 1] : NULL;
+        gboolean is_headed = above != NULL && smew_line_is_bare(above);
+        closed[line->from] = TRUE;
+        groups++;
+        headed += is_headed + (is_headed && strstr(line->text, above->text) != NULL);
     }
+    if (headed < 2 || headed * 2 <= groups)
+        memset(closed, 0, ledger->count);
     g_autofree guint8 *signs = g_malloc0(ledger->count);
     int candidates = 0, signed_ones = 0, sure = 0, deepest = 0;
     for (int i = 0; i < ledger->foot; i++) {
         if (!is_candidate(ledger, i))
             continue;
         signs[i] = sign_of(ledger, i, closed);
+        if (signs[i] == NO_SIGN && i > 0 && signs[i - 1] != NO_SIGN &&
+            ledger->lines[i].shape.filled == 1 && ledger->lines[i].shape.depth == 0)
+            signs[i] = WEAK_SIGN;
         candidates++;
         signed_ones += signs[i] != NO_SIGN;
         sure += signs[i] == SURE_SIGN;
@@ -187,12 +203,12 @@ static void open_group(Outline *outline, const SmewLine *line, int start, gboole
     if (outline->homes[level] != (gssize)line->shape.first)
         outline->homes[level] = -1;
     SmewCell cell = line->lead;
-    if (smew_cell_has_text(&cell)) {
+    if (smew_cell_has_text(&cell) || (line->role == SMEW_ROLE_HEADING && line->shape.filled > 1)) {
         SmewSpan words = line->role == SMEW_ROLE_HEADING
                              ? (SmewSpan){line->text, line->text + strlen(line->text)}
                              : smew_cell_words(&cell);
         words.end -= words.end - words.at > 1 && words.end[-1] == ':';
-        cell = (SmewCell){cell.kind, words.end - words.at, .text = words.at};
+        cell = (SmewCell){SMEW_CELL_TEXT, words.end - words.at, .text = words.at};
     }
     g_array_append_vals(outline->labels[level], &(SmewCarried){line->row, G_MAXINT64, cell}, 1);
 }
@@ -212,7 +228,11 @@ static void place_heading(Outline *outline, int index, gboolean after_closing)
            (outline->open[depth - 1].indents || (!is_nested && run-- > 0)))
         depth--;
     close_to(outline, depth, line->row);
-    open_group(outline, line, (int)(member - ledger->lines), compare_places(line, line + 1) < 0);
+    /* A first row may start further right only for lack of a value. */
+    gboolean indents = compare_places(line, line + 1) < 0 &&
+                       (line[1].shape.first == line->shape.first ||
+                        !smew_section_field(ledger->section, line->shape.first)->constant);
+    open_group(outline, line, (int)(member - ledger->lines), indents);
 }
 
 /* Whether the line ends the open group without being in it. */

@@ -97,14 +97,20 @@ SmewHead smew_head_crop(const SmewHead *head, int first, int end, size_t first_c
     return crop;
 }
 
-void smew_head_mark_totals(SmewHead *head)
+void smew_head_mark_unusual(SmewHead *head)
 {
-    int fullest = 0;
-    for (int i = 0; i < head->count; i++)
+    int fullest = 0, pairs = 0;
+    for (int i = 0; i < head->count; i++) {
         fullest = MAX(fullest, head->rows[i].filled);
-    for (SmewHeadRow *row = head->rows; row < head->rows + head->count; row++)
-        row->names_total =
-            row->filled < fullest && smew_label_of(smew_head_lead(row)) >= SMEW_LABEL_PHRASE;
+        pairs += head->rows[i].filled == 2;
+    }
+    gboolean pairs_are_stray = fullest > 3 && pairs * 2 <= head->count;
+    for (SmewHeadRow *row = head->rows; row < head->rows + head->count; row++) {
+        gboolean is_stray =
+            row->filled == 2 && (pairs_are_stray || (row > head->rows && row[-1].is_unusual));
+        row->is_unusual = row->filled < fullest &&
+                          (is_stray || smew_label_of(smew_head_lead(row)) >= SMEW_LABEL_PHRASE);
+    }
 }
 
 void smew_head_close_spacing(SmewHead *head)

@@ -11,7 +11,7 @@ typedef struct {
     size_t first, end;  /* of those that are not blank */
     int filled, values; /* values are numbers, dates and the like */
     gboolean after_gap;
-    gboolean names_total; /* see smew_head_mark_totals() */
+    gboolean is_unusual; /* see smew_head_mark_unusual() */
 } SmewHeadRow;
 
 typedef struct {
@@ -37,8 +37,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SmewHead, smew_head_clear)
 SmewHead smew_head_crop(const SmewHead *head, int first, int end, size_t first_column,
                         size_t end_column);
 
-/* Marks the rows that have blanks and a total's label. */
-void smew_head_mark_totals(SmewHead *head);
+/* Marks the rows that say little about the columns: totals with blanks, and stray pairs of cells.
+ */
+void smew_head_mark_unusual(SmewHead *head);
 
 /* Where a blank row follows nearly every row, only more than one is a gap. */
 void smew_head_close_spacing(SmewHead *head);

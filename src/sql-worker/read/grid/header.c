@@ -171,6 +171,11 @@ static int pass_titles(const SmewHead *head, int index)
         return index;
     const SmewHeadRow *title = &head->rows[index], *row = &head->rows[next];
     gboolean narrow = row->filled > 2 || title->count < row->count || row->after_gap;
+    /* A statement of one period names only its figures. */
+    if (row->filled == 1 && row->first > title->first &&
+        smew_head_mix(head, title->first, next + 1, head->count).words > 0 &&
+        is_over_values(head, next, head->count, row->first))
+        return next;
     gboolean is_header = row->filled > 2 && row->values == 0 && row[1].filled > 1;
     return narrow && title->values == 0 && (is_header || fuller_rows(head, next, 1) > 0) ? next
                                                                                          : index;
@@ -245,17 +250,24 @@ static gboolean names_groups(const SmewHead *head, const SmewHeadRow *row,
 }
 
 /* Whether rows[index] goes on with the header above it, with units or the names in each group. */
-static gboolean continues(const SmewHead *head, int index, const GArray *merges)
+static gboolean continues(const SmewHead *head, int top, int index, const GArray *merges)
 {
     const SmewHeadRow *row = &head->rows[index], *upper = row - 1;
-    if (index + 1 >= head->count ||
-        (row->after_gap &&
-         (row->filled == 1 || row->first <= upper->first + 1 || row[1].first != upper->first)) ||
+    if (index + 1 >= head->count)
+        return FALSE;
+    size_t key = head->rows[top].first;
+    const SmewHeadRow *record = row + 1;
+    if (record->values == 0 && record->first > key && index + 2 < head->count)
+        record++;
+    if ((row->after_gap && (row->filled == 1 || row->first <= key + 1 || record->first != key)) ||
         !smew_header_is_labels(head, index))
         return FALSE;
     if (has_merged_group(upper, row, merges))
         return row->values > 0 || contrast(head, index) > 0 || row->first > upper->first;
-    int stands_out = row->values + contrast(head, index), bracketed = 0, dashes = 0;
+    int stands_out = row->values + contrast(head, index) +
+                     (record > row + 1 && record[-1].after_gap && row->filled == 1 &&
+                      contrast(head, index + 1) > 0),
+        bracketed = 0, dashes = 0;
     for (size_t column = row->first; column < row->end; column++) {
         SmewSpan words = smew_cell_words(&row->cells[column]);
         bracketed += words.at < words.end && (*words.at == '(' || *words.at == '[');
@@ -265,8 +277,7 @@ static gboolean continues(const SmewHead *head, int index, const GArray *merges)
         return FALSE;
     gboolean grouped = smew_header_repeats_a_name(upper) || upper->end < row->end ||
                        upper->filled < (int)(upper->end - upper->first);
-    gboolean has_no_key =
-        row->first > upper->first && smew_head_sense(row + 1, upper->first) != SMEW_SENSE_BLANK;
+    gboolean has_no_key = row->first > key && smew_head_sense(record, key) != SMEW_SENSE_BLANK;
     gboolean all_units =
         stands_out == row->filled && stands_out > 1 && !smew_header_repeats_a_name(row);
     if (dashes == row->filled)
@@ -290,7 +301,7 @@ SmewHeaderRows smew_header_find(const SmewHead *head, const GArray *merges)
 
     SmewHeaderRows header = {best, best + 1, 0};
     while (header.end - header.first < MAX_HEADER_ROWS && header.end < head->count &&
-           continues(head, header.end, merges))
+           continues(head, header.first, header.end, merges))
         header.end++;
     while (header.end - header.first < MAX_HEADER_ROWS && header.first > 0 &&
            names_groups(head, &head->rows[header.first - 1], &head->rows[header.end - 1], merges))

@@ -12,13 +12,15 @@ static const char totals[] =
     "kaikki yhteensä|välisumma|kokku|kopā|iš viso|razem|ogółem|łącznie|suma końcowa|celkem|"
     "součet|mezisoučet|celkový součet|spolu|celkom|összesen|részösszeg|végösszeg|mindösszesen|"
     "ukupno|skupaj|toplam|ara toplam|genel toplam|σύνολο|γενικό σύνολο|итого|итог|общий итог|всего|"
+    "kabuuan|cəmi|guztira|ընդամենը|სულ|барлығы|মোট|மொத்தம்|"
     "разом|всього|усього|общо|укупно|jumlah|tổng|tổng cộng|รวม|ยอดรวม|कुल|المجموع|الإجمالي|"
     "إجمالي|مجموع|جمع کل|סה\"כ|סה״כ|סך "
     "הכל|合計|合计|总计|総計|總計|小計|小计|集計|汇总|計|합계|소계|총계";
 
 static const char statistics[] =
     "average|avg|mean|median|min|max|minimum|maximum|count|all|overall|std dev|stdev|durchschnitt|"
-    "mittelwert|moyenne|ensemble|promedio|media|média|gemiddelde|średnia|среднее|平均|평균";
+    "anzahl|aantal|mittelwert|moyenne|ensemble|promedio|media|média|gemiddelde|średnia|среднее|"
+    "平均|평균";
 
 static const char results[] =
     "gross profit|gross margin|net income|net profit|net loss|net earnings|net result|ebit|ebitda|"

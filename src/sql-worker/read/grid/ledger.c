@@ -31,12 +31,14 @@ static gboolean is_whole(double number)
 
 SmewFigure smew_figure_of(const SmewValue *value, guint mark)
 {
+    static const double tens[MOST_DECIMALS + 1] = {1, 10, 100, 1000, 10000};
     double number = smew_value_real(value, mark), unit = 0;
     if (!value->is_real && value->number.exponent < 0 && !(value->number.whole_if & mark))
-        unit = pow(10, value->number.exponent);
+        unit = value->number.exponent >= -MOST_DECIMALS ? 1 / tens[-value->number.exponent]
+                                                        : pow(10, value->number.exponent);
     /* A sheet does not say how its numbers were rounded. */
     for (int decimals = MOST_DECIMALS; value->is_real && decimals > 0; decimals--)
-        unit = is_whole(number * pow(10, decimals)) ? pow(10, -decimals) : unit;
+        unit = is_whole(number * tens[decimals]) ? 1 / tens[decimals] : unit;
     return (SmewFigure){number, number, number, (float)unit, 1};
 }
 
@@ -182,6 +184,7 @@ SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *
         proof.near += fabs(value - sum.sum) <= fabs(sum.sum) / 100;
         proof.means += !exact && fabs(value - mean) <= MAX(figure.unit / 2, fabs(mean) * 1e-3);
         proof.within += !rounded && value >= sum.lowest && value <= sum.highest;
+        proof.extremes += value == sum.lowest || value == sum.highest || value == sum.count;
         proof.beyond += fabs(value) >= fabs(sum.sum) * 0.99;
         proof.highest += value > sum.highest;
     }

@@ -97,11 +97,21 @@ static inline const SmewFigure *smew_ledger_figures(const SmewLedger *ledger, in
     return ledger->figures + (size_t)line * ledger->width;
 }
 
-/* Words alone, where records have more. */
+/* Words alone, or a code and its words, where records have more. */
 static inline gboolean smew_line_is_bare(const SmewLine *line)
 {
-    return line->shape.gaps > 0 && line->shape.figures == 0 && line->shape.filled <= 2 &&
-           (line->shape.filled == 1 || line->shape.values == 0);
+    const SmewRowShape *shape = &line->shape;
+    if (shape->filled == 2 && shape->words == 1)
+        return !shape->starts_with_words && shape->key_gaps == 0 && shape->gaps > 1 &&
+               shape->label == SMEW_LABEL_PLAIN;
+    return shape->gaps > 0 && shape->figures == 0 &&
+           (shape->filled == 1 || (shape->filled == 2 && shape->values == 0));
+}
+
+static inline gboolean smew_line_is_named(const SmewLine *line)
+{
+    return line->shape.starts_with_words ||
+           (line->shape.words == 1 && line->shape.values == line->shape.figures);
 }
 
 void smew_sums_add(SmewSums *sums, const SmewLedger *ledger, int line);
@@ -113,12 +123,13 @@ typedef struct {
     int rounded; /* sums, had all been rounded to their last digit */
     int near;    /* within a hundredth of the sum */
     int means;
-    int within;  /* no sums, but between the least and the greatest, as a rate would be */
-    int highest; /* above each record */
-    int beyond;  /* at least as large as the sum */
-    int apart;   /* sums, less those of a column that is only a multiple of another */
-    int zeros;   /* that the sums end in */
-    double bits; /* how unlikely the sums are by chance */
+    int extremes; /* the least, the greatest or the count */
+    int within;   /* no sums, but between the least and the greatest, as a rate would be */
+    int highest;  /* above each record */
+    int beyond;   /* at least as large as the sum */
+    int apart;    /* sums, less those of a column that is only a multiple of another */
+    int zeros;    /* that the sums end in */
+    double bits;  /* how unlikely the sums are by chance */
 } SmewProof;
 SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *sums);
 

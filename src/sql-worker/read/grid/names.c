@@ -67,19 +67,28 @@ static gboolean cover_by_merges(const SmewHeadRow *row, const GArray *merges, si
     return any;
 }
 
+static gboolean is_named_below(const SmewHeadRow *row, const SmewHeadRow *lowest, size_t column)
+{
+    while (lowest > row && smew_head_sense(lowest, column) == SMEW_SENSE_BLANK)
+        lowest--;
+    return lowest > row;
+}
+
 /* With nothing merged, a label reaches to the next one in its row or a row above, or to the end of
  * the repeated names. */
 static void cover_by_gaps(const SmewHeadRow *top, const SmewHeadRow *row, const SmewHeadRow *lowest,
                           size_t *sources)
 {
     g_autoptr(GHashTable) counts = count_labels(lowest);
-    for (size_t column = row->first + 1; column < lowest->end; column++) {
+    size_t end = 0;
+    for (const SmewHeadRow *lower = row + 1; lower <= lowest; lower++)
+        end = MAX(end, lower->end);
+    for (size_t column = row->first + 1; column < end; column++) {
         size_t source = sources[column - 1];
         gboolean is_free = TRUE;
         for (const SmewHeadRow *upper = top; upper <= row; upper++)
             is_free &= smew_head_sense(upper, column) == SMEW_SENSE_BLANK;
-        if (is_free && lowest->senses[column] != SMEW_SENSE_BLANK &&
-            smew_head_sense(lowest, source) != SMEW_SENSE_BLANK &&
+        if (is_free && is_named_below(row, lowest, column) && is_named_below(row, lowest, source) &&
             (column < row->end || is_repeated(counts, lowest, column) ||
              !is_repeated(counts, lowest, source)))
             sources[column] = source;

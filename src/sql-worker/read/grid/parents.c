@@ -166,7 +166,7 @@ static gboolean is_nothing(const SmewLedger *ledger, int line)
 static int take_group(Parting *parting, int index, int height)
 {
     SmewLedger *ledger = parting->ledger;
-    if (!ledger->lines[index].shape.starts_with_words)
+    if (!smew_line_is_named(&ledger->lines[index]))
         return -1;
     if (height == 0)
         return index + 1;
@@ -218,7 +218,8 @@ static gboolean parts_into_groups(SmewLedger *ledger, int end, int height)
 static void find_by_figures(SmewLedger *ledger)
 {
     int end = ledger->count;
-    while (end > 0 && ledger->lines[end - 1].shape.figures == 0)
+    while (end > 0 && (ledger->lines[end - 1].shape.figures == 0 ||
+                       (end > 1 && ledger->lines[end - 2].shape.label == SMEW_LABEL_TOTAL)))
         end--;
     /* The last line may be the grand total, by whatever name. */
     for (int last = end; last >= MAX(end - 1, FEWEST_ADDENDS); last--) {

@@ -55,8 +55,10 @@ static int count_label_rows(const SmewHead *head, int first)
 static gboolean starts_with_period(const SmewHeadRow *row)
 {
     SmewSpan words = smew_head_lead(row);
-    return row->filled > 1 && (row->senses[row->first] > SMEW_SENSE_WORDS ||
-                               (words.at < words.end && smew_is_digit(*words.at)));
+    return row->filled > 1 &&
+           (row->senses[row->first] > SMEW_SENSE_WORDS ||
+            (words.at < words.end &&
+             (smew_is_digit(*words.at) || (smew_is_digit(words.end[-1]) && row->values > 0))));
 }
 
 static gboolean has_number(const SmewHeadRow *row)
@@ -69,8 +71,11 @@ static gboolean has_number(const SmewHeadRow *row)
 static int find_series(const SmewHead *head, int first)
 {
     int body = first, numbers = 0;
-    for (; body < head->count && !starts_with_period(&head->rows[body]); body++)
+    for (; body < head->count && !starts_with_period(&head->rows[body]); body++) {
+        if (head->rows[body].senses[head->rows[body].first] != SMEW_SENSE_WORDS)
+            return 0;
         numbers += has_number(&head->rows[body]);
+    }
     if (body - first < 3 || body - first > MOST_PAIRS || numbers * 2 >= body - first ||
         head->count - body < FEWEST_RECORDS)
         return 0;

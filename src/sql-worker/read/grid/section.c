@@ -156,7 +156,7 @@ static void describe_field(SmewField *field, const SmewHead *head, int first, si
     SmewHeadMix mix = {0};
     /* A row of one cell may be a footnote, and like a total it tells nothing about the column. */
     for (int i = first; i < head->count; i++) {
-        gboolean tells = head->rows[i].filled > 1 && !head->rows[i].names_total;
+        gboolean tells = head->rows[i].filled > 1 && !head->rows[i].is_unusual;
         SmewSense sense = tells ? smew_head_sense(&head->rows[i], column) : 0;
         full_rows += tells;
         filled += sense != SMEW_SENSE_BLANK;
@@ -375,7 +375,7 @@ gboolean smew_section_read_header(SmewSection *section, GError **error)
         note_header(section, &head, header);
     }
     if (loose)
-        smew_head_mark_totals(&head);
+        smew_head_mark_unusual(&head);
     section->has_header = header.end > header.first;
     section->first_row = section->has_header ? head.rows[header.end + header.labels - 1].number + 1
                                              : head.rows[header.first].number;

@@ -75,6 +75,15 @@ static int depth_of(Sift *sift, gint64 row, const SmewCell *first)
     return depth + (spaces >= LEAST_INDENT ? spaces : 0);
 }
 
+/* Deep in a long table, a cell among words is read only if it may be a total's label. */
+static gboolean is_surely_plain(const Sift *sift, const SmewCursor *cursor, const SmewField *field,
+                                const SmewCell *cell)
+{
+    return !sift->ledger.is_detailed && field->wordy && cell->kind == SMEW_CELL_TEXT &&
+           cursor->row < sift->section->census.last_row - LAST_ROWS && !smew_cell_is_blank(cell) &&
+           cell->text[0] != ' ' && !smew_label_may_be_total(cell->text, cell->length);
+}
+
 /* Fills the current row's figures, too. */
 static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
 {
@@ -90,8 +99,10 @@ static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
         const SmewCell *cell = column < cursor->count ? &cursor->cells[column] : &nothing;
         const SmewField *field = smew_section_field(section, column);
         figure += figure < ledger->width && ledger->columns[figure] < column;
-        SmewValue value;
-        smew_value_read(cell, SMEW_SENSE_BLANK, &value);
+        SmewValue value = {.sense = SMEW_SENSE_WORDS};
+        gboolean is_plain = is_surely_plain(sift, cursor, field, cell);
+        if (!is_plain)
+            smew_value_read(cell, SMEW_SENSE_BLANK, &value);
         if (value.sense == SMEW_SENSE_BLANK) {
             shape.gaps += field->constant;
             shape.key_gaps += field->constant && (field->wordy || column == section->left);
@@ -116,9 +127,11 @@ static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
         if (value.sense != SMEW_SENSE_WORDS)
             continue;
         shape.misfits += field->valued;
-        /* After a figure, it is a remark on that: "58% of total". */
-        if (shape.words++ < 3 && !(field->valued && shape.figures > 0))
-            shape.label = MAX(shape.label, smew_label_of(smew_cell_words(cell)));
+        /* After a figure, a phrase is a remark on it: "58% of total". */
+        SmewLabel label = shape.words++ < 3 && !is_plain ? smew_label_of(smew_cell_words(cell))
+                                                         : SMEW_LABEL_PLAIN;
+        if (label == SMEW_LABEL_TOTAL || !field->valued || shape.figures == 0)
+            shape.label = MAX(shape.label, label);
     }
     return shape;
 }
@@ -159,6 +172,15 @@ static gboolean is_sentence(SmewSpan words)
            memmem(words.at, words.end - words.at, "：", strlen("：")) != NULL;
 }
 
+/* Names capitalize their words. */
+static gboolean is_prose(SmewSpan words)
+{
+    for (gunichar before = 0, letter; words.at < words.end; before = letter)
+        if (g_unichar_islower(letter = smew_span_take(&words)) && before == ' ')
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean is_footnote(const Sift *sift, const SmewRowShape *shape, SmewSpan words)
 {
     const SmewField *field = smew_section_field(sift->section, shape->first);
@@ -179,7 +201,10 @@ static gboolean is_footnote(const Sift *sift, const SmewRowShape *shape, SmewSpa
     if (lone && shape->gaps > 0)
         return (marked && (odd || apart || !g_ascii_isalpha(*words.at))) ||
                (apart && (odd || shape->gaps > 1 || is_sentence(words))) ||
-               (odd && (field->valued || is_sentence(words)));
+               (odd && (field->valued || is_sentence(words))) ||
+               ((size_t)(words.end - words.at) > 3 * field->longest && is_prose(words));
+    if (apart && shape->starts_as_misfit && shape->filled == 2 && shape->gaps > 0)
+        return TRUE;
     gboolean caption = words.at < words.end && words.end[-1] == ':';
     if (marked || caption)
         return shape->misfits > 0 || (apart && (shape->gaps > 0 || caption)) ||
@@ -387,6 +412,14 @@ static void give_roles(Sift *sift)
     smew_ledger_fill_labels(ledger);
 }
 
+static gboolean has_record(const SmewLedger *ledger)
+{
+    for (int i = 0; i < ledger->foot; i++)
+        if (ledger->lines[i].role == SMEW_ROLE_RECORD)
+            return TRUE;
+    return FALSE;
+}
+
 /* Spares a large, plain file the pass. */
 static gboolean ends_plainly(SmewSection *section)
 {
@@ -443,6 +476,10 @@ gboolean smew_section_sift(SmewSection *section, GError **error)
         return FALSE;
     if (sift.ledger.count > 0)
         give_roles(&sift);
-    act_on_roles(&sift);
+    /* With neither a header nor a record, nothing would be left of the table. */
+    if (section->has_header || has_record(&sift.ledger))
+        act_on_roles(&sift);
+    else
+        g_array_set_size(section->left_out, 0);
     return TRUE;
 }

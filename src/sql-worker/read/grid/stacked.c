@@ -127,6 +127,7 @@ static gboolean occurs_in(const Sample *sample, const SmewHeadRow *row)
 static gboolean has_title(const SmewHead *head, int index)
 {
     return index > 0 && head->rows[index - 1].filled == 1 &&
+           (head->rows[index - 1].values == 0 || head->rows[index - 1].after_gap) &&
            !smew_label_is_footnote(smew_head_lead(&head->rows[index - 1]));
 }
 
@@ -247,6 +248,12 @@ static gboolean opens_table(const Stack *stack, int index)
                repeats_header(stack, index);
     if (stack->rows < 2 || (row->values > 0 && !is_apart(stack->head, index)))
         return FALSE;
+    /* Pairs under "Notes". */
+    if (row->filled == 2 && row->values == 0 && row[-1].filled == 1 && row[-1].after_gap &&
+        stack->head->rows[stack->first].filled > 2 &&
+        smew_label_is_footnote(smew_head_lead(row - 1)) &&
+        take_sample(stack->head, index, stack->head->count).fullest == 2)
+        return TRUE;
     /* Among names and their values, a lone word is a name that has none. */
     if (stack->body < 0 && row->filled == 2 && stack->head->rows[stack->first].filled == 2 &&
         !row->after_gap && !row[-1].after_gap)

@@ -7,7 +7,13 @@
 #include "base/notes.h"
 #include <math.h>
 
-enum { MAX_WAITING = 200, FEWEST_ADDENDS = 3, RECENT_TOTALS = 4, HEADINGS_BACK = 500 };
+enum {
+    MAX_WAITING = 200,
+    MOST_AFTERWORDS = 20,
+    FEWEST_ADDENDS = 3,
+    RECENT_TOTALS = 4,
+    HEADINGS_BACK = 500
+};
 enum { STEPS_A_LINE = 20, SPARE_STEPS = 1 << 20 };
 
 /* Evidence, in bits. */
@@ -129,7 +135,10 @@ static double result_bits(const Pass *pass, int index)
         return ledger->lines[index].shape.label == SMEW_LABEL_RESULT
                    ? difference_bits(pass, index, pass->recent[0], pass->group.figures)
                    : -1;
-    double bits = -1;
+    static const SmewFigure nothing[SMEW_LEDGER_COLUMNS];
+    double bits = known > 0 && ledger->lines[index].shape.label == SMEW_LABEL_RESULT
+                      ? difference_bits(pass, index, pass->recent[0], nothing)
+                      : -1;
     for (int i = 1; i < known && bits < 0; i++)
         bits = difference_bits(pass, index, pass->recent[i],
                                smew_ledger_figures(ledger, pass->recent[0]));
@@ -154,7 +163,7 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
     const SmewLine *line = &ledger->lines[index];
     gboolean sparse = is_sparse(ledger, index);
     gboolean after_total = pass->total_count > 0 && pass->group.records == 0;
-    if (line->shape.figures == 0 || line->records > 1 || !(sparse || line->shape.starts_with_words))
+    if (line->shape.figures == 0 || line->records > 1 || !(sparse || smew_line_is_named(line)))
         return FALSE;
     pass->sparse_rows += sparse;
     *match = (Match){.from = -1};
@@ -173,7 +182,9 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
     /* A row of one figure that only equals the row above proves nothing. */
     if (is_sum && match->sums.records == 1)
         bits = echoes ? SIGN : 0;
-    int signs = sparse + closes + echoes + (after_total && ends_group(ledger, index)) +
+    gboolean ends_table = sparse && is_sum && match->from == 0 && index + 1 == ledger->count &&
+                          line->shape.values == line->shape.figures && line->shape.words <= 1;
+    int signs = sparse + ends_table + closes + echoes + (after_total && ends_group(ledger, index)) +
                 2 * (line->shape.label == SMEW_LABEL_RESULT && pass->total_count > 0);
     if (!is_sum)
         match->from = -1;
@@ -204,7 +215,7 @@ static gboolean may_end_table(const Pass *pass, int index)
         return (proof.sums > 0 && (rows > 1 || unlike)) || (unlike && shape->gaps > 0) ||
                (unlike && proof.highest + proof.means > 0) || pass->waiting_totals > 0;
     case SMEW_LABEL_STATISTIC:
-        return pass->waiting_totals > 0 ||
+        return pass->waiting_totals > 0 || (shape->after_gap && proof.extremes > 0) ||
                (rows > 1 && proof.sums > 0 && proof.sums * 2 >= proof.numbers) ||
                (rows > 1 && proof.means > 0 && (unlike || proof.means == proof.numbers));
     default:
@@ -221,6 +232,20 @@ static int unnamed_sums(const Pass *pass, int index)
         return 0;
     SmewProof proof = smew_ledger_prove(pass->ledger, index, &pass->all);
     return proof.sums * 2 > proof.numbers && proof.highest > 0 ? proof.apart : 0;
+}
+
+/* Such as a head count under the grand total, with no later total to take it in. */
+static gboolean is_afterword(const Pass *pass, int index)
+{
+    const SmewLedger *ledger = pass->ledger;
+    if (pass->waiting_totals == 0 || pass->total_count == 0 ||
+        ledger->lines[pass->recent[0]].from != 0 || ledger->count - index > MOST_AFTERWORDS)
+        return FALSE;
+    for (const SmewLine *line = ledger->lines + index; line < ledger->lines + ledger->count; line++)
+        if (line->shape.filled > 2 || line->shape.gaps == 0 ||
+            line->shape.label >= SMEW_LABEL_PHRASE)
+            return FALSE;
+    return ledger->lines[index].shape.starts_with_words;
 }
 
 static void take_total(Pass *pass, int index, int from)
@@ -261,6 +286,7 @@ static void judge(Pass *pass, int index)
     /* Such as the tax between an invoice's subtotal and its total. */
     line->is_footnote |= !ends && pass->waiting_totals > 0 && shape->figures > 0 &&
                          shape->filled == 2 && shape->starts_as_misfit;
+    line->is_footnote |= !ends && is_afterword(pass, index);
     if (!(ends || line->is_footnote) ||
         (pass->waiting >= 0 && index - pass->waiting >= MAX_WAITING)) {
         pass->waiting = -1;
