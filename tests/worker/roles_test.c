@@ -63,6 +63,10 @@ static const TextCase cases[] = {
      "k,n\nsales,1200\nfees,400\nTotal Revenue,1600\ngoods,700\nGross profit,900\npay,300\n"
      "rent,120\nTotal Opex,420\nNet income,480\n",
      PAIRS " = sales|1200 / fees|400 / goods|700 / pay|300 / rent|120 # " TWO_TOTALS},
+    {"a first group of one record", "k,n\na,100\nTotal Revenue,100\nb,30\nc,20\nTotal Opex,50\n",
+     PAIRS " = a|100 / b|30 / c|20 # " TWO_TOTALS},
+    {"Total as one value of a column", "k,n\nx,1\nTotal,5\nx,2\nTotal,7\nx,3\nTotal,9\n",
+     PAIRS " = x|1 / Total|5 / x|2 / Total|7 / x|3 / Total|9 # total_rows_kept"},
     {"a record between two totals",
      "k,n\na,100\nb,50\nTotal Revenue,150\nstaff count,7\nc,30\nd,20\nTotal Opex,50\n",
      PAIRS " = a|100 / b|50 / staff count|7 / c|30 / d|20 # " TWO_TOTALS},

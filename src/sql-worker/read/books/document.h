@@ -20,4 +20,4 @@ typedef struct {
 
 /* The book's state, at some place before `sheet`. `part` is as for smew_xml_open(). */
 SmewSheetCursor *smew_sheet_cursor_before(SmewBook *book, const char *part, const SmewSheet *sheet);
-void smew_sheet_cursor_free(gpointer cursor);
+void smew_sheet_cursor_free(gpointer data);

@@ -132,7 +132,7 @@ static void mark_headings(SmewLedger *ledger)
         gboolean is_headed = above != NULL && smew_line_is_bare(above);
         closed[line->from] = TRUE;
         groups++;
-        headed += is_headed + (is_headed && strstr(line->text, above->text) != NULL);
+        headed += is_headed + (is_headed && smew_line_echoes(line, above));
     }
     if (headed < 2 || headed * 2 <= groups)
         memset(closed, 0, ledger->count);

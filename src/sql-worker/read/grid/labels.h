@@ -34,11 +34,13 @@ static inline guint32 smew_label_hash(const char *text)
     return (bytes | 0x20202020) * 0x9E3779B1U >> (32 - SMEW_LABEL_SIEVE_BITS);
 }
 
-/* Cheap enough for every row of a large file. FALSE for nearly all that is not about a total. */
+/* Whether it is a total's label. Cheap enough for every row of a large file, and so blind to some
+ * ornaments. */
 static inline gboolean smew_label_may_be_total(const char *text, size_t length)
 {
     if (length < 4)
         return length == 3 && text[1] == 'u' && (text[0] | 0x20) == 's' && text[2] == 'm';
-    return smew_label_sieves[0][smew_label_hash(text)] |
-           smew_label_sieves[1][smew_label_hash(text + length - 4)];
+    return (smew_label_sieves[0][smew_label_hash(text)] |
+            smew_label_sieves[1][smew_label_hash(text + length - 4)]) &&
+           smew_label_of(smew_span_trim((SmewSpan){text, text + length})) >= SMEW_LABEL_PHRASE;
 }

@@ -116,6 +116,12 @@ void smew_sums_add(SmewSums *sums, const SmewLedger *ledger, int line)
     add_figures(sums->figures, smew_ledger_figures(ledger, line), ledger->width);
 }
 
+void smew_sums_add_row(SmewSums *sums, const SmewLedger *ledger, const SmewFigure *figures)
+{
+    sums->records++;
+    add_figures(sums->figures, figures, ledger->width);
+}
+
 static double unit_of(SmewFigure figure, SmewFigure sum)
 {
     return figure.unit && sum.unit ? MIN(figure.unit, sum.unit) : figure.unit + sum.unit;
@@ -166,12 +172,13 @@ static void add_witness(SmewProof *proof, Witness *witnesses, SmewFigure figure,
     proof->bits += witness.bits;
 }
 
-SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *sums)
+SmewProof smew_figures_prove(const SmewLedger *ledger, const SmewFigure *figures,
+                             const SmewSums *sums)
 {
     SmewProof proof = {0};
-    Witness witnesses[SMEW_LEDGER_COLUMNS];
+    Witness witnesses[SMEW_LEDGER_COLUMNS] = {0};
     for (int i = 0; i < ledger->width; i++) {
-        SmewFigure figure = smew_ledger_figures(ledger, line)[i], sum = sums->figures[i];
+        SmewFigure figure = figures[i], sum = sums->figures[i];
         if (figure.count != 1 || figure.sum == 0 || sum.count == 0)
             continue;
         double value = figure.sum, mean = sum.sum / sum.count;
@@ -179,6 +186,7 @@ SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *
         proof.numbers++;
         proof.sums += exact;
         proof.rounded += rounded;
+        proof.addends = exact ? MAX(proof.addends, sum.count) : proof.addends;
         if (exact)
             add_witness(&proof, witnesses, figure, sum, ledger->grains[i]);
         proof.near += fabs(value - sum.sum) <= fabs(sum.sum) / 100;

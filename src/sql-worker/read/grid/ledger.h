@@ -114,7 +114,13 @@ static inline gboolean smew_line_is_named(const SmewLine *line)
            (line->shape.words == 1 && line->shape.values == line->shape.figures);
 }
 
+static inline gboolean smew_line_echoes(const SmewLine *line, const SmewLine *heading)
+{
+    return strlen(heading->text) > 2 && strstr(line->text, heading->text) != NULL;
+}
+
 void smew_sums_add(SmewSums *sums, const SmewLedger *ledger, int line);
+void smew_sums_add_row(SmewSums *sums, const SmewLedger *ledger, const SmewFigure *figures);
 
 /* How many of a line's numbers are what, beside the sums of other lines. Zeros prove nothing. */
 typedef struct {
@@ -123,15 +129,22 @@ typedef struct {
     int rounded; /* sums, had all been rounded to their last digit */
     int near;    /* within a hundredth of the sum */
     int means;
-    int extremes; /* the least, the greatest or the count */
-    int within;   /* no sums, but between the least and the greatest, as a rate would be */
-    int highest;  /* above each record */
-    int beyond;   /* at least as large as the sum */
-    int apart;    /* sums, less those of a column that is only a multiple of another */
-    int zeros;    /* that the sums end in */
-    double bits;  /* how unlikely the sums are by chance */
+    int extremes;    /* the least, the greatest or the count */
+    int within;      /* no sums, but between the least and the greatest, as a rate would be */
+    int highest;     /* above each record */
+    int beyond;      /* at least as large as the sum */
+    int apart;       /* sums, less those of a column that is only a multiple of another */
+    guint32 addends; /* the most that one of the sums has */
+    int zeros;       /* that the sums end in */
+    double bits;     /* how unlikely the sums are by chance */
 } SmewProof;
-SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *sums);
+SmewProof smew_figures_prove(const SmewLedger *ledger, const SmewFigure *figures,
+                             const SmewSums *sums);
+
+static inline SmewProof smew_ledger_prove(const SmewLedger *ledger, int line, const SmewSums *sums)
+{
+    return smew_figures_prove(ledger, smew_ledger_figures(ledger, line), sums);
+}
 
 /* Whether the proof bears out a row that is known to be some kind of total. */
 static inline gboolean smew_proof_holds(SmewProof proof)

@@ -180,8 +180,8 @@ static int take_group(Parting *parting, int index, int height)
             continue;
         while (height == 1 && next < parting->end && is_nothing(ledger, next))
             next++;
-        parting->groups += sums.records > 1;
-        parting->bits += sums.records > 1 ? proof.bits + 2 : 0;
+        parting->groups += proof.addends > 1;
+        parting->bits += proof.addends > 1 ? proof.bits + 2 : 0;
         ledger->lines[index].role = SMEW_ROLE_PARENT;
         ledger->lines[index].end = next;
         return next;

@@ -20,6 +20,9 @@ typedef struct {
     size_t key_column; /* the first that records seldom leave blank */
     gboolean in_foot;  /* the last row looked like a total or a footnote */
     gboolean overflowed;
+    SmewSums group;      /* the records since the last row with a total's label */
+    GArray *late_totals; /* of gint64: subtotals that added up after the ledger was full */
+    gint64 late_doubts;  /* and how many did not */
     Rows headers, rules, comments, rest;
 } Sift;
 
@@ -33,6 +36,7 @@ static void start_sift(Sift *sift, SmewSection *section)
 {
     *sift = (Sift){.section = section, .key_column = section->left};
     smew_ledger_init(&sift->ledger, section);
+    sift->late_totals = g_array_new(FALSE, FALSE, sizeof(gint64));
     while (sift->key_column < section->left + SMEW_LEDGER_STUBS &&
            !smew_section_field(section, sift->key_column)->constant)
         sift->key_column++;
@@ -41,6 +45,7 @@ static void start_sift(Sift *sift, SmewSection *section)
 static void clear_sift(Sift *sift)
 {
     smew_ledger_clear(&sift->ledger);
+    g_array_unref(sift->late_totals);
     clear_rows(&sift->headers);
     clear_rows(&sift->rules);
     clear_rows(&sift->comments);
@@ -248,10 +253,23 @@ static gboolean joins_last_line(const Sift *sift, const SmewLine *line)
 static void enter_line(Sift *sift, SmewLine *line, const SmewCursor *cursor)
 {
     SmewLedger *ledger = &sift->ledger;
-    if (joins_last_line(sift, line)) {
+    gboolean joins = joins_last_line(sift, line),
+             is_labelled = line->shape.label >= SMEW_LABEL_PHRASE;
+    gboolean is_late_total =
+        sift->overflowed && is_labelled &&
+        smew_proof_holds(smew_figures_prove(ledger, sift->figures, &sift->group));
+    if (is_late_total)
+        g_array_append_val(sift->late_totals, line->row);
+    else if (joins && is_labelled)
+        sift->late_doubts++;
+    else if (joins)
         smew_ledger_extend(ledger, cursor->row, sift->figures);
+    if (is_labelled)
+        sift->group = (SmewSums){0};
+    else
+        smew_sums_add_row(&sift->group, ledger, sift->figures);
+    if (joins || is_late_total)
         return;
-    }
     line->lead = smew_ledger_keep(ledger, &cursor->cells[line->shape.first]);
     for (size_t i = 0, column = sift->section->left; i < SMEW_LEDGER_STUBS; i++, column++)
         if (column < cursor->count)
@@ -262,7 +280,8 @@ static void enter_line(Sift *sift, SmewLine *line, const SmewCursor *cursor)
                                            : smew_row_text(cursor->cells, cursor->count);
     line->text = g_string_chunk_insert(ledger->texts, text);
     smew_ledger_add(ledger, line, sift->figures);
-    sift->overflowed |= smew_ledger_is_full(ledger);
+    /* The rest will share the last line, which must be a record. */
+    sift->overflowed |= !is_labelled && smew_ledger_is_full(ledger);
 }
 
 /* A lone word is a short record, unless a footnote goes on from it. */
@@ -366,6 +385,8 @@ static void act_on_roles(Sift *sift)
                 add_line(line->role == SMEW_ROLE_REMARK ? &remarks : &subtotals, line);
         }
     }
+    g_array_append_vals(section->left_out, sift->late_totals->data, sift->late_totals->len);
+    subtotals.count += subtotals.count > 0 ? sift->late_totals->len : 0;
     if (foot.count + sift->rest.count > 0)
         section->last_row = (foot.count > 0 ? foot.first : sift->rest.first) - 1;
     g_array_sort(section->left_out, compare_rows);
@@ -381,11 +402,12 @@ static void act_on_roles(Sift *sift)
     note_rows(sift, "other_table", &sift->rest, "another table below this one");
 }
 
-/* With too many odd rows to hold, only the foot is judged. */
+/* With too many odd rows to hold, subtotals go only if each adds up by itself. */
 static void keep_the_body(Sift *sift)
 {
     SmewLedger *ledger = &sift->ledger;
     const SmewLine *labelled = NULL;
+    g_array_set_size(sift->late_totals, 0);
     for (SmewLine *line = ledger->lines; line < ledger->lines + ledger->foot; line++) {
         line->role = SMEW_ROLE_RECORD;
         labelled = !labelled && line->shape.label >= SMEW_LABEL_PHRASE ? line : labelled;
@@ -404,10 +426,10 @@ static void give_roles(Sift *sift)
     if (!sift->overflowed)
         smew_ledger_find_parents(ledger);
     smew_ledger_find_totals(ledger);
-    if (sift->overflowed) {
+    if (sift->late_doubts > 0)
         keep_the_body(sift);
+    if (sift->overflowed)
         return;
-    }
     smew_ledger_find_groups(ledger);
     smew_ledger_fill_labels(ledger);
 }

@@ -11,6 +11,7 @@ enum {
     MAX_WAITING = 200,
     MOST_AFTERWORDS = 20,
     FEWEST_ADDENDS = 3,
+    MANY_ADDENDS = 10,
     RECENT_TOTALS = 4,
     HEADINGS_BACK = 500
 };
@@ -25,10 +26,11 @@ typedef struct {
     gint64 steps; /* that are left for looking back, so that the pass stays linear */
     SmewSums all, group;
     int recent[RECENT_TOTALS], total_count;
+    int labelled;        /* how many lines have a total's label */
     int waiting;         /* the first of the lines that wait, or -1 */
     int waiting_totals;  /* how many of them are totals */
     int sum_of_the_rest; /* the last record, if its one number is the sum of the others; or -1 */
-    int trials, signed_trials, sparse_rows, sparse_trials;
+    int trials, telling_trials, signed_trials, sparse_rows, sparse_trials;
     double bits;
 } Pass;
 
@@ -85,7 +87,7 @@ static gboolean echoes_heading(const SmewLedger *ledger, int index)
     for (const SmewLine *above = line - 1; above >= ledger->lines && line - above < HEADINGS_BACK;
          above--)
         if (smew_line_is_bare(above))
-            return strlen(above->text) > 2 && strstr(line->text, above->text) != NULL;
+            return smew_line_echoes(line, above);
     return FALSE;
 }
 
@@ -106,8 +108,9 @@ static gboolean proves_label(Pass *pass, int index, Match *match)
     const SmewLedger *ledger = pass->ledger;
     const SmewRowShape *shape = &ledger->lines[index].shape;
     *match = match_above(pass, index, TRUE, 0);
-    return match->from >= 0 && (shape->label == SMEW_LABEL_TOTAL || match->sums.records > 1 ||
-                                match->from > 0 || is_unlike_records(pass, shape));
+    return match->from >= 0 &&
+           (shape->label == SMEW_LABEL_TOTAL || match->sums.records > 1 || match->from > 0 ||
+            pass->labelled > 1 || is_unlike_records(pass, shape));
 }
 
 /* Whether each number is an earlier total's, less or plus `other`'s, as a profit is. */
@@ -173,14 +176,14 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
     gboolean closes = is_sum && match->from > 0 && ends_group(ledger, index) &&
                       smew_line_is_bare(&ledger->lines[match->from - 1]);
     gboolean echoes = is_sum && echoes_heading(ledger, index);
-    is_sum &= match->sums.records > 1 || sparse || echoes;
+    is_sum &= match->proof.addends > 1 || sparse || echoes;
     double bits =
         is_sum ? match->proof.bits + (after_total || sparse ? match->proof.zeros * BITS_A_ZERO : 0)
                : result_bits(pass, index);
     if (bits < 0)
         return FALSE;
     /* A row of one figure that only equals the row above proves nothing. */
-    if (is_sum && match->sums.records == 1)
+    if (is_sum && match->proof.addends == 1)
         bits = echoes ? SIGN : 0;
     gboolean ends_table = sparse && is_sum && match->from == 0 && index + 1 == ledger->count &&
                           line->shape.values == line->shape.figures && line->shape.words <= 1;
@@ -188,8 +191,10 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
                 2 * (line->shape.label == SMEW_LABEL_RESULT && pass->total_count > 0);
     if (!is_sum)
         match->from = -1;
-    if (!is_sum || match->sums.records > 1)
+    if (!is_sum || match->proof.addends > 1) {
         bits += SEVERAL_ROWS + signs * SIGN;
+        pass->telling_trials++;
+    }
     pass->bits += bits;
     pass->trials++;
     pass->signed_trials += signs > 0;
@@ -225,13 +230,16 @@ static gboolean may_end_table(const Pass *pass, int index)
     }
 }
 
-/* How many columns add up to a row that no known word calls a total: "Whole year". */
+/* How many columns add up to a row that no known word calls a total: "Whole year". Many addends
+ * count as one more. */
 static int unnamed_sums(const Pass *pass, int index)
 {
     if (!pass->ledger->lines[index].shape.starts_with_words || pass->all.records < FEWEST_ADDENDS)
         return 0;
     SmewProof proof = smew_ledger_prove(pass->ledger, index, &pass->all);
-    return proof.sums * 2 > proof.numbers && proof.highest > 0 ? proof.apart : 0;
+    return proof.sums * 2 > proof.numbers && proof.highest > 0
+               ? proof.apart + (proof.addends >= MANY_ADDENDS)
+               : 0;
 }
 
 /* Such as a head count under the grand total, with no later total to take it in. */
@@ -266,6 +274,8 @@ static void judge(Pass *pass, int index)
     gboolean labelled = shape->label >= SMEW_LABEL_PHRASE, is_bare = smew_line_is_bare(line);
     gboolean ends = line->is_declared_total || may_end_table(pass, index);
     int unnamed = ends ? 0 : unnamed_sums(pass, index);
+    gboolean is_keyless_sum =
+        shape->key_gaps > 0 && smew_ledger_prove(ledger, index, &pass->all).addends > 1;
     Match match;
     if (labelled ? shape->figures > 0 && proves_label(pass, index, &match)
                  : pass->tries_unlabelled && passes_trial(pass, index, &match)) {
@@ -281,7 +291,7 @@ static void judge(Pass *pass, int index)
         smew_sums_add(&pass->group, ledger, index);
     }
     if (!line->is_footnote)
-        pass->sum_of_the_rest = unnamed == 1 && !ends ? index : -1;
+        pass->sum_of_the_rest = (unnamed == 1 || is_keyless_sum) && !ends ? index : -1;
     ends |= unnamed > 1;
     /* Such as the tax between an invoice's subtotal and its total. */
     line->is_footnote |= !ends && pass->waiting_totals > 0 && shape->figures > 0 &&
@@ -302,6 +312,7 @@ static Pass run_pass(SmewLedger *ledger, const SmewRole *roles, gboolean tries_u
     Pass pass = {ledger, tries_unlabelled, (gint64)ledger->count * STEPS_A_LINE + SPARE_STEPS,
                  .waiting = -1, .sum_of_the_rest = -1};
     for (int i = 0; i < ledger->count; i++) {
+        pass.labelled += ledger->lines[i].shape.label >= SMEW_LABEL_PHRASE;
         ledger->lines[i].role = roles[i];
         ledger->lines[i].from = -1;
     }
@@ -320,7 +331,7 @@ static Pass run_pass(SmewLedger *ledger, const SmewRole *roles, gboolean tries_u
  * subtotals go on to the end of the table. */
 static gboolean trials_hold(const Pass *pass)
 {
-    return pass->bits >= SURE &&
+    return pass->bits >= MAX(SURE, pass->telling_trials * (SIGN + 1)) &&
            (pass->signed_trials > 0 || (pass->trials > 1 && pass->group.records == 0)) &&
            (pass->sparse_trials == 0 || pass->sparse_trials * 2 >= pass->sparse_rows);
 }
@@ -348,10 +359,13 @@ static double distance(const SmewLedger *ledger, int index, const SmewSums *sums
     return distance;
 }
 
-static void check_total(const Pass *pass, int index)
+static void check_total(Pass *pass, int index)
 {
     SmewLedger *ledger = pass->ledger;
     const SmewLine *line = &ledger->lines[index];
+    pass->steps -= line->from >= 0 ? index - line->from : 0;
+    if (pass->steps < 0 && index < ledger->foot)
+        return;
     SmewSums sums = sum_above(ledger, index, line->from);
     /* "Total with tax", under the total, is not meant to add up. */
     if (line->from < 0 && line->shape.label != SMEW_LABEL_TOTAL && sums.records == 0)
@@ -407,6 +421,12 @@ static void settle_doubts(SmewLedger *ledger)
             (kept != NULL && proven <= doubts && line->role == SMEW_ROLE_TOTAL))
             line->role = SMEW_ROLE_RECORD;
     }
+    for (SmewLine *line = ledger->lines + ledger->foot;
+         kept != NULL && doubts > 1 && proven <= doubts && ledger->foot < ledger->count &&
+         line->shape.gaps == 0 && line->from != 0 && line->shape.label == kept->shape.label &&
+         line->shape.words == kept->shape.words;
+         line++, ledger->foot++)
+        line->role = SMEW_ROLE_RECORD;
     if (kept != NULL)
         note_kept(ledger, kept,
                   "and any like it as records, since other rows do not add up to them. If they are "
@@ -447,8 +467,14 @@ void smew_ledger_find_totals(SmewLedger *ledger)
     for (int i = 0; i < ledger->count; i++)
         roles[i] = ledger->lines[i].role;
     Pass pass = run_pass(ledger, roles, TRUE);
-    if (pass.trials > 0 && !trials_hold(&pass))
+    if (pass.trials > 0) {
+        /* A record that is taken for a total spoils the true total below it. */
+        int labelled = pass.total_count - pass.trials;
+        gboolean hold = trials_hold(&pass);
         pass = run_pass(ledger, roles, FALSE);
+        if (hold && labelled >= pass.total_count)
+            pass = run_pass(ledger, roles, TRUE);
+    }
     ledger->foot = pass.waiting >= 0 ? pass.waiting : ledger->count;
     settle_doubts(ledger);
     for (SmewLine *line = ledger->lines + ledger->foot; line < ledger->lines + ledger->count;
