@@ -53,7 +53,8 @@ typedef struct {
      *                              "schema.table" outside a DuckDB file's main schema
      *   {columns: [name]}          for the others, to tell which files are one table
      * Text, and the one sheet that input->part names, give {columns, parts: [{name, title}]}: the
-     * main table's columns, and the further tables beside or below it. */
+     * main table's columns, and the further tables beside or below it. `main_titles` are those that
+     * the main table's rows have, or would have, in a further one. */
     json_object *(*inspect)(const SmewInput *input, SmewDb db, GError **error);
     gboolean (*load)(SmewLoad *load, GError **error);
 } SmewReader;

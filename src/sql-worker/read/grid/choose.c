@@ -159,7 +159,7 @@ static void note_others(SmewSection *section, const SmewRegions *regions, gboole
     smew_notes_add(section->notes, "more_tables",
                    "it holds %u tables, and this is the main one. The others add their title or "
                    "number to its name: %s.",
-                   regions->tables->len, titles);
+                   section->further->len + 1, titles);
 }
 
 static gboolean fail_unknown(const SmewSection *section, GError **error)
@@ -177,11 +177,18 @@ static gboolean choose_among(SmewSection *section, const SmewRegions *regions, G
     guint main_index = find_main(regions->tables);
     const SmewRegion *chosen = section->wanted ? NULL : &tables[main_index];
     g_autoptr(GHashTable) taken = smew_names_new();
-    for (guint i = 0; i < regions->tables->len; i++) {
-        if (i == main_index)
+    g_autoptr(GHashTable) none_taken = smew_names_new();
+    g_ptr_array_add(section->main_titles,
+                    title_of(section, &tables[main_index], main_index, none_taken));
+    for (guint i = 0, whole = 0; i < regions->tables->len; i++) {
+        /* Only the main table's blocks are offered, since excluding one must exclude its whole. */
+        whole = tables[i].is_block ? whole : i;
+        if (i == main_index || (tables[i].is_block && whole != main_index))
             continue;
         char *title = title_of(section, &tables[i], i, taken);
         g_ptr_array_add(section->further, title);
+        if (tables[i].is_block)
+            g_ptr_array_add(section->main_titles, g_strdup(title));
         if (section->wanted != NULL && g_ascii_strcasecmp(title, section->wanted) == 0)
             chosen = &tables[i];
     }
@@ -235,5 +242,10 @@ json_object *smew_section_inspection(const SmewSection *section, const char *she
         g_autofree char *name = sheet ? g_strconcat(sheet, "/", title, NULL) : g_strdup(title);
         smew_json_set_text(smew_parts_add(parts, name), "title", title);
     }
+    json_object *titles = section->main_titles->len > 0
+                              ? smew_json_set(reply, "main_titles", json_object_new_array())
+                              : NULL;
+    for (guint i = 0; i < section->main_titles->len; i++)
+        smew_json_push_text(titles, section->main_titles->pdata[i]);
     return reply;
 }

@@ -182,16 +182,12 @@ static void add_leaf(SmewRegions *regions, const SmewPiece *piece)
     region.top_row = makeup.first < piece->head.count ? piece->head.rows[makeup.first].number : 0;
     int own_titles = 0;
     region.caption = find_caption(piece, makeup.first, is_first, &own_titles);
-    gboolean is_pairs = makeup.width == 2 && makeup.rows <= FEW_PAIRS && is_first &&
-                        region.declared == NULL && (!region.has_header || makeup.values == 0) &&
-                        (makeup.first == 0 || !region.has_header) &&
-                        makeup.first + makeup.rows == piece->head.count;
     int shared = own_titles > 0 ? own_titles : MAX(makeup.first - 1, 0);
     if (makeup.first < piece->head.count && piece->head.rows[makeup.first].after_gap &&
         own_titles == 0)
         shared = makeup.first;
     if (is_first)
-        set_aside(regions, &piece->head, is_pairs ? piece->head.count : shared);
+        set_aside(regions, &piece->head, shared);
     g_array_append_val(regions->tables, region);
     add_blocks(regions, piece);
 }

@@ -37,6 +37,7 @@ SmewSection *smew_section_new(const SmewInputFile *file, const char *sheet, Smew
         .nestings = g_array_new(FALSE, FALSE, sizeof(SmewNesting)),
         .notes = json_object_new_array(),
         .further = g_ptr_array_new_with_free_func(g_free),
+        .main_titles = g_ptr_array_new_with_free_func(g_free),
         .description = g_string_new(NULL),
         .top_rows = g_ptr_array_new_with_free_func(g_free),
         .fields = g_array_new(FALSE, TRUE, sizeof(SmewField)),
@@ -60,6 +61,7 @@ void smew_section_free(SmewSection *section)
     g_array_unref(section->nestings);
     json_object_put(section->notes);
     g_ptr_array_unref(section->further);
+    g_ptr_array_unref(section->main_titles);
     g_string_free(section->description, TRUE);
     g_ptr_array_unref(section->top_rows);
     g_array_unref(section->fields);

@@ -56,6 +56,8 @@ typedef struct {
 
     SmewKeys narrowed;  /* `keys`, once they point to one table among several; borrows from them */
     GPtrArray *further; /* the titles of the tables besides the main one */
+    GPtrArray
+        *main_titles; /* those that the main one's rows have, or would have, in a further one */
     const SmewDeclaredTable *declared_as; /* or NULL */
     gint64 first_pair;                    /* the first row of a summary that has no header, or 0 */
     gint64 surveyed_end;                  /* the last row that was searched for tables */
