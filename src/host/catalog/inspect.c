@@ -126,8 +126,10 @@ json_object *smew_inspect_cells(const SmewAccess *access, const SmewTable *table
                                 gint64 limit, GError **error)
 {
     g_autoptr(SmewTable) first = smew_table_copy(table);
-    if (first->files->len == 0)
-        return smew_fail_null(error, SMEW_ERROR_INPUT, "%s has no file to look at.", table->name);
+    if (first->files->len == 0 || g_str_equal(table->kind, "delta"))
+        return smew_fail_null(error, SMEW_ERROR_INPUT,
+                              "%s has no saved cells to look at. Query it for its rows.",
+                              table->name);
     g_ptr_array_set_size(first->files, 1);
     const SmewInspectJob job = {.depth = SMEW_INSPECT_CELLS, .offset = offset, .limit = limit};
     return inspect_one(access, first, job, error);
