@@ -33,7 +33,7 @@ test('a file that was removed or never added does not count, and a new commit is
   assert.deepEqual(box.all(), [[1]]);
   box.commit(2, [add('2.parquet'), remove('1.parquet')]);
   assert.deepEqual(box.all(), [[2]]);
-  assertFails(box.call('data_peek', { source: 't' }), 'input/invalid', /Query it/);
+  assert.deepEqual(box.call('data_peek', { source: 't' }).result.rows, [[1, 2]]);
 });
 
 test('partitions, new columns and renamed ones come from the log', (t) => {
