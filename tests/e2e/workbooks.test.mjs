@@ -23,7 +23,7 @@ test('xlsx: each kind of cell keeps its value and its type', (t) => {
   const got = read(t, 'all.xlsm', xlsx({ All: samples.xlsxSample }));
   assert.equal(got.types.join(' '), 'VARCHAR BIGINT DECIMAL(24,6) BOOLEAN DATE TIMESTAMP TIME INTERVAL VARCHAR BIGINT');
   assert.deepEqual(got.rows, [
-    ['Nuts & <bolts>\n😀 _x0041_', -7, 0.1 + 0.2, true, '2024-02-29', '2024-02-29T18:00:00', '08:30:00', 'PT36H', '00501', null],
+    ['Nuts & <bolts>\n😀 _x0041_', -7, 0.3, true, '2024-02-29', '2024-02-29T18:00:00', '08:30:00', 'PT36H', '00501', null],
     ['aé<b>', 45351, 0.0015, false, '2020-01-02', '1900-02-28T00:00:00', '00:00:00', 'PT6H', '90210', -14],
   ]);
   assert.ok(noteCodes(got).includes('padded_numbers'));
@@ -152,8 +152,9 @@ test('a cell that is formatted as Text stays text', (t) => {
 });
 
 test('xls: blank formulas get a note, unless a spreadsheet program calculated them', (t) => {
-  const sheets = { One: [biff.label(0, 0, 'twice'), biff.formula(1, 0, 0)] };
-  assert.deepEqual(noteCodes(read(t, 'a.xls', xls(sheets))), ['formulas_not_calculated']);
+  const sheets = { One: [biff.label(0, 0, 'n'), biff.label(0, 1, 'twice'), biff.number(1, 0, 1), biff.formula(1, 1, 0)] };
+  const unsaved = read(t, 'a.xls', xls(sheets));
+  assert.deepEqual([unsaved.rows, noteCodes(unsaved)[0]], [[[1, null]], 'formulas_not_calculated']);
   assert.deepEqual(noteCodes(read(t, 'b.xls', xls(sheets, [record(0x1c1, Buffer.alloc(8))]))), []);
 });
 

@@ -12,9 +12,15 @@ void smew_ledger_init(SmewLedger *ledger, SmewSection *section)
                            .texts = g_string_chunk_new(4096),
                            .is_detailed = section->census.records <= DETAILED_ROWS};
     const GArray *tallies = section->census.tallies;
-    for (guint i = 0; i < tallies->len && ledger->width < SMEW_LEDGER_COLUMNS; i++)
-        if (g_array_index(tallies, SmewTally, i).counts[SMEW_SENSE_NUMBER] > 0)
+    for (guint i = 0; i < tallies->len && ledger->width < SMEW_LEDGER_COLUMNS; i++) {
+        const gint64 *counts = g_array_index(tallies, SmewTally, i).counts;
+        /* Times in the first column say when, not how long. */
+        gint64 clocks =
+            i > section->left ? counts[SMEW_SENSE_TIME] + counts[SMEW_SENSE_DURATION] : 0;
+        ledger->of_clocks[ledger->width] = clocks > counts[SMEW_SENSE_NUMBER];
+        if (counts[SMEW_SENSE_NUMBER] + clocks > 0)
             ledger->columns[ledger->width++] = i;
+    }
 }
 
 void smew_ledger_clear(SmewLedger *ledger)
@@ -32,6 +38,10 @@ static gboolean is_whole(double number)
 SmewFigure smew_figure_of(const SmewValue *value, guint mark)
 {
     static const double tens[MOST_DECIMALS + 1] = {1, 10, 100, 1000, 10000};
+    if (value->sense != SMEW_SENSE_NUMBER) {
+        double seconds = (double)value->moment.micros / G_USEC_PER_SEC;
+        return (SmewFigure){seconds, seconds, seconds, 0, 1};
+    }
     double number = smew_value_real(value, mark), unit = 0;
     if (!value->is_real && value->number.exponent < 0 && !(value->number.whole_if & mark))
         unit = value->number.exponent >= -MOST_DECIMALS ? 1 / tens[-value->number.exponent]
@@ -213,6 +223,16 @@ static gboolean disagrees(const SmewLedger *ledger, int line, int column, const 
     return !may_be_statistic && !is_mean;
 }
 
+static char *spell_figure(double figure, gboolean is_clock)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (!is_clock)
+        return g_strdup(g_ascii_formatd(text, sizeof text, "%.14g", figure));
+    double seconds = round(fabs(figure));
+    return g_strdup_printf("%s%.0f:%02d:%02d", figure < 0 ? "-" : "", floor(seconds / 3600),
+                           (int)fmod(seconds / 60, 60), (int)fmod(seconds, 60));
+}
+
 void smew_ledger_check_total(SmewLedger *ledger, int line, const SmewSums *sums)
 {
     const SmewLine *total = &ledger->lines[line];
@@ -223,9 +243,9 @@ void smew_ledger_check_total(SmewLedger *ledger, int line, const SmewSums *sums)
             continue;
         g_autofree char *name = smew_section_name(ledger->section, ledger->columns[i]);
         g_autofree char *quote = smew_text_quote(total->text);
-        char stated[G_ASCII_DTOSTR_BUF_SIZE], summed[G_ASCII_DTOSTR_BUF_SIZE];
-        g_ascii_formatd(stated, sizeof stated, "%.14g", smew_ledger_figures(ledger, line)[i].sum);
-        g_ascii_formatd(summed, sizeof summed, "%.14g", sums->figures[i].sum);
+        g_autofree char *stated =
+            spell_figure(smew_ledger_figures(ledger, line)[i].sum, ledger->of_clocks[i]);
+        g_autofree char *summed = spell_figure(sums->figures[i].sum, ledger->of_clocks[i]);
         smew_notes_add(ledger->section->notes, "total_mismatch",
                        "the total in row %" G_GINT64_FORMAT " (%s) gives %s for %s, but its rows "
                        "add up to %s. Rows may be missing from the file, or the total may be out "

@@ -66,6 +66,7 @@ typedef struct {
     SmewSection *section;
     size_t columns[SMEW_LEDGER_COLUMNS]; /* the section's, for each figure */
     double grains[SMEW_LEDGER_COLUMNS];  /* what each one's numbers are multiples of, scaled */
+    bool of_clocks[SMEW_LEDGER_COLUMNS]; /* its figures are lengths of time, in seconds */
     int width;                           /* how many of them */
     SmewLine *lines;
     int count, capacity;
@@ -81,6 +82,7 @@ void smew_ledger_init(SmewLedger *ledger, SmewSection *section);
 void smew_ledger_clear(SmewLedger *ledger);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SmewLedger, smew_ledger_clear)
 
+/* `value` is a NUMBER, a TIME or a DURATION. */
 SmewFigure smew_figure_of(const SmewValue *value, guint mark);
 
 /* Copies `line` and its figures, and gives the copy. It moves at the next call. */

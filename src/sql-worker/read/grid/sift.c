@@ -124,7 +124,9 @@ static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
             shape.echoes +=
                 smew_span_is(smew_span_trim(smew_cell_print(cell, &spare)), field->label);
         shape.values += value.sense > SMEW_SENSE_WORDS;
-        if (value.sense == SMEW_SENSE_NUMBER && figure < ledger->width &&
+        gboolean is_clock = value.sense == SMEW_SENSE_TIME || value.sense == SMEW_SENSE_DURATION;
+        if (figure < ledger->width &&
+            (ledger->of_clocks[figure] ? is_clock : value.sense == SMEW_SENSE_NUMBER) &&
             ledger->columns[figure] == column && (column > section->left || field->valued)) {
             sift->figures[figure] = smew_figure_of(&value, field->mark);
             shape.figures++;

@@ -28,7 +28,7 @@ SmewSpan smew_cell_words(const SmewCell *cell)
 static SmewSense read_word(SmewSpan word, SmewValue *value)
 {
     char first = g_ascii_tolower(*word.at);
-    if (word.end - word.at > LONGEST_WORD || (g_ascii_isalpha(first) && !strchr("fint", first)))
+    if (word.end - word.at > LONGEST_WORD || (g_ascii_isalnum(first) && !strchr("fint0", first)))
         return SMEW_SENSE_WORDS;
     int truth = smew_span_find(word, "false|true");
     if (truth >= 0) {
