@@ -16,6 +16,9 @@ const FILES = { 'a.csv': 'id,n\n1,10\n2,20\n', 'b.jsonl': '{"id":1,"m":3}\n{"id"
 /** A file has no version until the clock has moved on from its last change. */
 const settle = () => sleep(60);
 
+/** The checks may start workers of their own, to look at other tables. */
+const unchecked = (box) => mcp(box, [box.data, '--set', 'checks=off']);
+
 /** The pids of the server's workers that were granted a file of this name. */
 function holders(server, name) {
   const holds = (pid) => readdirSync(`/proc/${pid}/fd`).some((fd) => unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`))?.endsWith(`/${name}`));
@@ -26,7 +29,7 @@ test('one worker answers questions over more and more tables, and is given no fu
   const box = scratch(t, FILES);
   box.run(['export', 'SELECT 1 AS id, 7 AS p', '-o', join(box.data, 'd.parquet')]);
   await settle();
-  const server = await mcp(box);
+  const server = await unchecked(box);
   assert.deepEqual(await server.rows('SELECT sum(n) FROM a'), [[30]]);
   const first = holders(server, 'a.csv');
   assert.deepEqual(await server.rows('SELECT sum(n * m) FROM a JOIN b USING (id)'), [[110]]);
@@ -43,7 +46,7 @@ test('one worker answers questions over more and more tables, and is given no fu
 test('a worker that holds a table is not used once that table is excluded', async (t) => {
   const box = scratch(t, FILES);
   await settle();
-  const server = await mcp(box);
+  const server = await unchecked(box);
   await server.rows('FROM a JOIN c USING (id)');
   const before = holders(server, 'c.csv');
   box.write('_smew/tables.ini', '[c]\nexclude = true\n');
@@ -123,7 +126,7 @@ test('a warm worker can be lent a workbook, a snapshot and a step', async (t) =>
   await settle();
   box.call('data_script', { sql: 'CREATE TABLE kept AS SELECT id, k FROM c; FROM kept' });
   await until(() => (box.rows('FROM big LIMIT 1'), readdirSync(join(box.home, 'cache/snapshots')).filter((name) => name.endsWith('.duckdb')).length === 2), 'two snapshots');
-  const server = await mcp(box);
+  const server = await unchecked(box);
   await server.rows('FROM a');
   const first = holders(server, 'a.csv');
   for (const [table, column, sum] of [['book_one', 'x', 3], ['book_two', 'y', 4], ['big', 'w', 80_000], ['kept', 'k', 11]])
