@@ -2,6 +2,7 @@
 #include "doors/cli/print.h"
 #include "host/app/direct.h"
 #include "host/ask/ask.h"
+#include "os/process.h"
 
 #include <sqlite3.h>
 
@@ -55,6 +56,18 @@ static void print_settings(const SmewSettings *settings)
     print_row("cache", settings->cache_dir);
 }
 
+/* By its full path, since a host has a PATH of its own. */
+static void print_mcp_settings(void)
+{
+    g_autofree char *program = smew_process_own_program();
+    const char *command = program ? program : "smew";
+    g_autoptr(GString) line = g_string_new("{\"mcpServers\": {\"smew\": {\"command\": ");
+    smew_json_append_string(line, command, strlen(command));
+    g_string_append(line, ", \"args\": [\"mcp\", \"/path/to/your/data\"]}}}");
+    print_heading("For an MCP host's settings, with your folder as the last argument");
+    smew_print_format(stdout, SMEW_STYLE_PLAIN, "  %s\n", line->str);
+}
+
 static gboolean print_model(const SmewAccess *access)
 {
     g_autoptr(GError) error = NULL;
@@ -68,13 +81,15 @@ static gboolean run_doctor(SmewRun *run, G_GNUC_UNUSED GError **error)
 {
     gboolean engine_works = print_engine(run->call);
     print_settings(run->call->access.settings);
+    print_mcp_settings();
     return print_model(&run->call->access) && engine_works;
 }
 
 const SmewCommand smew_command_doctor = {
     .name = "doctor",
     .summary = "Show versions, settings, sandbox layers and whether the model answers.",
-    .details = "The exit status is 1 when the engine does not start, or when a model provider is "
+    .details = "It also prints the settings for an MCP host, ready to paste. "
+               "The exit status is 1 when the engine does not start, or when a model provider is "
                "set and cannot be reached. The provider is sent none of your data.",
     .sources = SMEW_SOURCES_NONE,
     .run = run_doctor,
