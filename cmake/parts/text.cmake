@@ -15,5 +15,4 @@ foreach(module charset html)
     set_target_properties(smew-${module} PROPERTIES
         PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${SMEW_PRIVATE_DIR}")
     add_dependencies(smew_worker smew-${module})
-    install(TARGETS smew-${module} DESTINATION lib/smew)
 endforeach()

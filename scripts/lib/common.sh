@@ -28,18 +28,25 @@ debian_mirror() {
         awk '$2 ~ /^(bookworm|trixie|stable)$/ && !found++'
 }
 
-# Downloads the tarball of a Debian 13 source package into an empty folder, with apt state of our
-# own. The caller's checksum vouches for it, whichever keys this system has.
-fetch_debian_source() {
-    local scratch=$2 mirror
+# Downloads Debian source packages into an empty folder, with apt state of our own.
+# Usage: download_sources FOLDER ARGUMENT_OF_APT_SOURCE... <SOURCES_LIST
+download_sources() {
+    local scratch=$1
     chmod 755 "$scratch"
-    read -r mirror _ < <(debian_mirror)
     mkdir -p "$scratch"/{lists/partial,cache,parts}
-    echo "deb-src [trusted=yes] $mirror trixie main" >"$scratch/sources.list"
+    cat >"$scratch/sources.list"
     local apt=(apt-get -qq -o "Dir::Etc::SourceList=$scratch/sources.list"
         -o "Dir::Etc::SourceParts=$scratch/parts" -o "Dir::State::Lists=$scratch/lists"
         -o "Dir::Cache=$scratch/cache" -o "APT::Sandbox::User=$(id -un)")
-    (cd "$scratch" && "${apt[@]}" update && "${apt[@]}" source --tar-only --download-only "$1") >&2
+    (cd "$scratch" && "${apt[@]}" update && "${apt[@]}" source --download-only "${@:2}") >&2
+}
+
+# Downloads the tarball of a Debian 13 source package into an empty folder. The caller's checksum
+# vouches for it, whichever keys this system has.
+fetch_debian_source() {
+    local mirror
+    read -r mirror _ < <(debian_mirror)
+    download_sources "$2" --tar-only "$1" <<<"deb-src [trusted=yes] $mirror trixie main"
 }
 
 check_sha256() { echo "$2  $1" | sha256sum --check --quiet >&2; }
