@@ -110,6 +110,29 @@ test('a second table in a file can be excluded, and no range reaches its cells',
   assert.doesNotMatch(JSON.stringify(box.call('data_schema')), /987654/);
 });
 
+test('an excluded table stays hidden once it has grown to be the main one', (t) => {
+  const club = (rows) => `Members\nname,age\nAda,36\nBo,41\nCy,29\n\n\nWages\nrole,pay\n${'clerk,987654\n'.repeat(rows)}`;
+  const box = scratch(t, { 'club.csv': club(2), '_smew/tables.ini': '[club_wages]\nexclude = true\n' });
+  assert.deepEqual(box.rows('SELECT sum(age) FROM club'), [[106]]);
+  box.write('club.csv', club(20));
+  assert.equal(box.call('data_query', { sql: 'FROM club' }).error.code, 'source/refused');
+  assert.deepEqual(box.rows('SELECT sum(age) FROM club_members'), [[106]]);
+});
+
+test('an excluded array of a JSON object is not read through the object', (t) => {
+  const text = JSON.stringify({ members: [{ age: 36 }, { age: 41 }], wages: [{ pay: 987654 }, { pay: 5 }] });
+  const box = scratch(t, { 'club.json': text, 'day_1.json': text, 'day_2.json': text, '_smew/tables.ini': '[club_wages]\nexclude = true\n[day_wages]\nexclude = true\n' });
+  assert.deepEqual(box.rows('SELECT sum(age) FROM club_members'), [[77]]);
+  for (const [tool, args] of [
+    ['data_query', { sql: 'FROM club' }],
+    ['data_query', { sql: 'FROM day' }],
+    ['data_query', { sql: 'FROM day_1' }],
+    ['run_sql', { path: 'club.json', query: 'FROM data' }],
+  ])
+    assert.ok(box.call(tool, args).error, JSON.stringify(args));
+  assert.deepEqual(box.call('data_search', { text: '987654' }).hits, []);
+});
+
 test('a database view over an excluded table is excluded too', (t) => {
   const box = scratch(t, { '_smew/tables.ini': '[hr_pay]\nexclude = true\n' });
   sqlite(join(box.data, 'hr.sqlite'), 'CREATE TABLE staff AS SELECT 1 a; CREATE TABLE pay AS SELECT 987654 b; CREATE VIEW one AS SELECT * FROM PAY; CREATE VIEW two AS SELECT b FROM one');

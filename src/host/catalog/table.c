@@ -1,5 +1,6 @@
 #include "host/catalog/table.h"
 
+#include "base/error.h"
 #include "base/text.h"
 
 static void free_file(gpointer data)
@@ -91,6 +92,15 @@ void smew_table_add_file(SmewTable *table, const SmewTableFile *file)
                             .part = g_strdup(file->part),
                             .partition = json_object_get(file->partition)};
     g_ptr_array_add(table->files, copy);
+}
+
+gboolean smew_table_admit(const SmewTable *table, GError **error)
+{
+    return !table->hides_rows ||
+           smew_fail(error, SMEW_ERROR_SOURCE_REFUSED,
+                     "%s holds rows that _smew/tables.ini excludes. The other tables of its file "
+                     "have names of their own.",
+                     table->name);
 }
 
 char *smew_table_sql(const SmewTable *table)

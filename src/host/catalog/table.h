@@ -39,6 +39,7 @@ typedef struct {
     GPtrArray *members;  /* of a merged table: the name that each file or series in it answers to */
     gboolean is_further; /* it is not the main table of its text or sheet */
     gboolean hides_cells; /* another table in its file or sheet is excluded: show no raw cells */
+    gboolean hides_rows;  /* it has the rows of that table, so it only leads to the others */
 
     /* Of a view or step. The gate sets the first three. */
     GPtrArray *reads;       /* the SmewTable that its SQL names, borrowed; NULL until it is gated */
@@ -60,6 +61,9 @@ void smew_table_rename(SmewTable *table, const char *name);
 
 /* Adds a copy of `file`. */
 void smew_table_add_file(SmewTable *table, const SmewTableFile *file);
+
+/* Fails with SMEW_ERROR_SOURCE_REFUSED if it hides its rows. */
+gboolean smew_table_admit(const SmewTable *table, GError **error);
 
 /* Its name as SQL, quoted and, if attached, qualified. Owned by the caller. */
 char *smew_table_sql(const SmewTable *table);

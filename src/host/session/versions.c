@@ -24,6 +24,8 @@ void smew_mounted_free(SmewMounted *mounted)
 static SmewOpened *open_table(const SmewAccess *access, const GPtrArray *earlier,
                               const SmewTable *table, SmewTable **live, GError **error)
 {
+    if (!smew_table_admit(table, error))
+        return NULL;
     if (g_str_equal(table->kind, "delta") && !(*live = smew_delta_live(access, table, error)))
         return NULL;
     return smew_opened_among(earlier, access->fence, *live ? *live : table, error);

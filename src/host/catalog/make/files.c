@@ -132,7 +132,9 @@ static gboolean guard_cells(SmewShelf *shelf, const SmewFound *found, SmewTable 
     json_object_put(plain->options);
     smew_reading_overlay(plain->options = json_object_new_object(), table->ini);
     g_autoptr(json_object) outcome = inspect_one(shelf, plain);
-    table->hides_cells = smew_json_get(outcome, "error") != NULL;
+    SMEW_JSON_EACH (title, smew_json_get(outcome, "main_titles"))
+        table->hides_rows |= is_excluded(shelf, found, table->part, json_object_get_string(title));
+    table->hides_cells = table->hides_rows || smew_json_get(outcome, "error") != NULL;
     SMEW_JSON_EACH (entry, smew_json_get(outcome, "parts"))
         table->hides_cells |=
             is_excluded(shelf, found, table->part, smew_json_text(entry, "title"));
@@ -316,7 +318,7 @@ static void shelve(SmewShelf *shelf, const SmewFound *found, SmewTable *table)
                        "The name %s was taken, so %s of %s is the table %s.", table->title,
                        table->part, table->path, table->name);
     g_clear_pointer(&table->schema, g_free);
-    table->listed = found->holder == NULL;
+    table->listed = found->holder == NULL && !table->hides_rows;
     smew_note_rivals(shelf, &found->named, smew_shelf_put(shelf, table));
 }
 

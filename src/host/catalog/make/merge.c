@@ -37,7 +37,7 @@ GPtrArray *smew_pieces_new(SmewShelf *shelf, const GPtrArray *files)
     for (guint i = 0; i < files->len; i++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(SmewTable) table = smew_file_table(shelf, files->pdata[i], NULL, &error);
-        if (error == NULL && (table == NULL || !merge_key(table, TRUE)))
+        if (error == NULL && (table == NULL || table->hides_rows || !merge_key(table, TRUE)))
             continue;
         SmewPiece *piece = g_new(SmewPiece, 1);
         *piece = (SmewPiece){files->pdata[i], g_steal_pointer(&table),
@@ -88,7 +88,7 @@ static void open_books(SmewShelf *shelf, GPtrArray *pieces)
         piece->table = smew_file_table(shelf, piece->found, sheet, &error);
         if (error != NULL)
             piece->why_out = g_strdup(error->message);
-        else if (piece->table == NULL)
+        else if (piece->table == NULL || piece->table->hides_rows)
             g_ptr_array_remove(pieces, piece);
     }
 }

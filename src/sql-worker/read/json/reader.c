@@ -307,6 +307,10 @@ static json_object *inspect(const SmewInput *input, G_GNUC_UNUSED SmewDb db, GEr
     const GPtrArray *arrays = source.outline.all_keys;
     for (guint i = 0; arrays->len > 1 && i < arrays->len; i++)
         smew_json_set_text(smew_parts_add(parts, arrays->pdata[i]), "title", arrays->pdata[i]);
+    json_object *held = smew_json_set(reply, "main_titles", json_object_new_array());
+    for (guint i = 0; i < arrays->len; i++)
+        if (source.outline.key == NULL || g_str_equal(source.outline.key, arrays->pdata[i]))
+            smew_json_push_text(held, arrays->pdata[i]);
     return reply;
 }
 
