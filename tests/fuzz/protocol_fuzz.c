@@ -7,6 +7,7 @@
 #include "protocol/describe.h"
 #include "protocol/draw.h"
 #include "protocol/gate.h"
+#include "protocol/narrow.h"
 #include "protocol/read.h"
 #include "protocol/report.h"
 #include "protocol/wire.h"
@@ -22,7 +23,7 @@ static const SmewJobKind *const kinds[] = {
     &smew_job_kind_snapshot, &smew_job_kind_save,    &smew_job_kind_lock,   &smew_job_kind_outline,
     &smew_job_kind_workbook, &smew_job_kind_render,  &smew_job_kind_change, &smew_job_kind_parquet,
     &smew_job_kind_cells,    &smew_job_kind_origins, &smew_job_kind_stage,  &smew_job_kind_store,
-    &smew_job_kind_commit,   &smew_job_kind_recover,
+    &smew_job_kind_commit,   &smew_job_kind_recover, &smew_job_kind_narrow, &smew_job_kind_lineage,
 };
 
 static void try_layout(const SmewLayout *layout, json_object *json)

@@ -25,7 +25,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     const char *message = reading->error->message;
     g_assert(g_utf8_validate(message, -1, NULL));
-    if (strstr(message, "It changed meanwhile") || strstr(message, "which is no "))
+    /* A message that quotes the file may say anything. */
+    if (strstr(message, "not valid JSON") == NULL &&
+        (strstr(message, "It changed meanwhile") || strstr(message, "which is no ")))
         g_error("%s", message);
     return 0;
 }

@@ -240,5 +240,5 @@ SmewPlot smew_spec_plot(json_object *spec, json_object *table)
         suits_rows(&plot, smew_json_get(table, "rows"), smew_json_is(names, "type", "temporal")))
         return plot;
     json_object_put(plot.measures);
-    return (SmewPlot){SMEW_PLOT_NONE};
+    return (SmewPlot){0};
 }
