@@ -199,6 +199,14 @@ test('a column of many values is checked like one of few', async (t) => {
     assert.deepEqual(checkCodes(await ask(session, sql)), codes, sql);
 });
 
+test('a join of long tables gets the same figures as one of short ones', (t) => {
+  const orders = Array.from({ length: 100_000 }, (_, i) => `${i},${i % 50 ? i % 3 : ''},2`);
+  const box = scratch(t, { 'orders.csv': ['id,shop_id,fee', ...orders].join('\n'), 'shops.csv': 'shop_id,size\n0,big\n1,big\n2,small\n' });
+  const sql = 'SELECT size, sum(fee) FROM orders JOIN shops USING (shop_id) GROUP BY 1';
+  const [note] = checkNotes(box.call('data_query', { sql }, [box.data, ...unhurried]));
+  assert.match(note.message, /misses 2,000 rows: over all groups 196,000, against 200,000 with them/);
+});
+
 test('names and values that look like SQL stay text', (t) => {
   const box = scratch(t, { 'odd.csv': `"$1"" @ %s",n\n"it's $2 --",1\n"IT'S $2 --",2\n` });
   const sql = `SELECT sum(n) FROM odd WHERE "$1"" @ %s" = 'it''s $2 --'`;

@@ -249,12 +249,13 @@ SmewBlock *smew_bind_block(SmewPlan *plan, json_object *query, SmewBlock *outer)
     return block;
 }
 
-static gboolean find_unsteady_part(json_object *node, gpointer data)
+static gboolean find_traits(json_object *node, gpointer data)
 {
     SmewPlan *plan = data;
     plan->is_random |= smew_json_get(node, "sample") ||
                        smew_node_calls(node, " random uuid uuidv4 uuidv7 gen_random_uuid now "
                                              "get_current_timestamp ");
+    plan->is_correlated |= smew_node_is(node, "RECURSIVE_CTE_NODE");
     plan->reads_clock |=
         smew_node_calls(node, " today current_date age ago ") ||
         smew_node_is_among(smew_json_text_at(smew_json_get(node, "column_names"), 0),
@@ -273,7 +274,7 @@ SmewPlan *smew_plan_new(SmewTree *tree, json_object *query, json_object *tables)
     plan->fields = smew_tree_keep(tree, g_hash_table_new(NULL, NULL), unref);
     plan->items = smew_tree_keep(tree, g_hash_table_new(NULL, NULL), unref);
     plan->root = smew_bind_block(plan, query, NULL);
-    smew_node_walk(query, find_unsteady_part, plan);
+    smew_node_walk(query, find_traits, plan);
     smew_tree_commit(tree);
     return plan;
 }

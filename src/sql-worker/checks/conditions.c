@@ -151,6 +151,6 @@ gboolean smew_conditions_names_agree(const SmewField *a, const SmewField *b)
     if (m == 0 || n == 0 || !is_same_stem(left[m - 1], right[n - 1]))
         return FALSE;
     /* Every table may have its own "id". */
-    return m > 1 && n > 1 ? is_same_stem(left[m - 2], right[n - 2])
-                          : strlen(left[m - 1]) > SHORTEST_STEM;
+    return !smew_naming_is_key((const char *const *)left) ||
+           (m > 1 && n > 1 && is_same_stem(left[m - 2], right[n - 2]));
 }

@@ -14,9 +14,11 @@ typedef struct {
 
 typedef struct {
     gboolean is_known;
-    double rows, total; /* that the aggregate takes in, and its value over all of them */
+    double rows, total;  /* that the aggregate takes in, and its value over all of them */
+    gboolean is_partial; /* `rows` leaves out those that the answer has */
 } Measure;
 
+enum { LONG_ROWS = 100000 };
 enum { ALL_ROWS, ROWS_WITH_VALUE, TOTAL, FIGURES };
 
 /* FIGURES cells for each call, for each of `kept`: conditions on the block's rows. */
@@ -58,7 +60,7 @@ static Measure read_measure(const Summary *summary, json_object *row, guint inde
     return (Measure){
         row != NULL,
         smew_probe_number(row, first + (summary->counts_all_rows ? ALL_ROWS : ROWS_WITH_VALUE)),
-        smew_probe_number(row, first + TOTAL)};
+        smew_probe_number(row, first + TOTAL), FALSE};
 }
 
 static void mend_all_but(const Summary *summary, const SmewLink *left_alone)
@@ -88,12 +90,59 @@ static gboolean shows_losses(const Summary *summary)
     return TRUE;
 }
 
+/* The sum over all groups, if the answer has it and the tables are too long to add up twice. */
+static gboolean read_total(const Summary *summary, double *total)
+{
+    SmewProbe *probe = summary->probe;
+    json_object *node = summary->block->node, *rows = smew_json_get(probe->job->result, "rows");
+    const SmewLink *link = summary->losing->pdata[0];
+    if (summary->losing->len > 1 ||
+        smew_probe_number(smew_lookup_misses(probe, link), 2) < LONG_ROWS ||
+        !smew_probe_shows(probe, summary->block, summary->call) || !smew_probe_sees_all(probe) ||
+        !smew_node_is_aggregate(summary->call) || !smew_node_calls(summary->call, " sum ") ||
+        smew_json_bool(summary->call, "distinct") ||
+        smew_node_modifier(node, "DISTINCT_MODIFIER") ||
+        smew_json_length(smew_json_get(node, "group_sets")) > 1 || summary->block->is_open)
+        return FALSE;
+    SMEW_JSON_EACH (item, smew_json_get(node, "select_list")) {
+        if (item != summary->call)
+            continue;
+        SMEW_JSON_EACH (row, rows)
+            *total += smew_probe_number(row, item_index);
+        return TRUE;
+    }
+    return FALSE;
+}
+
+/* Its `rows` are the lost ones alone. */
+static Measure measure_loss(const Summary *summary, double total)
+{
+    SmewTree *tree = summary->probe->tree;
+    json_object *node = summary->block->node;
+    const SmewLink *link = summary->losing->pdata[0];
+    mend_all_but(summary, NULL);
+    smew_tree_set(
+        tree, node, "where_clause",
+        smew_tree_expr(tree, "$1 AND $2 IS NULL",
+                       SMEW_PARTS(smew_json_get(node, "where_clause"), link->to_keys->pdata[0])));
+    Measure lost = measure_now(summary);
+    lost.total += total;
+    lost.is_partial = TRUE;
+    return lost;
+}
+
 /* Gives the Measure with every lookup mended, then with all but each losing one. Sets `written`. */
 static Measure *measure(const Summary *summary, Measure *written)
 {
     SmewTree *tree = summary->probe->tree;
     guint count = summary->losing->len;
     Measure *measures = smew_tree_keep(tree, g_new0(Measure, 1 + count), g_free);
+    *written = (Measure){.is_known = TRUE};
+    if (shows_losses(summary) && read_total(summary, &written->total)) {
+        measures[0] = measure_loss(summary, written->total);
+        measures[1] = *written;
+        return measures;
+    }
     if (shows_losses(summary)) {
         GPtrArray *kept = smew_tree_array(tree);
         for (guint i = 0; i < count; i++)
@@ -136,13 +185,16 @@ static void report(const Summary *summary, const SmewLink *link, Measure before,
                                   summary->block->keys->len ? "over all groups " : "",
                                   smew_probe_figure(probe, before.total),
                                   smew_probe_figure(probe, after.total));
+    const char *missed = smew_probe_rows_figure(probe, after.rows);
+    if (!after.is_partial)
+        missed = smew_tree_printf(tree, "%s of %s",
+                                  smew_probe_figure(probe, after.rows - before.rows), missed);
     smew_probe_note(
         probe,
-        "The inner join with %s drops rows of %s whose %s is %s, so %s misses %s of %s%s. "
+        "The inner join with %s drops rows of %s whose %s is %s, so %s misses %s%s. "
         "To keep them, LEFT JOIN %s to %s.",
         link->to->label, link->from->label, smew_tree_show(tree, link->from_keys->pdata[0]), reason,
-        smew_tree_show(tree, summary->call), smew_probe_figure(probe, after.rows - before.rows),
-        smew_probe_rows_figure(probe, after.rows), effect, link->to->label, link->from->label);
+        smew_tree_show(tree, summary->call), missed, effect, link->to->label, link->from->label);
 }
 
 /* Whether each group is one row of the looked-up table, so that its figure is complete. */

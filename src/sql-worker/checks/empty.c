@@ -19,7 +19,8 @@ typedef struct {
     GPtrArray *conditions;
 } Trial;
 
-/* To look for rows that should not be there, and to find none, needs no explaining. */
+/* To look for rows that should not be there, and to find none, needs no explaining. Nor does
+ * WHERE false. */
 static gboolean seeks_exceptions(const SmewPlan *plan, json_object *test)
 {
     if (smew_node_is(test, "CONJUNCTION")) {
@@ -29,8 +30,9 @@ static gboolean seeks_exceptions(const SmewPlan *plan, json_object *test)
         return FALSE;
     }
     const GPtrArray *fields = smew_trace_reads(plan, test, FALSE);
-    return smew_node_is(test, "OPERATOR_IS_NULL") || smew_node_is(test, "OPERATOR_NOT") ||
-           smew_node_is(test, "COMPARE_DISTINCT_FROM") || smew_condition_denied(plan, test) ||
+    return smew_condition_is_constant(plan, test) || smew_node_is(test, "OPERATOR_IS_NULL") ||
+           smew_node_is(test, "OPERATOR_NOT") || smew_node_is(test, "COMPARE_DISTINCT_FROM") ||
+           smew_condition_denied(plan, test) ||
            (fields && fields->len > 1 && !smew_node_is(test, "COMPARE_EQUAL"));
 }
 
@@ -179,8 +181,14 @@ static gboolean try_conditions(SmewProbe *probe, const Trial *trial)
     if (counts == NULL)
         return FALSE;
     if (smew_probe_number(counts, 0) == 0) {
-        smew_notes_add(probe->reply->notes, plausible, "There is no row in %s, before any filter.",
-                       trial->label);
+        if (smew_node_is(trial->from, "JOIN"))
+            smew_probe_note(
+                probe,
+                "There is no row in %s, before any filter. Look at the conditions that join them.",
+                trial->label);
+        else
+            smew_notes_add(probe->reply->notes, plausible,
+                           "There is no row in %s, before any filter.", trial->label);
         return TRUE;
     }
     for (guint together = 0; together < 2; together++) {
@@ -214,9 +222,8 @@ static gboolean try_table(SmewProbe *probe, const SmewBlock *block, const SmewRe
 static gboolean try_pair(SmewProbe *probe, const SmewPair *pair)
 {
     SmewField *a = pair->stored[0], *b = pair->stored[1];
-    json_object *misses = a && b && smew_kind_of(a->type) == smew_kind_of(b->type)
-                              ? smew_facts_misses(probe, a, b)
-                              : NULL;
+    json_object *misses =
+        a && b && smew_facts_compare_safely(a, b) ? smew_facts_misses(probe, a, b) : NULL;
     if (misses == NULL || smew_probe_number(misses, 0) < smew_probe_number(misses, 2))
         return FALSE;
     smew_probe_note(probe,
@@ -279,11 +286,13 @@ static gboolean try_pairs(SmewProbe *probe, const SmewBlock *block)
 static void try_having(SmewProbe *probe, const SmewBlock *block, json_object *test)
 {
     SmewTree *tree = probe->tree;
-    json_object *figure = smew_json_get(test, "left");
-    if (!is_range(test) || figure == NULL || block != probe->plan->root ||
-        !smew_node_has_aggregate(figure))
+    json_object *part = smew_node_is(test, "CONJUNCTION") ? smew_node_argument(test, 0) : test;
+    json_object *figure = smew_json_get(part, "left");
+    if (figure == NULL || block != probe->plan->root || seeks_exceptions(probe->plan, test) ||
+        !smew_node_has_aggregate(smew_plan_unalias(probe->plan, figure)))
         return;
-    json_object *groups = smew_block_with(probe->plan, block, smew_tree_array_of(tree, figure));
+    json_object *groups = smew_block_with(
+        probe->plan, block, smew_tree_array_of(tree, smew_plan_unalias(probe->plan, figure)));
     json_object_object_del(groups, "having");
     smew_notes_add(
         probe->reply->notes, plausible, "No group has %s: %s.", smew_tree_show(tree, test),
@@ -374,12 +383,15 @@ static gboolean try_each(SmewProbe *probe, gboolean (*stage)(SmewProbe *, const 
     return FALSE;
 }
 
-/* Any earlier note is likely the cause. */
+/* Any earlier note is likely the cause, and a value that is nowhere surely. */
 void smew_check_empty_table(SmewProbe *probe, SmewBlock *block)
 {
-    if (block == probe->plan->root && is_empty(probe))
-        probe->is_settled = smew_json_length(probe->reply->notes) > 0 ||
-                            try_each(probe, try_tables) || try_each(probe, try_pairs);
+    if (block != probe->plan->root || !is_empty(probe))
+        return;
+    SMEW_JSON_EACH (note, probe->reply->notes)
+        probe->is_settled |= smew_json_is(note, "code", "no_match");
+    if (smew_json_length(probe->reply->notes) == 0)
+        probe->is_settled = try_each(probe, try_tables) || try_each(probe, try_pairs);
 }
 
 void smew_check_empty_join(SmewProbe *probe, SmewBlock *block)

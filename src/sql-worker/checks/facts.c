@@ -1,5 +1,7 @@
 #include "sql-worker/checks/facts.h"
 
+#include "base/kinds.h"
+
 enum { HEAD_ROWS = 2000, SMALL_ROWS = 100000 };
 
 const char *smew_facts_table(const SmewField *field)
@@ -69,6 +71,13 @@ gboolean smew_facts_unique(SmewProbe *probe, const GPtrArray *fields)
     json_object *row = smew_probe_row(
         probe, smew_tree_printf(tree, repeats, key, smew_facts_table(first), ""), NULL);
     return row && smew_probe_number(row, 0) == 0;
+}
+
+gboolean smew_facts_compare_safely(const SmewField *a, const SmewField *b)
+{
+    return g_str_equal(a->type, b->type) ||
+           (smew_type_is(a->type, SMEW_IS_NUMBER) && smew_type_is(b->type, SMEW_IS_NUMBER)) ||
+           (smew_type_is(a->type, SMEW_IS_DATED) && smew_type_is(b->type, SMEW_IS_DATED));
 }
 
 json_object *smew_facts_misses(SmewProbe *probe, const SmewField *from, const SmewField *to)

@@ -12,6 +12,8 @@ gboolean smew_facts_may_be_null(SmewProbe *probe, json_object *value);
 /* Whether no two rows share these fields (SmewField, of one table). FALSE if that is not known. */
 gboolean smew_facts_unique(SmewProbe *probe, const GPtrArray *fields);
 
+/* Whether comparing the two needs no cast that could fail, as smew_facts_misses() requires. */
+gboolean smew_facts_compare_safely(const SmewField *a, const SmewField *b);
 /* [rows of `from` whose value is not in `to`, those of them that are NULL, all rows], or NULL. */
 json_object *smew_facts_misses(SmewProbe *probe, const SmewField *from, const SmewField *to);
 

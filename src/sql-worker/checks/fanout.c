@@ -69,22 +69,29 @@ static json_object *measure(SmewProbe *probe, const Total *total, json_object *i
     SmewTree *tree = probe->tree;
     gboolean is_average = total->kind == KIND_AVERAGE;
     /* A row that is made from no source row stands alone. */
-    const char *alone =
-        smew_node_calls(identity, " hash ") ? "" : ", CASE WHEN $1 IS NULL THEN random() END";
+    gboolean is_key = smew_node_calls(identity, " hash ");
+    /* A plain key is the quickest to group by, and a sum is off in whichever group a row repeats.
+     */
+    if (is_key && !smew_node_argument(identity, 1))
+        identity = smew_node_argument(identity, 0);
+    gboolean needs_groups =
+        total->keys->len > 0 &&
+        (is_average || !smew_identity_settles(probe, total->block, total->value, total->keys));
     const char *pattern = smew_tree_printf(
         tree,
         "SELECT max(most), count(*) FILTER (abs(taken / n - once / m) > 1e-9 * abs(once / m)), "
         "sum(taken) / %s, sum(once) / %s FROM ("
         "SELECT max(r) AS most, sum(v * r) AS taken, sum(v) AS once, %s FROM ("
-        "SELECT $2 AS g, count(*) AS r, %s AS v FROM $3 "
-        "WHERE $4 AND $5 AND $6 IS NOT NULL GROUP BY 1, $1%s) %s GROUP BY g)",
+        "SELECT %s AS g, count(*) AS r, %s AS v FROM $3 "
+        "WHERE $4 AND $5 AND $6 IS NOT NULL GROUP BY $1%s%s%s) %s GROUP BY g)",
         is_average ? "sum(n)" : "1", is_average ? "sum(m)" : "1",
-        is_average ? "sum(r) AS n, count(*) AS m" : "1 AS n, 1 AS m",
-        total->kind == KIND_COUNT ? "1" : "avg(TRY_CAST($6 AS DOUBLE))", alone,
-        is_average ? "" : "WHERE v <> 0");
+        is_average ? "sum(r) AS n, count(*) AS m" : "1 AS n, 1 AS m", needs_groups ? "$2" : "0",
+        total->kind == KIND_COUNT ? "1" : "TRY_CAST($6 AS DOUBLE)", needs_groups ? ", $2" : "",
+        total->kind == KIND_COUNT ? "" : ", $6",
+        is_key ? "" : ", CASE WHEN $1 IS NULL THEN random() END", is_average ? "" : "WHERE v <> 0");
     return smew_probe_row(
         probe, pattern,
-        SMEW_PARTS(identity, total->keys->len ? smew_tree_call(tree, "hash", total->keys) : NULL,
+        SMEW_PARTS(identity, needs_groups ? smew_tree_call(tree, "hash", total->keys) : NULL,
                    smew_block_from(total->block), smew_block_filter(probe->plan, total->block),
                    total->filter, total->value));
 }

@@ -1,5 +1,7 @@
 #include "sql-worker/checks/identity.h"
 
+#include "sql-worker/checks/conditions.h"
+
 /* max(o.fee) … GROUP BY o.id is a way to carry a value through the grouping. */
 static gboolean carries_value(const SmewPlan *plan, const SmewBlock *block, json_object *item)
 {
@@ -62,12 +64,12 @@ static gboolean is_looked_up(SmewProbe *probe, const GPtrArray *links, const gbo
     return keys->len > 0 && smew_links_unique(probe, relation, keys);
 }
 
-/* A relation of which several rows may join the same rows of those that `fields` read, or NULL. */
-static const SmewRelation *find_multiplier(SmewProbe *probe, const SmewBlock *block,
-                                           const GPtrArray *fields)
+/* For each relation, whether the rows that `fields` read leave at most one of its rows. Owned. */
+static gboolean *find_fixed(SmewProbe *probe, const SmewBlock *block, const GPtrArray *links,
+                            const GPtrArray *fields)
 {
-    const GPtrArray *relations = block->relations, *links = smew_links(probe->plan, block);
-    g_autofree gboolean *fixed = g_new0(gboolean, relations->len);
+    const GPtrArray *relations = block->relations;
+    gboolean *fixed = g_new0(gboolean, relations->len);
     for (guint i = 0; i < relations->len; i++) {
         const SmewRelation *relation = relations->pdata[i];
         gboolean is_one_row =
@@ -87,6 +89,32 @@ static const SmewRelation *find_multiplier(SmewProbe *probe, const SmewBlock *bl
                 grew = fixed[i] = TRUE;
         }
     }
+    return fixed;
+}
+
+gboolean smew_identity_settles(SmewProbe *probe, const SmewBlock *block, json_object *value,
+                               const GPtrArray *keys)
+{
+    const SmewPlan *plan = probe->plan;
+    const SmewField *field = smew_plan_field(plan, value);
+    if (field == NULL || field->stored_name == NULL || field->relation->owner != block)
+        return FALSE;
+    g_autofree gboolean *fixed = find_fixed(probe, block, smew_links(plan, block),
+                                            smew_tree_array_of(plan->tree, (gpointer)field));
+    for (guint i = 0; i < keys->len; i++) {
+        const SmewRelation *relation = smew_conditions_relation(plan, block, keys->pdata[i]);
+        if (relation == NULL || !fixed[relation->index])
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* A relation of which several rows may join the same rows of those that `fields` read, or NULL. */
+static const SmewRelation *find_multiplier(SmewProbe *probe, const SmewBlock *block,
+                                           const GPtrArray *fields)
+{
+    const GPtrArray *relations = block->relations, *links = smew_links(probe->plan, block);
+    g_autofree gboolean *fixed = find_fixed(probe, block, links, fields);
     for (guint i = 0; i < links->len; i++) {
         const SmewLink *link = links->pdata[i];
         if (fixed[link->from->index] && !fixed[link->to->index])

@@ -11,6 +11,10 @@ typedef struct {
 gboolean smew_identity_may_repeat(SmewProbe *probe, const SmewBlock *block, const GPtrArray *values,
                                   SmewRepeat *repeat);
 
+/* Whether all the repeats of a stored `value`'s row have the same `keys`. */
+gboolean smew_identity_settles(SmewProbe *probe, const SmewBlock *block, json_object *value,
+                               const GPtrArray *keys);
+
 /* Edits the tree to number those source rows, and gives an expression of `block` that is equal for
  * two rows made from the same ones, and NULL for a row made from none. Or gives NULL. */
 json_object *smew_identity_add(SmewProbe *probe, const SmewBlock *block, const GPtrArray *values);

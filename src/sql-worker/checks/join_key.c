@@ -138,13 +138,11 @@ static gboolean is_right(const SmewProbe *probe, const SmewPair *pair)
 }
 
 /* Beside a right key, a further equality of the same two tables is a filter. */
-static gboolean has_right_key(const SmewProbe *probe, const GPtrArray *pairs, const SmewPair *pair)
+static gboolean has_right_key(const GPtrArray *right, const SmewPair *pair)
 {
     const SmewRelation *a = pair->stored[0]->relation, *b = pair->stored[1]->relation;
-    for (guint i = 0; i < pairs->len; i++) {
-        const SmewPair *other = pairs->pdata[i];
-        if (!is_right(probe, other))
-            continue;
+    for (guint i = 0; i < right->len; i++) {
+        const SmewPair *other = right->pdata[i];
         const SmewRelation *c = other->stored[0]->relation, *d = other->stored[1]->relation;
         if ((a == c && b == d) || (a == d && b == c))
             return TRUE;
@@ -160,7 +158,8 @@ static gboolean may_be_wrong(SmewProbe *probe, const SmewField *a, const SmewFie
         return FALSE;
     if (smew_type_is(a->type, SMEW_IS_NUMBER) || smew_type_is(b->type, SMEW_IS_NUMBER))
         return TRUE;
-    json_object *misses = smew_facts_is_within(a->relation->table, SMALL_ROWS) &&
+    json_object *misses = smew_facts_compare_safely(a, b) &&
+                                  smew_facts_is_within(a->relation->table, SMALL_ROWS) &&
                                   smew_facts_is_within(b->relation->table, SMALL_ROWS)
                               ? smew_facts_misses(probe, a, b)
                               : NULL;
@@ -206,11 +205,14 @@ void smew_check_join_key(SmewProbe *probe, SmewBlock *block)
     for (guint i = 0; i < block->expressions->len; i++)
         check_self_equality(probe, block->expressions->pdata[i]);
     const GPtrArray *pairs = smew_conditions_pairs(probe->plan, block);
+    GPtrArray *right = smew_tree_array(probe->tree);
+    for (guint i = 0; i < pairs->len; i++)
+        if (is_right(probe, pairs->pdata[i]))
+            g_ptr_array_add(right, pairs->pdata[i]);
     for (guint i = 0; i < pairs->len && !smew_probe_is_done(probe); i++) {
         const SmewPair *pair = pairs->pdata[i];
         if (!pair->stored[0] || !pair->stored[1] || smew_probe_is_blamed(probe, pair->node) ||
-            has_right_key(probe, pairs, pair) ||
-            !may_be_wrong(probe, pair->stored[0], pair->stored[1]))
+            has_right_key(right, pair) || !may_be_wrong(probe, pair->stored[0], pair->stored[1]))
             continue;
         if (probe->job->joins == NULL)
             probe->reply->wants_joins = TRUE;

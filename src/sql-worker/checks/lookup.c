@@ -1,6 +1,5 @@
 #include "sql-worker/checks/lookup.h"
 
-#include "base/kinds.h"
 #include "base/naming.h"
 #include "sql-worker/checks/conditions.h"
 #include "sql-worker/checks/facts.h"
@@ -225,7 +224,7 @@ json_object *smew_lookup_misses(SmewProbe *probe, const SmewLink *link)
     const SmewField *from = smew_plan_field(probe->plan, link->from_keys->pdata[0]);
     const SmewField *to = smew_plan_field(probe->plan, link->to_keys->pdata[0]);
     if (link->conditions->len == 1 && !link->matches_nulls && from && to && from->stored_name &&
-        to->stored_name && smew_kind_of(from->type) == smew_kind_of(to->type))
+        to->stored_name && smew_facts_compare_safely(from, to))
         return smew_facts_misses(probe, from, to);
     return smew_probe_row(probe,
                           "SELECT count(*), count(*) FILTER ($1 IS NULL), (SELECT count(*) FROM "
