@@ -288,7 +288,7 @@ static void try_having(SmewProbe *probe, const SmewBlock *block, json_object *te
     SmewTree *tree = probe->tree;
     json_object *part = smew_node_is(test, "CONJUNCTION") ? smew_node_argument(test, 0) : test;
     json_object *figure = smew_json_get(part, "left");
-    if (figure == NULL || block != probe->plan->root || seeks_exceptions(probe->plan, test) ||
+    if (figure == NULL || block != probe->plan->root || !is_range(part) ||
         !smew_node_has_aggregate(smew_plan_unalias(probe->plan, figure)))
         return;
     json_object *groups = smew_block_with(
