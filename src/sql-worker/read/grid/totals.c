@@ -225,7 +225,9 @@ static gboolean may_end_table(const Pass *pass, int index)
                (rows > 1 && proof.means > 0 && (unlike || proof.means == proof.numbers));
     default:
         return shape->words == 0 && rows > 1 && proof.sums > 0 &&
-               proof.sums + proof.means == proof.numbers &&
+               proof.sums + (proof.addends >= FEWEST_ADDENDS ? MAX(proof.within, proof.means)
+                                                             : proof.means) ==
+                   proof.numbers &&
                (rows > 2 || proof.sums > 1 || shape->after_gap);
     }
 }
