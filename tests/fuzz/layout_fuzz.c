@@ -27,7 +27,7 @@ static SmewGrid *grid_of(Reading *reading, const uint8_t *data, size_t size)
 {
     SmewGrid *grid = smew_grid_new(&reading->load, SMEW_GRID_LOOSE, NULL);
     smew_grid_begin(grid, reading->files, "S");
-    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(SmewCell));
+    g_autoptr(GArray) cells = g_array_sized_new(FALSE, FALSE, sizeof(SmewCell), 1);
     gint64 row = 1;
     for (const uint8_t *at = data; at < data + MIN(size, MAX_BYTES); at++) {
         guint pick = *at & 31, extent = *at >> 5;
