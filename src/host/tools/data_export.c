@@ -24,13 +24,9 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 }
 
 static const SmewShape params[] = {
-    {.name = "sql", .type = SMEW_FIELD_TEXT, .required = TRUE, .help = "One read-only query."},
-    {.name = "format",
-     .type = SMEW_FIELD_TEXT,
-     .required = TRUE,
-     .choices = smew_export_formats,
-     .help = "The kind of file."},
-    {.name = "filename", .type = SMEW_FIELD_TEXT, .help = "A bare name."},
+    {.name = "sql", .type = SMEW_FIELD_TEXT, .required = TRUE},
+    {.name = "format", .type = SMEW_FIELD_TEXT, .required = TRUE, .choices = smew_export_formats},
+    {.name = "filename", .type = SMEW_FIELD_TEXT},
     {0},
 };
 

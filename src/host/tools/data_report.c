@@ -80,8 +80,8 @@ static const SmewShape params[] = {
     {SMEW_FIELD("markdown", TEXT), .required = TRUE,
      .help = "With blocks fenced as ```sql NAME [chart|hidden]. {{NAME.column}} is a value."},
     {SMEW_FIELD("params", OBJECT), .help = "Values for $name."},
-    {SMEW_FIELD("format", TEXT), .choices = smew_report_formats, .help = "html by default."},
-    {SMEW_FIELD("filename", TEXT), .help = "A bare name."},
+    {SMEW_FIELD("format", TEXT), .choices = smew_report_formats},
+    {SMEW_FIELD("filename", TEXT)},
     {0},
 };
 

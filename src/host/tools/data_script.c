@@ -6,6 +6,14 @@ typedef struct {
     guint queries;
 } Answers;
 
+static gboolean has_code(json_object *notes, const char *code)
+{
+    SMEW_JSON_EACH (note, notes)
+        if (smew_json_is(note, "code", code))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean answer(SmewTables *tables, const char *sql, gpointer data, GError **error)
 {
     Answers *answers = data;
@@ -20,8 +28,13 @@ static gboolean answer(SmewTables *tables, const char *sql, gpointer data, GErro
     /* A note on how a table was read is the same for every query, so it comes once. */
     SMEW_JSON_EACH (note, smew_notes_of(one)) {
         const char *code = smew_json_text(note, "code"), *message = smew_json_text(note, "message");
-        if (answers->queries == 1 || !smew_note_is_warning(note) ||
-            smew_notes_find(smew_session_notes(query->session), code, message))
+        gboolean is_general = has_code(smew_session_notes(query->session), code) ||
+                              has_code(smew_tables_notes(tables), code) ||
+                              g_str_equal(code, "zone_used") || g_str_equal(code, "notes_cut");
+        if (is_general && !smew_note_is_warning(note) &&
+            has_code(smew_notes_of(answers->reply), code))
+            continue;
+        if (is_general || answers->queries == 1)
             smew_notes_add(smew_notes_of(answers->reply), code, "%s", message);
         else
             smew_notes_add(smew_notes_of(answers->reply), code, "Result %zu: %s",
@@ -44,7 +57,6 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
             return g_propagate_error(error, g_steal_pointer(&failure)), NULL;
         smew_json_set(reply, "error", smew_error_to_json(failure));
     }
-    smew_notes_group(smew_notes_of(reply));
     smew_notes_fit(smew_notes_of(reply), SMEW_QUERY_INFO_BYTES);
     smew_fit_results(reply, results, smew_call_budget(call));
     return g_steal_pointer(&reply);

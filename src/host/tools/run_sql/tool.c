@@ -149,7 +149,7 @@ static const SmewShape params[] = {
     {SMEW_FIELD("query", TEXT), .required = TRUE},
     {SMEW_FIELD("limit", INT), .help = "Most rows; 0 for all."},
     {SMEW_FIELD("table", TEXT), .help = "Its sheet or inner table."},
-    {SMEW_FIELD("options", OBJECT), .help = "As in data_connect."},
+    {SMEW_FIELD("options", OBJECT)},
     {SMEW_FIELD("unlimited", BOOL)},
     {SMEW_OBJECTS("extra_tables", extra_table)},
     {SMEW_OBJECTS("attach", attached)},
