@@ -98,6 +98,7 @@ const SmewNoteCode smew_note_codes[] = {
     {"reply_cut", WARNING, "Members of the reply do not fit in reply_bytes."},
     {"result_cut", WARNING, "The result that a page sent may have been cut."},
     {"rows_skipped", WARNING, "A trigger passed over some rows of a write."},
+    {"rows_estimated", INFO, "The row counts of a connection's tables are the server's estimates."},
     {"rows_uncounted", INFO, "There was no time to count a table's rows."},
     {"ruled_rows", INFO, "Drawn lines were left out."},
     {"schema_cut", INFO, "The schema has less detail, to fit."},

@@ -194,6 +194,15 @@ void smew_settings_free(SmewSettings *settings)
     g_free(settings);
 }
 
+/* An address may hold a password, after its user or among its options. Moves `list`. */
+static char *without_secrets(char *list)
+{
+    g_autofree char *whole = list;
+    g_autoptr(GRegex) secret = g_regex_new("(?|(://[^:/@;]*:)[^;]*(?=@)|(password=)[^&;]*)",
+                                           G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(secret, whole, -1, 0, "\\1***", 0, NULL);
+}
+
 char *smew_settings_print(const SmewSettings *settings, const SmewSetting *setting)
 {
     const void *field = (const char *)settings + setting->offset;
@@ -205,6 +214,6 @@ char *smew_settings_print(const SmewSettings *settings, const SmewSetting *setti
     case SMEW_SETTING_TEXT:
         return g_strdup(*(char *const *)field ? *(char *const *)field : "");
     default:
-        return g_strjoinv(";", *(const GStrv *)field);
+        return without_secrets(g_strjoinv(";", *(const GStrv *)field));
     }
 }

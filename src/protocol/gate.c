@@ -12,11 +12,16 @@ static const SmewShape named_table[] = {
 SMEW_DEFINE_MESSAGE(SmewGateJob, SMEW_PAYLOAD(SmewGateJob, sql),
                     SMEW_CHOICE(SmewGateJob, policy, policies));
 
+SMEW_DEFINE_MESSAGE(SmewObjection, SMEW_MEMBER(SmewObjection, is_refusal, BOOL),
+                    SMEW_MEMBER(SmewObjection, message, TEXT));
+
 SMEW_DEFINE_MESSAGE(SmewGated, SMEW_NEEDED_TEXT(SmewGated, sql),
                     SMEW_CHOICE(SmewGated, statement, statements),
                     SMEW_DOCUMENTS(SmewGated, tables, named_table),
                     SMEW_MEMBER(SmewGated, reads_clock, BOOL),
-                    SMEW_MEMBER(SmewGated, is_random, BOOL));
+                    SMEW_MEMBER(SmewGated, is_random, BOOL),
+                    SMEW_MEMBER(SmewGated, stays_here, BOOL),
+                    SMEW_INNER(SmewGated, objection, SmewObjection));
 SMEW_DEFINE_JOB(gate, SmewGateJob, SmewGated);
 
 SMEW_DEFINE_MESSAGE(SmewAbout, SMEW_NEEDED_TEXT(SmewAbout, duckdb),

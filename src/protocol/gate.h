@@ -22,10 +22,18 @@ typedef struct {
 SMEW_DECLARE_MESSAGE(SmewGateJob)
 
 typedef struct {
+    char *message;       /* NULL for none */
+    gboolean is_refusal; /* and not a mere mistake */
+} SmewObjection;
+SMEW_DECLARE_MESSAGE(SmewObjection)
+
+typedef struct {
     char *sql; /* the text to run */
     SmewStatement statement;
     json_object *tables; /* [{database, schema, name}], as it spells them */
     gboolean reads_clock, is_random;
+    gboolean stays_here;     /* it has a DESCRIBE, SUMMARIZE or PIVOT, which no server knows */
+    SmewObjection objection; /* to running it here; only the job gate_for_server gives one */
 } SmewGated;
 SMEW_DECLARE_MESSAGE(SmewGated)
 

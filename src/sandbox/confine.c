@@ -1,12 +1,15 @@
 #include "sandbox/confine.h"
 
+#include "protocol/remote.h"
 #include "sandbox/landlock.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <seccomp.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 /* The engine's memory_limit misses some allocations, and address space is counted before it is
@@ -43,10 +46,31 @@ static int allow_open(scmp_filter_ctx filter, int call, unsigned flags)
                             SCMP_CMP(flags, SCMP_CMP_MASKED_EQ, O_ACCMODE, O_RDWR));
 }
 
-static gboolean add_rules(scmp_filter_ctx filter)
+/* It may call out, and not listen. Which TCP port is Landlock's business. */
+static const char client_calls[] = " connect getpeername getsockname getsockopt pselect6 recvfrom "
+                                   "select sendmmsg sendto setsockopt shutdown socketpair";
+
+static int allow_socket(scmp_filter_ctx filter, int family)
 {
-    g_auto(GStrv) names = g_strsplit(allowed_calls, " ", -1);
-    int failed = 0;
+    return seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(socket), 1,
+                            SCMP_A0(SCMP_CMP_EQ, family, 0));
+}
+
+static int allow_client(scmp_filter_ctx filter, gint64 port)
+{
+    /* The resolver asks how much a reply holds. */
+    return seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(ioctl), 1,
+                            SCMP_A1(SCMP_CMP_EQ, FIONREAD, 0)) |
+           (port == SMEW_LOCAL_SOCKET
+                ? allow_socket(filter, AF_UNIX)
+                : allow_socket(filter, AF_INET) | allow_socket(filter, AF_INET6));
+}
+
+static gboolean add_rules(scmp_filter_ctx filter, gint64 port)
+{
+    g_autofree char *calls = g_strconcat(allowed_calls, port != 0 ? client_calls : "", NULL);
+    g_auto(GStrv) names = g_strsplit(calls, " ", -1);
+    int failed = port != 0 ? allow_client(filter, port) : 0;
     for (size_t i = 0; names[i] != NULL; i++)
         failed |=
             seccomp_rule_add(filter, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(names[i]), 0);
@@ -69,12 +93,12 @@ static gboolean add_rules(scmp_filter_ctx filter)
     return failed == 0;
 }
 
-static gboolean filter_calls(GError **error)
+static gboolean filter_calls(gint64 port, GError **error)
 {
     if (!smew_confine_has_seccomp())
         return TRUE;
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
-    gboolean loaded = filter != NULL && add_rules(filter) && seccomp_load(filter) == 0;
+    gboolean loaded = filter != NULL && add_rules(filter, port) && seccomp_load(filter) == 0;
     seccomp_release(filter);
     return loaded || smew_fail(error, SMEW_ERROR_QUERY_CRASHED,
                                "The sandbox did not start: the kernel refused the seccomp filter.");
@@ -101,7 +125,7 @@ gboolean smew_confine(const SmewGranted *granted, const char *const *system_path
         prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
         return smew_fail(error, SMEW_ERROR_QUERY_CRASHED, "The sandbox did not start: %s.",
                          g_strerror(errno));
-    return smew_landlock_apply(granted, system_paths, error) && filter_calls(error);
+    return smew_landlock_apply(granted, system_paths, error) && filter_calls(granted->port, error);
 }
 
 gboolean smew_confine_to_nothing(GError **error)

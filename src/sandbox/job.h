@@ -31,6 +31,7 @@ typedef struct {
     const SmewNamedFile *named; /* readable too */
     size_t named_count;
     const char *timezone; /* NULL for the system's */
+    gint64 port;
 } SmewGranted;
 
 typedef struct {
@@ -56,6 +57,9 @@ const SmewGranted *smew_granted(void);
 
 /* The descriptor that came with the running job, borrowed; -1 if none did. */
 int smew_job_descriptor(void);
+
+/* Becomes readable if the host gives up on the running job, which it kills soon after. */
+int smew_job_stop_fd(void);
 
 /* Sends bytes to the host ahead of the reply; blocks while the host is behind. */
 void smew_job_send(const void *data, size_t length);

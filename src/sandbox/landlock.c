@@ -11,6 +11,8 @@
 /* Debian 12's kernel headers stop at ABI 2, so the later rights are spelled out. */
 #define FS_TRUNCATE (1ULL << 14)
 #define NET_ALL 3ULL
+#define NET_CONNECT 2ULL
+#define RULE_NET_PORT 2
 #define SCOPE_ALL 3ULL
 
 #define FILE_READ LANDLOCK_ACCESS_FS_READ_FILE
@@ -19,6 +21,8 @@
 #define FOLDER_WRITE                                                                               \
     (FOLDER_READ | FILE_WRITE | LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_MAKE_DIR |        \
      LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_REMOVE_DIR)
+
+enum { DNS_PORT = 53 };
 
 typedef struct {
     guint64 files, network, scopes;
@@ -64,6 +68,14 @@ static gboolean allow_named(int ruleset, const Handled *handled, const SmewNamed
     return fd < 0 || allow(ruleset, handled, fd, FALSE);
 }
 
+static gboolean allow_port(int ruleset, guint64 port)
+{
+    const struct {
+        guint64 allowed_access, port;
+    } rule = {NET_CONNECT, port};
+    return syscall(SYS_landlock_add_rule, ruleset, RULE_NET_PORT, &rule, 0) == 0;
+}
+
 gboolean smew_landlock_apply(const SmewGranted *granted, const char *const *system_paths,
                              GError **error)
 {
@@ -81,6 +93,8 @@ gboolean smew_landlock_apply(const SmewGranted *granted, const char *const *syst
         holds = allow(ruleset, &handled, granted->writable[i], TRUE);
     for (; holds && system_paths && *system_paths; system_paths++)
         holds = allow_path(ruleset, &handled, *system_paths, FALSE);
+    if (holds && granted->port > 0 && handled.network != 0)
+        holds = allow_port(ruleset, granted->port) && allow_port(ruleset, DNS_PORT);
     if (holds && granted->scratch_dir != NULL)
         holds = allow_path(ruleset, &handled, granted->scratch_dir, TRUE);
     return (holds && syscall(SYS_landlock_restrict_self, ruleset, 0) == 0) ||

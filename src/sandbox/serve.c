@@ -25,6 +25,11 @@ int smew_job_descriptor(void)
     return job_fds ? g_array_index(job_fds, int, 0) : -1;
 }
 
+int smew_job_stop_fd(void)
+{
+    return host.socket;
+}
+
 /* Moves `value`. */
 static void send_to_host(const char *key, json_object *value, const void *payload, size_t length)
 {
@@ -117,6 +122,7 @@ static void take_grants(const SmewPacket *grants)
     granted.scratch_dir = smew_json_text(grants->json, "scratch_dir");
     granted.timezone = smew_json_text(grants->json, "timezone");
     granted.memory_mb = smew_json_int(grants->json, "memory_mb", granted.memory_mb);
+    granted.port = smew_json_int(grants->json, "port", 0);
     granted.threads = smew_json_int(grants->json, "threads", granted.threads);
 }
 

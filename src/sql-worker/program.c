@@ -15,6 +15,7 @@
 #include "sql-worker/gate/params.h"
 #include "sql-worker/mount/jobs.h"
 #include "sql-worker/narrow/jobs.h"
+#include "sql-worker/remote/jobs.h"
 #include "sql-worker/write/jobs.h"
 
 /* The gate relies on this version's parse tree. */
@@ -90,6 +91,7 @@ const SmewProgram *smew_worker_program(void)
                                                smew_answer_handlers,
                                                smew_write_handlers,
                                                smew_narrow_handlers,
+                                               smew_remote_handlers,
                                                NULL};
     /* Modules, their libraries and iconv's converters load on first use. */
     static const char *system_paths[] = {NULL,     "/etc/ld.so.cache", "/lib",           "/usr/lib",

@@ -3,6 +3,7 @@
 #include "host/app/piped.h"
 #include "host/app/plugins.h"
 #include "host/catalog/reading.h"
+#include "host/catalog/servers/address.h"
 #include "host/registry/budget.h"
 #include "os/files.h"
 
@@ -45,11 +46,23 @@ static void release_setup(Setup *setup)
         g_atomic_rc_box_release_full(setup, clear_setup);
 }
 
+static gboolean check_connections(const SmewSettings *settings, GError **error)
+{
+    for (GStrv text = settings->connections; text != NULL && *text != NULL; text++) {
+        g_autoptr(SmewAddress) address = smew_address_parse(*text, error);
+        if (address == NULL)
+            return g_prefix_error(error, "In the setting connections: "), FALSE;
+    }
+    return TRUE;
+}
+
 gboolean smew_app_reload(SmewApp *app, GError **error)
 {
     Setup *setup = g_atomic_rc_box_new0(Setup);
     setup->settings = smew_settings_load(app->home, (const char *const *)app->overrides, error);
-    setup->registry = setup->settings ? smew_plugins_load(setup->settings, error) : NULL;
+    setup->registry = setup->settings && check_connections(setup->settings, error)
+                          ? smew_plugins_load(setup->settings, error)
+                          : NULL;
     if (setup->registry == NULL) {
         release_setup(setup);
         return FALSE;
@@ -82,12 +95,41 @@ static gboolean is_piped(const char *path)
     return g_str_equal(path, "-");
 }
 
-/* Saves standard input if a PATH asks for it, and puts its file in that PATH's place. */
-static gboolean take_paths(SmewApp *app, const SmewAppOptions *options, GError **error)
+/* The PATHs, sorted. Each list ends with NULL. */
+typedef struct {
+    GPtrArray *paths, *addresses; /* borrowed */
+    GPtrArray *shown;             /* the addresses, as the state may keep them */
+} Given;
+
+static void given_clear(Given *given)
 {
-    app->paths = expand_paths(options->paths, NULL);
+    g_ptr_array_unref(given->paths);
+    g_ptr_array_unref(given->addresses);
+    g_ptr_array_unref(given->shown);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Given, given_clear)
+
+static gboolean sort_paths(const char *const *paths, Given *given, GError **error)
+{
+    for (; paths != NULL && *paths != NULL; paths++) {
+        gboolean is_address = smew_address_is(*paths);
+        g_autoptr(SmewAddress) address = is_address ? smew_address_parse(*paths, error) : NULL;
+        if (is_address && address == NULL)
+            return FALSE;
+        g_ptr_array_add(is_address ? given->addresses : given->paths, (gpointer)*paths);
+        if (is_address)
+            g_ptr_array_add(given->shown, g_strdup(address->shown));
+    }
+    return TRUE;
+}
+
+/* Saves standard input if a PATH asks for it, and puts its file in that PATH's place. */
+static gboolean take_paths(SmewApp *app, const Given *given, const SmewAppOptions *options,
+                           GError **error)
+{
+    app->paths = expand_paths((const char *const *)given->paths->pdata, NULL);
     for (size_t i = 0; app->paths[i] != NULL; i++) {
-        if (!is_piped(options->paths[i]))
+        if (!is_piped(given->paths->pdata[i]))
             continue;
         if (app->piped == NULL && (app->piped = smew_piped_save(error)) == NULL)
             return FALSE;
@@ -98,13 +140,19 @@ static gboolean take_paths(SmewApp *app, const SmewAppOptions *options, GError *
     return TRUE;
 }
 
-static void open_project(SmewApp *app, const char *const *given, json_object *reading)
+static void open_project(SmewApp *app, const Given *given, json_object *reading)
 {
-    g_auto(GStrv) project = g_new0(char *, g_strv_length(app->paths) + 1);
+    g_auto(GStrv) project = g_new0(char *, given->paths->len + given->shown->len + 1);
     for (size_t i = 0; app->paths[i] != NULL; i++)
-        project[i] = is_piped(given[i]) ? g_strdup(given[i]) : smew_files_resolve(app->paths[i]);
+        project[i] = is_piped(given->paths->pdata[i]) ? g_strdup(given->paths->pdata[i])
+                                                      : smew_files_resolve(app->paths[i]);
+    for (guint i = 0; i < given->shown->len; i++)
+        project[given->paths->len + i] = g_strdup(given->shown->pdata[i]);
     app->state = smew_state_new(app->setup->settings->state_file, (const char *const *)project);
     app->catalog = smew_catalog_new(app->state, (const char *const *)app->paths, reading);
+    g_auto(GStrv) ruling =
+        expand_paths((const char *[]){".", NULL}, (const char *const *)app->grants);
+    smew_catalog_set_servers(app->catalog, (GStrv)given->addresses->pdata, ruling);
     if (app->piped != NULL)
         smew_catalog_name_path(app->catalog, app->piped, "data");
 }
@@ -117,9 +165,13 @@ SmewApp *smew_app_open(const SmewAppOptions *options, GError **error)
     app->write_dirs = expand_paths(options->write_dirs, NULL);
     app->engine = smew_engine_new();
     g_autoptr(json_object) reading = smew_reading_from_pairs(options->reading_keys, error);
-    if (reading == NULL || !take_paths(app, options, error) || !smew_app_reload(app, error))
+    g_auto(Given) given = {g_ptr_array_new_null_terminated(1, NULL, TRUE),
+                           g_ptr_array_new_null_terminated(1, NULL, TRUE),
+                           g_ptr_array_new_with_free_func(g_free)};
+    if (reading == NULL || !sort_paths(options->paths, &given, error) ||
+        !take_paths(app, &given, options, error) || !smew_app_reload(app, error))
         return NULL;
-    open_project(app, options->paths, reading);
+    open_project(app, &given, reading);
     return g_steal_pointer(&app);
 }
 

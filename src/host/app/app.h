@@ -6,9 +6,9 @@ typedef struct SmewApp SmewApp;
 
 /* Each list ends with NULL, and may be NULL. Copied. */
 typedef struct {
-    const char *home;                /* NULL: SMEW_HOME, or the XDG folders */
-    const char *const *overrides;    /* KEY=VALUE settings */
-    const char *const *paths;        /* granted and connected; "-" is standard input */
+    const char *home;             /* NULL: SMEW_HOME, or the XDG folders */
+    const char *const *overrides; /* KEY=VALUE settings */
+    const char *const *paths; /* granted and connected; "-" is standard input, a URL a connection */
     const char *const *data_dirs;    /* granted */
     const char *const *write_dirs;   /* granted for write_to */
     const char *const *reading_keys; /* KEY=VALUE, for every table */

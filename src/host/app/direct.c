@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "host/cache/cache.h"
+#include "host/catalog/servers/connection.h"
 #include "host/chart/chart.h"
 #include "host/chart/pages.h"
 #include "host/query/repeat.h"
@@ -25,7 +26,7 @@ static char *with_last(const char *sql, const GString *last)
         const SmewWord *word = &g_array_index(words, SmewWord, i);
         if (smew_word_is(word, " _ ") &&
             smew_word_is(word - 1, " from join , pivot unpivot summarize describe "))
-            return g_strdup_printf("WITH _ AS (%s\n) FROM (%s\n)", last->str, sql);
+            return g_strdup_printf("WITH _ AS (%s\n) SELECT * FROM (%s\n) AS next", last->str, sql);
     }
     return g_strdup(sql);
 }
@@ -131,6 +132,34 @@ json_object *smew_direct_about(SmewCall *call, GError **error)
                            &(SmewRequest){.job = smew_job_about(NULL, &about)}, error)
                ? smew_message_pack(&SmewAbout_layout, &about, NULL)
                : NULL;
+}
+
+json_object *smew_direct_connections(SmewCall *call)
+{
+    json_object *list = json_object_new_array();
+    g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, NULL);
+    const GPtrArray *connections = tables ? smew_tables_connections(tables) : NULL;
+    for (guint i = 0; connections != NULL && i < connections->len; i++) {
+        SmewConnection *connection = connections->pdata[i];
+        g_auto(SmewServer) server = {0};
+        g_autoptr(GError) why = NULL;
+        gboolean works = smew_connection_try(connection, &call->access, &server, &why);
+        const GPtrArray *listed = works ? smew_tables_list(tables) : NULL;
+        guint count = 0;
+        for (guint j = 0; listed != NULL && j < listed->len; j++)
+            count += ((SmewTable *)listed->pdata[j])->connection == connection;
+        const GError *failure = why ? why : connection->failure;
+        g_autofree char *line =
+            failure ? g_strdup(failure->message)
+                    : g_strdup_printf("%s: %s %s, %s, %u table%s", connection->address->shown,
+                                      connection->address->engine->title, server.version,
+                                      server.is_encrypted ? "encrypted" : "not encrypted", count,
+                                      count == 1 ? "" : "s");
+        json_object *entry = smew_json_push(list, json_object_new_object());
+        smew_json_set_text(entry, "line", line);
+        smew_json_set_bool(entry, "works", failure == NULL);
+    }
+    return list;
 }
 
 void smew_direct_cache(SmewCall *call, gboolean clear, gint64 *snapshots, gint64 *bytes)

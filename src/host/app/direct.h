@@ -51,5 +51,8 @@ json_object *smew_direct_columns(SmewCall *call, const char *table);
 /* The engine and the sandbox as a real worker finds them: {duckdb, landlock, seccomp}, owned. */
 json_object *smew_direct_about(SmewCall *call, GError **error);
 
+/* Tries each connection: [{works, line}], owned. */
+json_object *smew_direct_connections(SmewCall *call);
+
 /* Empties the cache if asked to, and gives how many snapshots and bytes it holds. */
 void smew_direct_cache(SmewCall *call, gboolean clear, gint64 *snapshots, gint64 *bytes);

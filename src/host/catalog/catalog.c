@@ -1,5 +1,6 @@
 #include "base/notes.h"
 #include "host/catalog/project.h"
+#include "host/catalog/servers/servers.h"
 #include "host/catalog/set.h"
 
 SmewCatalog *smew_catalog_new(SmewState *state, const char *const *paths, json_object *options)
@@ -24,6 +25,8 @@ void smew_catalog_free(SmewCatalog *catalog)
     if (catalog == NULL)
         return;
     smew_spare_free(catalog->spare);
+    g_strfreev(catalog->addresses);
+    g_strfreev(catalog->ruling);
     json_object_put(catalog->options);
     json_object_put(catalog->paths);
     json_object_put(catalog->steps);
@@ -38,6 +41,12 @@ void smew_catalog_name_path(SmewCatalog *catalog, const char *path, const char *
             smew_json_set_text(record, "name", name);
 }
 
+void smew_catalog_set_servers(SmewCatalog *catalog, GStrv addresses, GStrv ruling)
+{
+    catalog->addresses = g_strdupv(addresses);
+    catalog->ruling = g_strdupv(ruling);
+}
+
 json_object *smew_catalog_options(SmewCatalog *catalog)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&catalog->lock);
@@ -48,7 +57,9 @@ SmewTables *smew_catalog_tables(SmewCatalog *catalog, const SmewAccess *access, 
 {
     g_autoptr(GError) forgotten = NULL;
     g_autoptr(json_object) records = smew_catalog_sources(catalog, &forgotten);
-    if (forgotten != NULL && smew_json_length(records) == 0) {
+    gboolean has_servers = (catalog->addresses && *catalog->addresses) ||
+                           (access->settings->connections && *access->settings->connections);
+    if (forgotten != NULL && smew_json_length(records) == 0 && !has_servers) {
         g_propagate_error(error, g_steal_pointer(&forgotten));
         return NULL;
     }
@@ -63,6 +74,8 @@ SmewTables *smew_catalog_tables(SmewCatalog *catalog, const SmewAccess *access, 
                        forgotten->message);
     g_autoptr(json_object) options = smew_catalog_options(catalog);
     smew_tables_set_defaults(tables, options);
+    smew_servers_add(tables, (const char *const *)catalog->addresses,
+                     (const char *const *)catalog->ruling);
     tables->shelf.corrections = smew_catalog_corrections(catalog);
     g_autoptr(json_object) steps = smew_catalog_steps(catalog, NULL);
     SMEW_JSON_EACH (step, steps)

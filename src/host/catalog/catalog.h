@@ -22,6 +22,10 @@ json_object *smew_catalog_options(SmewCatalog *catalog);
 /* Gives one of the PATHs a name, as a connect can. Only before any other thread has the catalog. */
 void smew_catalog_name_path(SmewCatalog *catalog, const char *path, const char *name);
 
+/* Gives the project the connections among its PATHs, and the paths whose tables.ini hold for every
+ * connection. Each list ends with NULL, and is copied. Likewise only at the start. */
+void smew_catalog_set_servers(SmewCatalog *catalog, GStrv addresses, GStrv ruling);
+
 typedef struct {
     const char *path; /* a true one, that the fence admitted */
     const char *name; /* may be NULL */

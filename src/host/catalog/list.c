@@ -3,6 +3,7 @@
  * further tables of texts and sheets. */
 #include "host/catalog/make/files.h"
 #include "host/catalog/make/merge.h"
+#include "host/catalog/servers/servers.h"
 #include "host/catalog/set.h"
 
 static SmewTable *shelved(const SmewTables *tables, const char *name)
@@ -96,8 +97,14 @@ static const GPtrArray *list(SmewTables *tables, gboolean with_further)
     return tables->listed;
 }
 
+const GPtrArray *smew_tables_list_local(SmewTables *tables)
+{
+    return list(tables, TRUE);
+}
+
 const GPtrArray *smew_tables_list(SmewTables *tables)
 {
+    smew_servers_shelve(tables);
     return list(tables, TRUE);
 }
 
@@ -106,7 +113,7 @@ static void add_lone_table(SmewTables *tables, GPtrArray *meant)
     const GPtrArray *listed = list(tables, FALSE);
     for (guint i = 0; i < listed->len; i++) {
         SmewTable *table = listed->pdata[i];
-        if (table->view_sql == NULL && !table->is_further)
+        if (table->origin == SMEW_ORIGIN_FILES && !table->is_further)
             g_ptr_array_add(meant, table);
     }
     if (meant->len != 1 || ((SmewTable *)meant->pdata[0])->database != NULL)
@@ -164,8 +171,16 @@ GPtrArray *smew_tables_meant_by(SmewTables *tables, const char *name)
     /* An excluded or damaged file keeps its name, so that a query for it never reads a sheet. */
     const SmewNamed *holder = g_hash_table_lookup(tables->shelf.plan->by_name, name);
     if (meant->len == 0 && (holder == NULL || holder->group != NULL ||
-                            (holder->file->tables != NULL && holder->file->tables->len > 0)))
+                            (holder->file->tables != NULL && holder->file->tables->len > 0))) {
         add_sheets(tables, name, meant);
+        smew_servers_shelve(tables);
+        if (shelved(tables, name) == NULL) {
+            smew_servers_add_meant(tables, name, meant);
+        } else {
+            g_ptr_array_set_size(meant, 0);
+            g_ptr_array_add(meant, shelved(tables, name));
+        }
+    }
     return meant;
 }
 

@@ -1,5 +1,6 @@
 /* lookup.c: from a name as a query spells it to a table. */
 #include "base/text.h"
+#include "host/catalog/servers/servers.h"
 #include "host/catalog/set.h"
 
 enum { CHOICES_NAMED = 8 };
@@ -32,6 +33,8 @@ SmewTable *smew_tables_find(SmewTables *tables, const char *name, GError **error
         return smew_shelf_alias(&tables->shelf, table, name);
 
     g_autoptr(GPtrArray) meant = *key ? smew_tables_meant_by(tables, key) : g_ptr_array_new();
+    if (meant->len == 1 && is(((SmewTable *)meant->pdata[0])->name, name))
+        return meant->pdata[0];
     if (meant->len == 1)
         return smew_shelf_alias(&tables->shelf, meant->pdata[0], name);
     return meant->len > 1 ? fail_ambiguous(name, meant, error)
@@ -46,6 +49,7 @@ SmewTable *smew_tables_resolve(SmewTables *tables, const char *database, const c
         return smew_tables_find(tables, name, error);
     SmewTable *table = *database == '\0' ? smew_shelf_get(&tables->shelf, schema, NULL, name)
                                          : smew_shelf_get(&tables->shelf, database, schema, name);
+    table = table ? table : smew_servers_resolve(tables, database, schema, name);
     g_autofree char *spelled = g_strjoin(".", database, schema, name, NULL);
     return table ? table : smew_tables_fail_unknown(tables, spelled + (*database == '\0'), error);
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "host/catalog/make/files.h"
 #include "host/catalog/plan/walk.h"
+#include "host/catalog/servers/servers.h"
 #include "host/catalog/set.h"
 
 /* Past so many files, a wrong name is answered without opening them all. */
@@ -107,7 +108,7 @@ void smew_tables_note_missing(SmewTables *tables, json_object *notes)
                            failure->message);
     }
     note_strays(shelf, notes);
-    if (!is_empty || smew_tables_unreadable(tables) != NULL)
+    if (!is_empty || smew_tables_unreadable(tables) != NULL || smew_servers_failure(tables) != NULL)
         return;
     g_autoptr(GString) message = g_string_new(NONE_CONNECTED);
     append_passed_over(message, shelf, NULL);
@@ -187,6 +188,11 @@ SmewTable *smew_tables_fail_unknown(SmewTables *tables, const char *name, GError
         return smew_fail_null(error, SMEW_ERROR_SOURCE_UNREADABLE, "%s gives no table. %s",
                               unread->place, unread->why_stray);
     g_autoptr(GPtrArray) names = known_names(tables);
+    const GError *down = smew_servers_failure(tables);
+    if (down != NULL)
+        return smew_fail_null(error, down->code,
+                              "\"%s\" is not the full name of any table within reach. %s", name,
+                              down->message);
     if (names->len == 0 && tables->unavailable != NULL)
         return fail_as(tables->unavailable, error);
     g_autoptr(GPtrArray) nearest = smew_text_nearest(name, names, NEAREST_NAMED);

@@ -6,7 +6,8 @@
 struct SmewCatalog {
     SmewState *state;
     SmewSpare *spare;
-    GRecMutex lock; /* for the rest; never held while the state's is waited for */
+    GRecMutex lock;          /* for the rest; never held while the state's is waited for */
+    GStrv addresses, ruling; /* as in servers/servers.h */
     json_object *options;
     json_object *paths; /* this run's, each as the record of a source */
     json_object *steps; /* this run's, by name in lower case; null hides a remembered one */

@@ -1,5 +1,6 @@
 /* related.c: the tables that one table may join, without a look at the rest of a large folder. */
 #include "base/naming.h"
+#include "host/catalog/servers/connection.h"
 #include "host/catalog/set.h"
 
 enum { SMALL_PROJECT_FILES = 100, MOST_NAMED = 24 };
@@ -8,7 +9,7 @@ static void add(GPtrArray *related, const SmewTable *other, const SmewTable *tab
 {
     gboolean is_itself = other != NULL && g_strcmp0(other->path, table->path) == 0 &&
                          g_str_equal(other->title, table->title);
-    if (other != NULL && other->view_sql == NULL && !is_itself &&
+    if (other != NULL && other->origin == SMEW_ORIGIN_FILES && !is_itself &&
         !g_ptr_array_find(related, other, NULL))
         g_ptr_array_add(related, (gpointer)other);
 }
@@ -56,12 +57,32 @@ static void add_named_by(SmewTables *tables, const char *column, const SmewTable
     }
 }
 
+/* A server's own keys, and those of tables.ini, are all that is known of its joins. */
+static void add_referenced(SmewTables *tables, const SmewTable *table, GPtrArray *related)
+{
+    const GPtrArray *listed = smew_tables_list(tables);
+    for (guint i = 0; i < listed->len; i++) {
+        SmewTable *other = listed->pdata[i];
+        gboolean is_meant = other->entry != table->entry && table->ini != NULL &&
+                            strstr(smew_json_print(table->ini), other->name) != NULL;
+        SMEW_JSON_EACH (key, smew_json_get(smew_connection_facts(table), "references"))
+            is_meant |=
+                other->entry != table->entry && smew_connection_is_target(other, table, key);
+        if (is_meant)
+            g_ptr_array_add(related, other);
+    }
+}
+
 GPtrArray *smew_tables_related(SmewTables *tables, const SmewTable *table, json_object *columns)
 {
     GPtrArray *related = g_ptr_array_new();
     smew_tables_plan(tables);
+    if (table->origin == SMEW_ORIGIN_CONNECTION) {
+        add_referenced(tables, table, related);
+        return related;
+    }
     if (tables->shelf.found->len <= SMALL_PROJECT_FILES) {
-        const GPtrArray *listed = smew_tables_list(tables);
+        const GPtrArray *listed = smew_tables_list_local(tables);
         for (guint i = 0; i < listed->len; i++)
             add(related, listed->pdata[i], table);
         return related;

@@ -15,6 +15,11 @@ struct SmewTables {
     GError *unavailable;  /* why the first source that could not be added was not */
     gboolean has_queries; /* the views and steps are on the shelf */
 
+    /* For servers/servers.c. */
+    GPtrArray *connections; /* of SmewConnection */
+    const char *const *ruling;
+    gboolean has_servers; /* their tables are on the shelf */
+
     /* For spare.c. */
     SmewSpare *spare;   /* that it goes back to, or NULL */
     GPtrArray *watched; /* the paths of the folders, archives and links that the walk went by */

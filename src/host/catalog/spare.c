@@ -99,7 +99,8 @@ gboolean smew_spare_keep(SmewSpare *spare, SmewTables *tables)
     g_ptr_array_set_size(tables->listed, 0);
     json_object_put(tables->notes);
     tables->notes = json_object_new_array();
-    tables->has_queries = FALSE;
+    g_ptr_array_set_size(tables->connections, 0);
+    tables->has_queries = tables->has_servers = FALSE;
     discard(exchange(spare, tables));
     return TRUE;
 }

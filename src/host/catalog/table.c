@@ -51,6 +51,8 @@ SmewTable *smew_table_copy(const SmewTable *table)
     copy->options = smew_json_copy(table->options);
     copy->notes = smew_json_copy(table->notes);
     json_object_get(copy->ini);
+    json_object_get(copy->entry);
+    json_object_get(copy->spellings);
     return copy;
 }
 
@@ -72,6 +74,8 @@ void smew_table_free(SmewTable *table)
     g_clear_pointer(&table->reads, g_ptr_array_unref);
     json_object_put(table->options);
     json_object_put(table->ini);
+    json_object_put(table->entry);
+    json_object_put(table->spellings);
     json_object_put(table->notes);
     g_free(table);
 }

@@ -2,6 +2,8 @@
 #pragma once
 #include "base/json.h"
 
+typedef struct SmewConnection SmewConnection;
+
 typedef struct {
     char *path;             /* checked against the fence at each use */
     char *label;            /* its path under the connected folder */
@@ -41,11 +43,18 @@ typedef struct {
     gboolean hides_cells; /* another table in its file or sheet is excluded: show no raw cells */
     gboolean hides_rows;  /* it has the rows of that table, so it only leads to the others */
 
-    /* Of a view or step. The gate sets the first three. */
+    /* Borrowed: the one that it is a table of or, for a gated view or step, that runs it whole. */
+    SmewConnection *connection;
+    json_object
+        *entry; /* of a connection's table: what its listing says, as in protocol/remote.h */
+
+    /* Of a view or step. The gate sets the first five. */
     GPtrArray *reads;       /* the SmewTable that its SQL names, borrowed; NULL until it is gated */
+    json_object *spellings; /* [{database, schema, name}]: how its SQL names them */
     gboolean finds_columns; /* it has a PIVOT with no list */
     gboolean reads_clock;
-    gint64 made_at; /* when a step was kept */
+    gboolean needs_server; /* it calls what no worker of smew may run */
+    gint64 made_at;        /* when a step was kept */
 } SmewTable;
 
 /* A listed table with no file yet. */

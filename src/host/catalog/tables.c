@@ -3,6 +3,7 @@
 #include "host/catalog/inspect.h"
 #include "host/catalog/plan/walk.h"
 #include "host/catalog/reading.h"
+#include "host/catalog/servers/servers.h"
 #include "host/catalog/set.h"
 #include "os/files.h"
 #include <sys/stat.h>
@@ -16,6 +17,7 @@ SmewTables *smew_tables_new(const SmewAccess *access)
         .steps = g_ptr_array_new_with_free_func((GDestroyNotify)smew_table_free),
         .watched = g_ptr_array_new_with_free_func(g_free),
         .listed = g_ptr_array_new(),
+        .connections = g_ptr_array_new_with_free_func((GDestroyNotify)smew_connection_free),
     };
     smew_shelf_init(&tables->shelf, access);
     return tables;
@@ -28,6 +30,7 @@ void smew_tables_free(SmewTables *tables)
     smew_shelf_clear(&tables->shelf);
     g_clear_pointer(&tables->by_place, g_hash_table_unref);
     g_ptr_array_unref(tables->listed);
+    g_ptr_array_unref(tables->connections);
     g_ptr_array_unref(tables->steps);
     g_ptr_array_unref(tables->watched);
     g_free(tables->description);

@@ -42,8 +42,13 @@ void smew_tables_add_alias(SmewTables *tables, const char *name, const SmewTable
 /* Adds an unlisted view, which hides any table of that name. */
 void smew_tables_add_view(SmewTables *tables, const char *name, const char *sql);
 
+/* Of SmewConnection, borrowed. */
+const GPtrArray *smew_tables_connections(const SmewTables *tables);
+
 /* Every listed table (SmewTable), by name. Borrowed. */
 const GPtrArray *smew_tables_list(SmewTables *tables);
+/* The same, but it asks no server, so theirs may be missing. */
+const GPtrArray *smew_tables_list_local(SmewTables *tables);
 
 /* The table of this name, in any letter case; borrowed. Fails with SMEW_ERROR_SOURCE_UNKNOWN and
  * the nearest names, or with the reason why its file cannot be read. */

@@ -55,7 +55,7 @@ static json_object *survey_own(const SmewSettings *settings, SmewSession *sessio
 /* The other tables; none unless they are few and small. */
 static GPtrArray *find_neighbours(SmewTables *tables, const GPtrArray *own)
 {
-    const GPtrArray *listed = smew_tables_list(tables);
+    const GPtrArray *listed = smew_tables_list_local(tables);
     GPtrArray *neighbours = g_ptr_array_new();
     gint64 bytes = 0;
     const char *last_path = NULL;

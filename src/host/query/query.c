@@ -4,6 +4,8 @@
 #include "host/query/hints.h"
 #include "host/query/information.h"
 #include "host/query/reading_notes.h"
+#include "host/query/remote.h"
+#include "host/remote/inputs.h"
 
 /* The reply's own keys, and the least that the rows are left. */
 enum { FRAME_BYTES = 60, SMALLEST_TABLE = 300 };
@@ -28,8 +30,9 @@ SmewQuery *smew_query_open(SmewCall *call, SmewTables *tables, const char *sql, 
     g_autofree char *text = bound == NULL || policy == SMEW_POLICY_STRICT
                                 ? g_steal_pointer(&bound)
                                 : smew_information_rewrite(tables, bound, error);
-    query->sql =
-        text ? smew_gate_statement(tables, text, policy, &query->statement, wanted, error) : NULL;
+    query->itself =
+        text ? smew_gate_query(tables, text, policy, &query->statement, &query->sql, wanted, error)
+             : NULL;
     if (query->sql == NULL)
         return NULL;
     SmewSessionOptions chosen = options ? *options : (SmewSessionOptions){0};
@@ -38,7 +41,12 @@ SmewQuery *smew_query_open(SmewCall *call, SmewTables *tables, const char *sql, 
     if (query->statement == SMEW_STATEMENT_CHANGE)
         chosen.copies = TRUE;
     g_ptr_array_sort(wanted, in_mounting_order);
-    query->session = smew_session_open(tables, wanted, &chosen, error);
+    query->options = chosen;
+    if (query->itself->connection != NULL)
+        smew_query_open_remote(query, wanted, error);
+    else
+        query->session =
+            smew_remote_session(tables, query->itself, wanted, SMEW_BRING_NEEDED, &chosen, error);
     return query->session ? g_steal_pointer(&query) : NULL;
 }
 
@@ -47,14 +55,32 @@ void smew_query_free(SmewQuery *query)
     if (query == NULL)
         return;
     smew_session_free(query->session);
+    smew_table_free(query->itself);
+    g_free(query->rows_sql);
     g_free(query->sql);
     g_free(query);
+}
+
+static const char *rows_sql(SmewQuery *query, const SmewLimits *limits, GError **error)
+{
+    if (query->itself->connection == NULL)
+        return query->sql;
+    return smew_query_fetch(query, limits, error) ? query->rows_sql : NULL;
+}
+
+const char *smew_query_rows_sql(SmewQuery *query, GError **error)
+{
+    return rows_sql(query, NULL, error);
 }
 
 json_object *smew_query_notes(SmewQuery *query, json_object *result)
 {
     json_object *notes = json_object_new_array();
-    if (query->statement == SMEW_STATEMENT_SELECT && query->call->access.settings->checks)
+    gboolean checks =
+        query->statement == SMEW_STATEMENT_SELECT && query->call->access.settings->checks;
+    if (checks && smew_remote_is_among(smew_session_tables(query->session)))
+        smew_query_check_remote(query, result, notes);
+    else if (checks)
         smew_checks_run(query->tables, query->session, query->sql, result, notes);
     smew_reading_notes_add(query, result, notes);
     return notes;
@@ -68,8 +94,10 @@ json_object *smew_query_answer(SmewQuery *query, const SmewLimits *limits, GErro
     if (limits->bytes > 0)
         for_rows.bytes = MAX(SMALLEST_TABLE, limits->bytes - FRAME_BYTES -
                                                  MIN(SMEW_QUERY_INFO_BYTES * 2, limits->bytes / 3));
-    json_object *table =
-        smew_session_first_rows(query->session, query->sql, &for_rows, cuts, error);
+    const char *sql = rows_sql(query, limits, error);
+    if (sql == NULL)
+        return NULL;
+    json_object *table = smew_session_first_rows(query->session, sql, &for_rows, cuts, error);
     if (table == NULL) {
         smew_hints_add(query->session, error);
         return NULL;
@@ -80,8 +108,11 @@ json_object *smew_query_answer(SmewQuery *query, const SmewLimits *limits, GErro
     smew_notes_merge(notes, cuts);
     smew_notes_merge(notes, found);
     smew_json_set(reply, "result", table);
-    if (limits->counted)
-        smew_session_count(query->session, query->sql, table);
+    if (query->has_more)
+        smew_json_set(table, "total_rows_available",
+                      query->total > 0 ? json_object_new_int64(query->total) : NULL);
+    else if (limits->counted)
+        smew_session_count(query->session, sql, table);
     smew_fit_results(reply, table, limits->bytes);
     return reply;
 }
@@ -90,8 +121,11 @@ json_object *smew_query_stream(SmewQuery *query, const char *format, gboolean fo
                                SmewSinkFunc sink, gpointer sink_data, GError **error)
 {
     g_auto(SmewStreamed) sent = {0};
+    const char *sql = smew_query_rows_sql(query, error);
+    if (sql == NULL)
+        return NULL;
     const SmewRequest request = {
-        smew_job_stream(&(SmewStreamJob){query->sql, format, for_spreadsheet}, &sent), .sink = sink,
+        smew_job_stream(&(SmewStreamJob){sql, format, for_spreadsheet}, &sent), .sink = sink,
         .sink_data = sink_data};
     if (!smew_session_ask(query->session, &request, error)) {
         smew_hints_add(query->session, error);

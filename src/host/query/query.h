@@ -1,6 +1,9 @@
 /* query.h: the one way from someone's SQL to rows.
  *
- *   gate (a worker with no file) -> the tables it names -> session -> rows -> answer checks */
+ *   gate (a worker with no file) -> the tables it names -> session -> rows -> answer checks
+ *
+ * A query over one connection gets its rows from there (remote.h), and the session only shapes
+ * them. */
 #pragma once
 #include "host/gate/gated.h"
 #include "host/registry/tool.h"
@@ -11,6 +14,12 @@ typedef struct {
     char *sql; /* the text that passed, without a closing semicolon; may end in a comment */
     SmewStatement statement;
     SmewSession *session;
+    SmewTable
+        *itself; /* as a view. With a `connection`, that server runs it, and not the session */
+    SmewSessionOptions options;
+    char *rows_sql;    /* reads that server's rows in the session, once they are there */
+    gboolean has_more; /* than those */
+    gint64 total;      /* as in SmewFetched */
 } SmewQuery;
 
 /* Gates `sql`, with the call's parameters, and loads the tables that it names. `options` may be
@@ -27,6 +36,9 @@ json_object *smew_query_answer(SmewQuery *query, const SmewLimits *limits, GErro
  * `for_spreadsheet` keeps text that looks like a formula as text. Gives {notes, row_count}. */
 json_object *smew_query_stream(SmewQuery *query, const char *format, gboolean for_spreadsheet,
                                SmewSinkFunc sink, gpointer sink_data, GError **error);
+
+/* For a job of the caller's own: the SQL that gives all its rows in the session. Borrowed. */
+const char *smew_query_rows_sql(SmewQuery *query, GError **error);
 
 /* For a caller that ran it through a job of its own: how its tables were read, and the answer
  * checks. `result` is the Table, or NULL. Owned. */

@@ -84,7 +84,8 @@ static char *gate_step(SmewCall *call, SmewTables *tables, const char *name, con
     if (passed == NULL || earlier == NULL || !g_ptr_array_find(wanted, earlier, NULL))
         return g_steal_pointer(&passed);
     g_autofree char *quoted = smew_sql_name(name);
-    return g_strdup_printf("WITH %s AS (%s\n) FROM (%s\n)", quoted, earlier->view_sql, passed);
+    return g_strdup_printf("WITH %s AS (%s\n) SELECT * FROM (%s\n) AS step", quoted,
+                           earlier->view_sql, passed);
 }
 
 /* A mistake shows now, and not when some later query reads the step. */
@@ -96,7 +97,7 @@ static gboolean try_step(SmewCall *call, const char *name, const char *sql, GErr
     smew_tables_add_view(tables, name, sql);
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     g_ptr_array_add(wanted, smew_tables_find(tables, name, NULL));
-    g_autoptr(SmewSession) session = smew_query_session(tables, wanted, NULL, error);
+    g_autoptr(SmewSession) session = smew_query_outline(tables, wanted, error);
     return session != NULL;
 }
 
@@ -126,7 +127,7 @@ static char *query_of(const Statement *statement, GError **error)
                               "query may be FROM (VALUES (1, 'a'), (2, 'b')) AS t(id, label).");
     if (word == columns)
         return g_strdup(word[1].start);
-    return g_strdup_printf("FROM (%s\n) AS step%.*s", word[1].start,
+    return g_strdup_printf("SELECT * FROM (%s\n) AS step%.*s", word[1].start,
                            (int)(word[-1].end - columns->start), columns->start);
 }
 

@@ -85,9 +85,10 @@ json_object *smew_maker_keep_rows(SmewMaker *maker, SmewQuery *query, SmewSheet 
                                   GError **error)
 {
     g_auto(SmewSpool) spool = {0};
-    const SmewRequest request = {smew_job_cells(&(SmewSql){query->sql}, &spool), .sink = append,
+    const char *sql = smew_query_rows_sql(query, error);
+    const SmewRequest request = {smew_job_cells(&(SmewSql){sql}, &spool), .sink = append,
                                  .sink_data = maker};
-    if ((sheet->cells = start_file(maker, error)) == NULL)
+    if (sql == NULL || (sheet->cells = start_file(maker, error)) == NULL)
         return NULL;
     if (smew_session_ask(query->session, &request, error))
         return smew_message_pack(&SmewSpool_layout, &spool, NULL);

@@ -40,7 +40,12 @@ static void add_sources(const Run *run, const SmewQuery *query)
 {
     const GPtrArray *tables = smew_session_tables(query->session);
     for (guint i = 0; i < tables->len; i++) {
-        const GPtrArray *files = ((SmewTable *)tables->pdata[i])->files;
+        const SmewTable *table = tables->pdata[i];
+        const GPtrArray *files = table->files;
+        g_autofree char *now =
+            table->entry ? spell_time(run, g_get_real_time() / G_USEC_PER_SEC) : NULL;
+        if (now != NULL)
+            smew_json_set_text(run->sources, table->title, now);
         for (guint j = 0; j < files->len; j++) {
             const SmewTableFile *file = files->pdata[j];
             struct stat status;

@@ -22,7 +22,7 @@ guint smew_batches_visit(SmewTables *tables, const GPtrArray *wanted, gint64 unt
         while (batch->len < MIN(size, wanted->len - done) && can_share(batch->pdata[0]) &&
                can_share(wanted->pdata[done + batch->len]));
         g_autoptr(GError) failure = NULL;
-        g_autoptr(SmewSession) session = smew_query_session(tables, batch, NULL, &failure);
+        g_autoptr(SmewSession) session = smew_query_outline(tables, batch, &failure);
         /* When one of them cannot be loaded, half as many try. */
         if (session == NULL && batch->len > 1) {
             size = batch->len / 2;

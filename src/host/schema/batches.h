@@ -3,7 +3,8 @@
 #include "host/session/session.h"
 
 /* Gets the table's index, and a session that holds it; or NULL and the reason why none can, which
- * is borrowed. FALSE says that the session is not to be used further. */
+ * is borrowed. It has no row of a connection. FALSE says that the session is not to be used
+ * further. */
 typedef gboolean (*SmewBatchFunc)(guint index, SmewSession *session, const GError *failure,
                                   gpointer data);
 

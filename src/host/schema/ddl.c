@@ -2,6 +2,7 @@
 
 #include "base/notes.h"
 #include "base/text.h"
+#include "host/catalog/servers/connection.h"
 #include "host/schema/keys.h"
 #include "host/schema/ranking.h"
 #include "host/schema/schema.h"
@@ -11,6 +12,7 @@ typedef enum { DETAIL_COLUMNS, DETAIL_TYPES, DETAIL_TITLES, DETAIL_FULL } Detail
 enum {
     VIEW_BYTES = 600,
     TYPE_BYTES = 400,
+    COMMENT_BYTES = 300,
     BRIEF_TITLE_BYTES = 70,
     TITLE_BYTES = 1500,
     MEMBERS_NAMED = 1,
@@ -42,6 +44,8 @@ static void append_column(GString *out, const SmewSurvey *survey, json_object *c
                           const GPtrArray *primary, Detail detail)
 {
     const char *name = smew_json_text(column, "name"), *type = smew_json_text(column, "type");
+    if (smew_json_text(column, "declared") != NULL)
+        type = smew_json_text(column, "declared");
     append_name(out, name);
     if (detail >= DETAIL_TYPES && type != NULL) {
         g_autofree char *shown = smew_text_shorten(type, TYPE_BYTES);
@@ -74,6 +78,11 @@ static void append_contents(GString *out, json_object *column)
         g_autofree char *quoted = smew_sql_text(value ? json_object_get_string(value) : "");
         append_remark(g_string_append(out, value_index ? ", " : " -- "), quoted);
     }
+    if (smew_json_text(column, "comment") != NULL) {
+        g_autofree char *comment =
+            smew_text_shorten(smew_json_text(column, "comment"), COMMENT_BYTES);
+        append_remark(g_string_append(out, " -- "), comment);
+    }
     const char *first = smew_json_text(column, "min"), *last = smew_json_text(column, "max");
     if (smew_json_is(column, "kind", "time") && first && last) {
         append_remark(g_string_append(out, " -- "), first);
@@ -85,7 +94,9 @@ static void append_size(GString *out, const SmewSurvey *survey)
 {
     gint64 rows = smew_json_int(survey->facts, "row_count", -1);
     if (rows >= 0)
-        g_string_append_printf(out, " -- %" G_GINT64_FORMAT " row%s", rows, rows == 1 ? "" : "s");
+        g_string_append_printf(out, " -- %s%" G_GINT64_FORMAT " row%s",
+                               smew_json_bool(survey->facts, "is_remote") ? "about " : "", rows,
+                               rows == 1 ? "" : "s");
     g_string_append_c(out, '\n');
 }
 
@@ -317,10 +328,31 @@ static void append_tables(GString *out, const GPtrArray *surveys, const GPtrArra
         *shown = count;
 }
 
+char *smew_ddl_dialects(const GPtrArray *surveys)
+{
+    GString *out = g_string_new(NULL);
+    g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < surveys->len; i++) {
+        SmewConnection *connection = ((const SmewSurvey *)surveys->pdata[i])->table->connection;
+        if (connection != NULL && g_hash_table_add(told, connection))
+            g_string_append_printf(
+                out,
+                "-- The %s_… tables are on a %s server. A query that reads only those, or steps "
+                "over them, runs there: write it in %s's dialect.\n",
+                connection->name, connection->address->engine->title,
+                connection->address->engine->title);
+    }
+    if (out->len > 0)
+        g_string_append(out, "-- Any other query is DuckDB's, and may bring a million rows of each "
+                             "such table. Aggregate a larger one in a step first.\n");
+    return g_string_free(out, FALSE);
+}
+
 char *smew_ddl_write_page(const GPtrArray *surveys, const GPtrArray *later, const char *definitions,
                           gint64 max_bytes, gint64 slack, guint *shown, json_object *notes)
 {
-    GString *out = g_string_new(NULL);
+    g_autofree char *dialects = smew_ddl_dialects(surveys);
+    GString *out = g_string_new(dialects);
     append_definitions(out, definitions, max_bytes / 2, notes);
     gint64 room = max_bytes > 0 ? max_bytes - text_bytes(out->str) - NAMES_FRAME_BYTES : G_MAXINT64;
     append_tables(out, surveys, later, room, slack, shown, notes);

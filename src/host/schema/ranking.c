@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+enum { BYTES_A_ROW = 100 }; /* of a connection's table */
+
 typedef struct {
     SmewTable *table;
     gint64 bytes;
@@ -9,7 +11,8 @@ typedef struct {
 
 static gint64 bytes_of(const SmewTable *table)
 {
-    gint64 bytes = table->view_sql ? G_MAXINT64 : 0;
+    gint64 rows = MIN(smew_json_int(table->entry, "rows", 0), G_MAXINT64 / BYTES_A_ROW);
+    gint64 bytes = table->view_sql ? G_MAXINT64 : rows * BYTES_A_ROW;
     struct stat status;
     for (guint i = 0; i < table->files->len; i++)
         if (stat(((SmewTableFile *)table->files->pdata[i])->path, &status) == 0)

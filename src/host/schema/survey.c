@@ -2,11 +2,12 @@
 
 #include "base/notes.h"
 #include "host/cache/memo.h"
+#include "host/remote/inputs.h"
 #include "host/schema/batches.h"
 #include "host/schema/schema.h"
 #include "protocol/checks.h"
 
-enum { SAMPLE_ROWS = 5, SAMPLE_BYTES = 6000 };
+enum { SAMPLE_ROWS = 5, SAMPLE_BYTES = 6000, ESTIMATE_MS = 2000 };
 
 typedef struct {
     SmewTables *tables;
@@ -79,6 +80,43 @@ static json_object *ask_worker(const Surveyor *surveyor, SmewSession *session,
     return g_steal_pointer(&facts);
 }
 
+/* A copy of `known`, with a sample that has no row. */
+static json_object *unscanned(json_object *known)
+{
+    json_object *facts = smew_json_copy(known);
+    smew_json_set_bool(facts, "is_remote", TRUE);
+    json_object *sample = smew_json_set(facts, "sample", json_object_new_object());
+    json_object *schema = smew_json_set(sample, "schema", json_object_new_array());
+    SMEW_JSON_EACH (column, smew_json_get(facts, "columns")) {
+        json_object *plain = smew_json_push(schema, json_object_new_object());
+        smew_json_set_text(plain, "name", smew_json_text(column, "name"));
+        smew_json_set_text(plain, "type", smew_json_text(column, "type"));
+    }
+    smew_json_set(sample, "rows", json_object_new_array());
+    smew_json_set_int(sample, "row_count", 0);
+    smew_json_set_bool(sample, "truncated", TRUE);
+    smew_json_set(sample, "total_rows_available", NULL);
+    smew_json_set_bool(sample, "cell_truncated", FALSE);
+    return facts;
+}
+
+/* One request describes all of `wanted` that are on the same server. */
+static void survey_remote(const SmewAccess *access, const GPtrArray *wanted, SmewSurvey *survey)
+{
+    const SmewTable *table = survey->table;
+    SmewConnection *connection = table->connection;
+    if (connection->failure != NULL ||
+        !smew_connection_describe(connection, access, wanted, ESTIMATE_MS, &connection->failure)) {
+        survey->failure = g_error_copy(connection->failure);
+        return;
+    }
+    survey->facts = unscanned(smew_connection_facts(table));
+    SMEW_JSON_EACH (key, smew_json_get(survey->facts, "references"))
+        for (guint i = 0; i < wanted->len && smew_json_get(key, "part") == NULL; i++)
+            if (smew_connection_is_target(wanted->pdata[i], table, key))
+                smew_json_set_text(key, "part", ((SmewTable *)wanted->pdata[i])->part);
+}
+
 static gboolean survey_one(guint index, SmewSession *session, const GError *failure, gpointer data)
 {
     const Surveyor *surveyor = data;
@@ -88,6 +126,11 @@ static gboolean survey_one(guint index, SmewSession *session, const GError *fail
     if (session == NULL) {
         survey->failure = g_error_copy(failure);
         return FALSE;
+    }
+    if (smew_remote_is_among(smew_session_tables(session))) {
+        survey->facts = unscanned(smew_session_facts(session, survey->table));
+        json_object_object_del(survey->facts, "row_count");
+        return TRUE;
     }
     g_autofree char *view_key =
         survey->table->view_sql ? memo_key(survey->table, smew_session_version(session)) : NULL;
@@ -114,6 +157,10 @@ GPtrArray *smew_survey_tables(SmewTables *tables, const GPtrArray *wanted, GErro
         g_ptr_array_add(surveys, survey);
         survey->table = wanted->pdata[i];
         survey->references = g_ptr_array_new_with_free_func(g_free);
+        if (survey->table->origin == SMEW_ORIGIN_CONNECTION) {
+            survey_remote(surveyor.access, wanted, survey);
+            continue;
+        }
         g_autofree char *version = smew_table_version(tables, survey->table);
         g_autofree char *key = memo_key(survey->table, version);
         survey->facts = key ? smew_memo_get(settings, key) : NULL;
@@ -135,7 +182,8 @@ void smew_survey_notes(const SmewSurvey *survey, json_object *notes)
     if (survey->facts == NULL)
         smew_notes_add(notes, "source_unreadable", "%s cannot be read. %s", name,
                        survey->failure->message);
-    else if (smew_json_get(survey->facts, "row_count") == NULL)
+    else if (smew_json_get(survey->facts, "row_count") == NULL &&
+             !smew_json_bool(survey->facts, "is_remote"))
         smew_notes_add(notes, "rows_uncounted",
                        "There was no time to count the rows of %s. Ask again for that.", name);
 }
@@ -157,6 +205,10 @@ void smew_survey_set_notes(SmewTables *tables, const GPtrArray *surveys, json_ob
     note_unread_knowledge(tables, notes);
     for (guint i = 0; i < surveys->len; i++) {
         const SmewSurvey *survey = surveys->pdata[i];
+        if (smew_json_bool(survey->facts, "is_remote") && smew_json_get(survey->facts, "row_count"))
+            smew_notes_add(
+                notes, "rows_estimated",
+                "The row counts of a connection are its own estimates. count(*) is exact.");
         if (smew_json_get(survey->facts, "row_count") == NULL)
             smew_survey_notes(survey, notes);
     }

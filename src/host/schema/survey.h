@@ -5,7 +5,9 @@
 typedef struct {
     const SmewTable *table; /* borrowed */
     /* As sql-worker/describe/survey.h gives it, with `sample` (a Table), and the reader's `notes`,
-     * `primary_key` and `references`. NULL when the table cannot be read. */
+     * `primary_key` and `references`. NULL when the table cannot be read. What reads a
+     * connection is not scanned: it has `is_remote`, and any `row_count` is the server's estimate.
+     */
     json_object *facts;
     GError *failure;       /* why not */
     GPtrArray *references; /* of SmewReference, once keys.h has found them */

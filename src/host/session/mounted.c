@@ -66,7 +66,7 @@ static GArray *list_pending(const SmewSession *session, SmewLoan *loan)
     g_array_set_clear_func(all, clear_pending);
     for (int sql = 0; sql <= 1; sql++) {
         SMEW_EACH_MOUNTED (one, session)
-            if (one->facts == NULL && runs_sql(one) == sql)
+            if (one->facts == NULL && one->brought == NULL && runs_sql(one) == sql)
                 g_array_append_vals(all, &(Pending){one, job_for(session, one, loan)}, 1);
         if (all->len > 0)
             g_array_index(all, Pending, all->len - 1).job.is_last = TRUE;
@@ -207,6 +207,9 @@ static gboolean load(SmewSession *session, const SmewMounted **failed, GError **
     if (is_locked ? !smew_holdings_lend(session, error)
                   : !smew_holdings_start(session, loan, error))
         return FALSE;
+    SMEW_EACH_MOUNTED (one, session)
+        if (one->brought != NULL && !smew_session_mount_brought(session, one, error))
+            return FALSE;
     gint64 sql_deadline = 0; /* all the views and steps share one time limit */
     for (guint i = 0; i <= all->len; i++) {
         const Pending *pending = i < all->len ? &g_array_index(all, Pending, i) : NULL;

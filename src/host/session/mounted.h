@@ -6,15 +6,16 @@
 /* One table of the call. */
 typedef struct {
     const SmewTable *table;
-    SmewTable *live;         /* a Delta table as its log has it now, or NULL */
-    SmewOpened *opened;      /* NULL for a view or step */
-    char *target;            /* its name as SQL */
-    char *lineage, *version; /* as in SmewOpened */
-    gboolean reads_clock;    /* itself, or through another view */
-    int snapshot;            /* of this version, or -1 */
-    int earlier;             /* with none, that of another version; or -1 */
-    json_object *facts;      /* once it is in the worker */
-    gboolean is_new;         /* this call put it there */
+    SmewTable *live;            /* a Delta table as its log has it now, or NULL */
+    SmewOpened *opened;         /* NULL unless files are its origin */
+    const SmewBrought *brought; /* its rows from a server, or NULL */
+    char *target;               /* its name as SQL */
+    char *lineage, *version;    /* as in SmewOpened */
+    gboolean reads_clock;       /* itself, or through another view */
+    int snapshot;               /* of this version, or -1 */
+    int earlier;                /* with none, that of another version; or -1 */
+    json_object *facts;         /* once it is in the worker */
+    gboolean is_new;            /* this call put it there */
     gboolean from_snapshot;
     gint64 lent_at; /* when a warm worker took it from a copy; else 0 */
 } SmewMounted;
@@ -43,7 +44,8 @@ void smew_mounted_free(SmewMounted *mounted);
 /* Whether it is a query whose rows are computed as it is mounted. */
 static inline gboolean smew_mounted_is_computed(const SmewMounted *mounted)
 {
-    return mounted->table->origin == SMEW_ORIGIN_STEP || mounted->table->finds_columns;
+    return mounted->brought == NULL &&
+           (mounted->table->origin == SMEW_ORIGIN_STEP || mounted->table->finds_columns);
 }
 
 /* Whether the engine reads its files as quickly as it would a snapshot. */
@@ -58,6 +60,9 @@ gboolean smew_session_find_versions(SmewSession *session, GError **error);
 
 /* Does that, and then takes a resting worker or a new one, and loads what it lacks. */
 gboolean smew_session_mount(SmewSession *session, GError **error);
+
+/* Puts the `brought` rows of `one` into the worker, and sets its facts. */
+gboolean smew_session_mount_brought(SmewSession *session, SmewMounted *one, GError **error);
 
 /* Closes the files, and ends the worker if it is still there. */
 void smew_session_unmount(SmewSession *session);

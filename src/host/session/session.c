@@ -36,7 +36,10 @@ SmewSession *smew_session_open(SmewTables *tables, const GPtrArray *wanted,
         .era = smew_cache_era(smew_tables_access(tables)->settings->cache_dir),
     };
     g_ptr_array_set_free_func(session->wanted, NULL);
-    session->options.single_use |= session->options.copies || session->options.one_thread;
+    session->options.single_use |=
+        session->options.copies || session->options.one_thread || session->options.brought != NULL;
+    if (session->options.brought != NULL)
+        g_hash_table_ref(session->options.brought);
     if (!mount(session, error))
         return NULL;
     if (!session->options.no_time_limit)
@@ -78,6 +81,7 @@ void smew_session_free(SmewSession *session)
     g_ptr_array_unref(session->wanted);
     g_ptr_array_unref(session->mounted);
     json_object_put(session->notes);
+    g_clear_pointer(&session->options.brought, g_hash_table_unref);
     g_free(session);
 }
 

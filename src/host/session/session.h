@@ -3,14 +3,30 @@
 #pragma once
 #include "host/catalog/tables.h"
 #include "protocol/answer.h"
+#include "protocol/remote.h"
 
 typedef struct SmewSession SmewSession;
+
+/* Rows that a server gave. */
+typedef struct {
+    int fd; /* their cells, as in protocol/remote.h */
+    SmewFetched fetched;
+} SmewBrought;
+
+void smew_brought_free(SmewBrought *brought);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewBrought, smew_brought_free)
+
+/* For `brought` below. It owns its values. */
+GHashTable *smew_brought_set_new(void);
 
 typedef struct {
     gboolean copies;     /* writable copies, in a worker that can then open no file at all */
     gboolean single_use; /* the worker is not kept afterwards; implied by the others */
     gboolean one_thread; /* slower, and needs the least memory */
     gboolean no_time_limit;
+    /* The SmewBrought that stands for each table, view or step of a connection; NULL for one that
+     * the worker is not to hold. Such rows have no version, so nothing made of them is kept. */
+    GHashTable *brought;
 } SmewSessionOptions;
 
 /* Checks each file of `wanted` (SmewTable, borrowed; the tables that a view reads come before it)
@@ -35,6 +51,10 @@ json_object *smew_session_rows(SmewSession *session, const char *sql, const Smew
 json_object *smew_session_first_rows(SmewSession *session, const char *sql,
                                      const SmewLimits *limits, json_object *notes, GError **error);
 void smew_session_count(SmewSession *session, const char *sql, json_object *table);
+
+/* Adds `rows` as the view `target`, and gives its columns, owned. The time limit starts anew. */
+json_object *smew_session_receive(SmewSession *session, const char *target, const SmewBrought *rows,
+                                  GError **error);
 
 /* `wanted`, borrowed. */
 const GPtrArray *smew_session_tables(const SmewSession *session);

@@ -91,13 +91,22 @@ gboolean smew_session_find_versions(SmewSession *session, GError **error)
 {
     g_autoptr(GPtrArray) opened = g_ptr_array_new();
     g_autoptr(GString) versions = circumstances(session->access.settings);
-    gboolean is_known = TRUE;
+    GHashTable *far = session->options.brought;
+    gboolean is_known = far == NULL;
     for (guint i = 0; i < session->wanted->len; i++) {
-        SmewMounted *one = g_new(SmewMounted, 1);
         const SmewTable *table = session->wanted->pdata[i];
+        gpointer brought = NULL;
+        if (far && g_hash_table_lookup_extended(far, table, NULL, &brought) && brought == NULL)
+            continue;
+        if (brought == NULL && (table->origin == SMEW_ORIGIN_CONNECTION || table->needs_server))
+            return smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "Only its server can give %s.",
+                             table->name);
+        SmewMounted *one = g_new(SmewMounted, 1);
         *one = (SmewMounted){table, .target = smew_table_sql(table), .snapshot = -1, .earlier = -1};
         g_ptr_array_add(session->mounted, one);
-        if (table->view_sql != NULL)
+        if ((one->brought = brought) != NULL)
+            one->lineage = g_strdup("brought");
+        else if (table->view_sql != NULL)
             find_query_version(session, one);
         else if (!find_file_version(session, one, opened, error))
             return FALSE;

@@ -51,9 +51,7 @@ static json_object *as_table(json_object *cells)
 static json_object *numbered_rows(SmewCall *call, SmewTables *tables, SmewTable *table,
                                   gint64 offset, json_object *notes, GError **error)
 {
-    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
-    g_ptr_array_add(wanted, table);
-    g_autoptr(SmewSession) session = smew_query_session(tables, wanted, NULL, error);
+    g_autoptr(SmewSession) session = smew_query_head(tables, table, offset + ROWS + 1, error);
     g_autofree char *name = smew_table_sql(table);
     g_autofree char *sql = g_strdup_printf(
         "SELECT row_number() OVER () + %ld AS row, * FROM (FROM %s LIMIT %d OFFSET %ld)", offset,

@@ -1,5 +1,5 @@
 #include "host/query/query.h"
-#include "protocol/describe.h"
+#include "host/tools/profile_sample.h"
 
 /* Room for the note that says what was cut. */
 enum { FRAME_BYTES = 200 };
@@ -33,17 +33,22 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
     g_autoptr(SmewTables) tables = smew_catalog_tables(call->catalog, &call->access, error);
     SmewTable *table =
         tables ? smew_tables_find(tables, smew_json_text(arguments, "source"), error) : NULL;
-    if (table == NULL)
+    if (table == NULL || !smew_gate_table(tables, table, error))
         return NULL;
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     g_ptr_array_add(wanted, table);
     SmewSessionOptions options = {.no_time_limit =
                                       call->for_person && !call->access.settings->timeout_is_set};
-    g_autoptr(SmewSession) session = smew_query_session(tables, wanted, &options, error);
+    g_autoptr(json_object) figures = NULL;
+    g_autoptr(SmewSession) session =
+        table->connection ? smew_profile_sample_open(tables, table, &options, &figures, error)
+                          : smew_query_session(tables, wanted, &options, error);
     gint64 offset = json_object_get_int64(smew_json_get(arguments, "offset"));
     g_auto(SmewProfiled) found = {0};
     if (session == NULL || !ask(call, session, table, offset, &found, error))
         return NULL;
+    if (figures != NULL)
+        smew_profile_sample_widen(session, table, figures, offset, &found);
 
     gint64 budget = smew_call_budget(call);
     g_autoptr(json_object) reply = json_object_new_object();

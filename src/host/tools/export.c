@@ -66,9 +66,10 @@ static json_object *write_rows(const Export *export, SmewQuery *query, GError **
         return smew_query_stream(query, export->format, TRUE, smew_outfile_write, export->outfile,
                                  error);
     g_auto(SmewWritten) written = {0};
-    if (!smew_query_nests(query, "go to Parquet", error) ||
-        !smew_query_job(query, smew_job_parquet(&(SmewSql){query->sql}, &written), export->outfile,
-                        error))
+    const char *sql =
+        smew_query_nests(query, "go to Parquet", error) ? smew_query_rows_sql(query, error) : NULL;
+    if (sql == NULL ||
+        !smew_query_job(query, smew_job_parquet(&(SmewSql){sql}, &written), export->outfile, error))
         return NULL;
     json_object *reply = json_object_new_object();
     smew_json_set(reply, "notes", smew_query_notes(query, NULL));

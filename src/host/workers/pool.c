@@ -116,6 +116,7 @@ SmewWorker *smew_pool_spawn(SmewPool *pool, const SmewGrants *grants, GError **e
     smew_json_set_text(json, "scratch_dir", scratch_dir);
     smew_json_set_text(json, "timezone", grants->timezone);
     smew_json_set_int(json, "memory_mb", grants->memory_mb);
+    smew_json_set_int(json, "port", grants->port);
     smew_json_set_int(json, "threads", grants->threads);
     if (paired && ask_template(pool, json, grants->named ? grants->named : "", fds, error))
         return g_steal_pointer(&worker);

@@ -15,6 +15,7 @@ typedef struct {
     gint64 memory_mb, threads;
     const char *named;    /* more readable files, a line each: "DEVICE INODE PATH"; may be NULL */
     const char *timezone; /* NULL for the system's */
+    gint64 port; /* the TCP port that it may connect to, SMEW_LOCAL_SOCKET, or 0 for no socket */
 } SmewGrants;
 
 /* Takes bytes that a job streams. FALSE, with `error`, stops the job. */
@@ -27,7 +28,8 @@ typedef struct {
     SmewTask *task;       /* may be NULL */
     SmewSinkFunc sink;    /* needed if the job streams */
     gpointer sink_data;
-    const GArray *fds; /* of int: at most one, to send with the job; may be NULL */
+    const GArray *fds;   /* of int: at most one, to send with the job; may be NULL */
+    gboolean winds_down; /* when the host gives up, the job gets a moment to stop what it began */
 } SmewRequest;
 
 /* `program` is a file in lib/smew. */

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TICK_US = 250000, EXIT_WAIT_MS = 5000 };
+enum { TICK_US = 250000, EXIT_WAIT_MS = 5000, WIND_DOWN_US = 1500000 };
 
 struct SmewWorker {
     int socket; /* -1 once it has ended */
@@ -83,6 +83,18 @@ static int end(SmewWorker *worker)
 void smew_worker_end(SmewWorker *worker)
 {
     end(worker);
+}
+
+/* Tells the job to stop, and drops what it still sends, until the worker has left. */
+static void wind_down(const SmewWorker *worker)
+{
+    char dropped[1 << 14];
+    gint64 until = g_get_monotonic_time() + WIND_DOWN_US;
+    shutdown(worker->socket, SHUT_WR);
+    for (gint64 left; (left = until - g_get_monotonic_time()) > 0;)
+        if (poll(&(struct pollfd){worker->socket, POLLIN, 0}, 1, (int)(left / 1000) + 1) == 1 &&
+            read(worker->socket, dropped, sizeof dropped) <= 0)
+            return;
 }
 
 static gboolean may_go_on(Exchange *exchange)
@@ -213,6 +225,8 @@ gboolean smew_worker_ask(SmewWorker *worker, const SmewRequest *request, GError 
     g_auto(SmewPacket) last = {0};
     if (!may_go_on(&exchange) || !send_job(&wire, &request->job, request->fds) ||
         !receive_outcome(&wire, &exchange, &last)) {
+        if (exchange.stop != NULL && request->winds_down)
+            wind_down(worker);
         if (exchange.stop == NULL)
             explain_end(worker, request, &exchange.stop);
         else

@@ -126,12 +126,14 @@ static gboolean classify(Gate *gate, const char *sql, gboolean what_if, GString 
     return FALSE;
 }
 
-gboolean smew_gate_check(SmewDb db, const char *sql, SmewPolicy policy, SmewGated *verdict,
-                         GError **error)
+static gboolean check(SmewDb db, const char *sql, SmewPolicy policy, GError **objection,
+                      SmewGated *verdict, GError **error)
 {
     verdict->tables = json_object_new_array();
     Gate gate = {.db = db,
-                 .walk = {.strict = policy == SMEW_POLICY_STRICT, .tables = verdict->tables}};
+                 .walk = {.strict = policy == SMEW_POLICY_STRICT,
+                          .tables = verdict->tables,
+                          .objection = objection}};
     g_autofree char *statement = without_closing_semicolons(sql);
     g_autoptr(GString) passed = g_string_new(NULL);
     if (!classify(&gate, statement, policy == SMEW_POLICY_WHAT_IF, passed, &verdict->statement,
@@ -139,8 +141,26 @@ gboolean smew_gate_check(SmewDb db, const char *sql, SmewPolicy policy, SmewGate
         return FALSE;
     verdict->reads_clock = gate.walk.reads_clock;
     verdict->is_random = gate.walk.is_random;
+    verdict->stays_here = gate.walk.stays_here || gate.pivots;
     verdict->sql = g_strdup(passed->str);
     return TRUE;
+}
+
+gboolean smew_gate_check(SmewDb db, const char *sql, SmewPolicy policy, SmewGated *verdict,
+                         GError **error)
+{
+    return check(db, sql, policy, NULL, verdict, error);
+}
+
+gboolean smew_gate_for_server_job(const SmewGateJob *job, SmewGated *verdict, GError **error)
+{
+    g_auto(SmewDb) db = smew_db_connect();
+    g_autoptr(GError) objection = NULL;
+    gboolean passes = check(db, job->sql, job->policy, &objection, verdict, error);
+    if (objection != NULL)
+        verdict->objection = (SmewObjection){g_strdup(objection->message),
+                                             objection->code == SMEW_ERROR_QUERY_REFUSED};
+    return passes;
 }
 
 gboolean smew_gate_is_pure(SmewDb db, const char *sql)

@@ -15,5 +15,7 @@
 gboolean smew_gate_check(SmewDb db, const char *sql, SmewPolicy policy, SmewGated *verdict,
                          GError **error);
 
+gboolean smew_gate_for_server_job(const SmewGateJob *job, SmewGated *verdict, GError **error);
+
 /* Whether `sql` is a SELECT that passes, and names no table. */
 gboolean smew_gate_is_pure(SmewDb db, const char *sql);

@@ -74,10 +74,18 @@ static void note_table(SmewGateWalk *walk, json_object *node, const Scope *scope
         for (; scope != NULL; scope = scope->outer)
             if (g_ascii_strcasecmp(scope->name, name) == 0)
                 return;
+    if (walk->nodes != NULL)
+        g_ptr_array_add(walk->nodes, node);
     json_object *table = smew_json_push(walk->tables, json_object_new_object());
     smew_json_set_text(table, "database", database);
     smew_json_set_text(table, "schema", schema);
     smew_json_set_text(table, "name", name);
+}
+
+/* Where a function's failure goes. */
+static GError **failure_of(const SmewGateWalk *walk, GError **error)
+{
+    return walk->objection == NULL ? error : *walk->objection == NULL ? walk->objection : NULL;
 }
 
 static gboolean check_table_function(const SmewGateWalk *walk, json_object *node, GError **error)
@@ -90,13 +98,14 @@ static gboolean check_table_function(const SmewGateWalk *walk, json_object *node
                          name);
     g_autofree char *allowed = g_strjoinv(", ", (char **)generators);
     return matches(name, generators) ||
-           smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
+           smew_fail(failure_of(walk, error), SMEW_ERROR_QUERY_REFUSED,
                      "The table function %s() is not allowed. Read a connected table by its name, "
                      "or use one of %s.",
-                     name, allowed);
+                     name, allowed) ||
+           walk->objection != NULL;
 }
 
-static gboolean check_names(json_object *node, GError **error)
+static gboolean check_names(const SmewGateWalk *walk, json_object *node, GError **error)
 {
     /* A macro or a type stored in a user's database was never gated. */
     SMEW_JSON_EACH (part, path_of(node)) {
@@ -107,7 +116,7 @@ static gboolean check_names(json_object *node, GError **error)
     }
     const char *function = smew_json_text(node, "function_name");
     return function == NULL || matches(function, generators) ||
-           smew_gate_allows_function(function, error);
+           smew_gate_allows_function(function, failure_of(walk, error)) || walk->objection != NULL;
 }
 
 static void count_markers(SmewGateWalk *walk, json_object *pivot)
@@ -138,6 +147,7 @@ static gboolean check_node(SmewGateWalk *walk, json_object *node, const Scope *s
                          "A query may only read, and this one holds a %.*s.",
                          (int)strcspn(kind, "_"), kind);
     note_unsteadiness(walk, node);
+    walk->stays_here |= g_str_equal(type, "SHOW_REF") || g_str_equal(type, "PIVOT");
     if (g_str_equal(type, "BASE_TABLE")) {
         /* The other members leave out the middle of a longer name. */
         if (smew_json_length(path_of(node)) > 3)
@@ -156,7 +166,7 @@ static gboolean check_node(SmewGateWalk *walk, json_object *node, const Scope *s
                                         "instructions."
                                       : "SHOW is not allowed. data_sources and smew sources list "
                                         "the tables, and DESCRIBE gives a table's columns.");
-    return check_names(node, error);
+    return check_names(walk, node, error);
 }
 
 static gboolean check_cte_name(const SmewGateWalk *walk, const char *name, GError **error)

@@ -8,7 +8,10 @@ typedef struct {
     guint markers_seen;  /* as a PIVOT's value */
     json_object *tables; /* gets {database, schema, name} for each name that is no CTE */
     gboolean reads_clock,
-        is_random; /* set if two runs on the same data may differ for that reason */
+        is_random;       /* set if two runs on the same data may differ for that reason */
+    gboolean stays_here; /* as in SmewGated */
+    GPtrArray *nodes;    /* gets the node of each of `tables`; may be NULL */
+    GError **objection;  /* if not NULL, gets the first function's failure, and the walk goes on */
 } SmewGateWalk;
 
 /* Fails with SMEW_ERROR_QUERY_REFUSED, or as smew_gate_allows_function() does. */

@@ -13,5 +13,8 @@ gboolean smew_lock_job(const SmewLockJob *job, SmewNothing *reply, GError **erro
 
 extern const SmewHandler smew_mount_handlers[];
 
+/* Makes the schema `name` (NULL: main) in the database `in`, unless that is NULL. */
+gboolean smew_mount_make_schema(SmewDb db, const char *in, const char *name, GError **error);
+
 /* Puts each file's label where an error spells its descriptor. */
 void smew_mount_name_files(GError *error);

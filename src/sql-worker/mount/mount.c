@@ -9,12 +9,12 @@
 /* "TABLE" or "VIEW", by name: each view and step, and text that may yet get a snapshot. */
 static GHashTable *replaceable;
 
-static gboolean make_database(const SmewMountJob *job, SmewDb db, GError **error)
+gboolean smew_mount_make_schema(SmewDb db, const char *in, const char *name, GError **error)
 {
-    if (job->database == NULL)
+    if (in == NULL)
         return TRUE;
-    g_autofree char *database = smew_sql_name(job->database);
-    g_autofree char *schema = smew_sql_name(job->schema ? job->schema : "main");
+    g_autofree char *database = smew_sql_name(in);
+    g_autofree char *schema = smew_sql_name(name ? name : "main");
     return smew_db_run(db, error,
                        "ATTACH IF NOT EXISTS ':memory:' AS %s; CREATE SCHEMA IF NOT EXISTS %s.%s",
                        database, database, schema);
@@ -86,7 +86,8 @@ static json_object *mount_files(const SmewMountJob *job, SmewDb db, GError **err
 gboolean smew_mount_job(const SmewMountJob *job, SmewFacts *reply, GError **error)
 {
     g_auto(SmewDb) db = smew_db_connect();
-    if (!make_database(job, db, error) || !free_name(job, db, error))
+    if (!smew_mount_make_schema(db, job->database, job->schema, error) ||
+        !free_name(job, db, error))
         return FALSE;
     reply->facts = job->snapshot >= 0       ? smew_snapshot_mount(job, db, error)
                    : *job->view_sql != '\0' ? mount_query(job, db, error)

@@ -113,7 +113,7 @@ gboolean smew_knowledge_admit(const SmewKnowledge *knowledge, const char *path, 
 {
     for (guint i = 0; i < knowledge->folders->len; i++) {
         const Folder *folder = knowledge->folders->pdata[i];
-        if (folder->broken != NULL && smew_files_within(path, folder->path)) {
+        if (folder->broken != NULL && (path == NULL || smew_files_within(path, folder->path))) {
             g_propagate_error(error, g_error_copy(folder->broken));
             return FALSE;
         }
@@ -147,6 +147,17 @@ json_object *smew_knowledge_section(SmewKnowledge *knowledge, const SmewFound *f
         }
     }
     return section;
+}
+
+json_object *smew_knowledge_under(const SmewKnowledge *knowledge, const char *heading)
+{
+    json_object *found = NULL;
+    for (guint i = 0; i < knowledge->folders->len && !smew_sections_exclude(found); i++) {
+        json_object *section =
+            smew_sections_get(((const Folder *)knowledge->folders->pdata[i])->sections, heading);
+        found = section ? section : found;
+    }
+    return found;
 }
 
 /* Outside the grants only tables.ini counts, since the rest would be shown. */

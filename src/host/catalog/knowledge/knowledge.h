@@ -14,7 +14,8 @@ void smew_knowledge_free(SmewKnowledge *knowledge);
  * know only what was visited. */
 void smew_knowledge_visit(SmewKnowledge *knowledge, const char *path);
 
-/* When a tables.ini cannot be read, neither can the files that it might have excluded. */
+/* When a tables.ini cannot be read, neither can the files that it might have excluded. A NULL
+ * `path` is governed by them all. */
 gboolean smew_knowledge_admit(const SmewKnowledge *knowledge, const char *path, GError **error);
 
 /* Whether every tables.ini could be read. */
@@ -24,6 +25,9 @@ gboolean smew_knowledge_is_sound(const SmewKnowledge *knowledge);
  * `hides_inside` if some other table of that file may be excluded. */
 json_object *smew_knowledge_section(SmewKnowledge *knowledge, const SmewFound *found,
                                     const SmewInner *inner, gboolean *hides_inside);
+
+/* The keys under `heading` in any folder, borrowed: one that excludes, or else the last. */
+json_object *smew_knowledge_under(const SmewKnowledge *knowledge, const char *heading);
 
 /* The views are SmewTable, owned; the text is borrowed. */
 GPtrArray *smew_knowledge_views(SmewKnowledge *knowledge, json_object *skipped);

@@ -78,8 +78,8 @@ static gboolean make(Build *build, SmewPool *pool)
 {
     const SmewOrder *order = &build->order;
     g_autofree char *scratch = g_build_filename(build->cache_dir, SMEW_CACHE_SCRATCH, NULL);
-    const SmewGrants grants = {build->files,   NULL,         scratch,        order->memory_mb,
-                               order->threads, order->named, order->timezone};
+    const SmewGrants grants = {build->files,   NULL,         scratch,         order->memory_mb,
+                               order->threads, order->named, order->timezone, .port = 0};
     g_autoptr(SmewWorker) worker = smew_pool_spawn(pool, &grants, NULL);
     g_auto(SmewFacts) reply = {0};
     if (worker == NULL || smew_worker_scratch(worker) == NULL || !run(build, worker, &reply))
