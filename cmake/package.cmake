@@ -29,7 +29,7 @@ foreach(target IN LISTS targets)
         install(TARGETS ${target} DESTINATION lib/smew)
     endif()
 endforeach()
-install(FILES "${SMEW_DUCKDB}/libduckdb.so" DESTINATION lib/smew)
+install(FILES "${SMEW_PRIVATE_DIR}/libduckdb.so" DESTINATION lib/smew)
 # CMake strips only what it built, and a quarter of this file is symbols.
 install(CODE "if(CMAKE_INSTALL_DO_STRIP)
     execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${CMAKE_STRIP}\"
