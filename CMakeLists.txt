@@ -16,6 +16,8 @@ add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-error=unused-variable>)
 if(SMEW_SANITIZE)
     add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
+    # clang counts NULL + 0, the end of any empty GArray, as an overflow. gcc checks the real ones.
+    add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
     add_link_options(-fsanitize=address,undefined)
 else()
     add_compile_options(-O2 -g1 -fstack-protector-strong -D_FORTIFY_SOURCE=2)
