@@ -122,6 +122,19 @@ test('a damaged, locked or swollen archive is refused', (t) => {
     assert.match(box.call('data_query', { sql: 'FROM data' }, [box.write(`${name}.zip`, bytes)]).error.message, message);
 });
 
+test('a member with a path past the limit is skipped by name, and a web archive of too many pages is refused', (t) => {
+  const page = '--p\nContent-Type: text/html\n\n<table><tr><th>a<th>b<tr><td>1<td>2</table>\n';
+  const box = scratch(t, {
+    'deep.zip': zip({ [`${'a/'.repeat(30_000)}far.csv`]: 'n\n9\n', 'near.csv': 'n\n1\n' }),
+    'book.xls': `MIME-Version: 1.0\nContent-Type: multipart/related; boundary="p"\n\n${page.repeat(1001)}--p--\n`,
+    '_smew/tables.ini': '[other]\nexclude = true\n',
+  });
+  assert.deepEqual(box.rows('SHOW TABLES'), [['near']]);
+  const listing = JSON.stringify(box.call('data_sources'));
+  assert.match(listing, /32 folders/);
+  assert.match(listing, /more than 1000 pages/);
+});
+
 test('a few Western accents are read as Windows-1252', (t) => {
   const names = ['Zoë', 'Björk', 'Søren', 'Niño', 'Renée'];
   const box = scratch(t, Object.fromEntries(names.map((name, i) => [`${'abcde'[i]}.csv`, Buffer.from(`who${i},n\nJohn,1\n${name},2\n`, 'latin1')])));

@@ -54,10 +54,10 @@ static void start_body(Message *message)
     g_autofree char *coding = smew_mime_find("^content-transfer-encoding:\\s*([qb])[ua]", headers);
     if (boundary != NULL && message->boundaries->len < MAX_BOUNDARIES)
         g_ptr_array_add(message->boundaries, g_strconcat("--", boundary, NULL));
-    message->place = type == NULL || message->pages->len == MAX_PAGES ? IN_OTHER
-                     : coding == NULL                                 ? IN_PLAIN
-                     : g_ascii_tolower(*coding) == 'q'                ? IN_QUOTED
-                                                                      : IN_BASE64;
+    message->place = type == NULL                      ? IN_OTHER
+                     : coding == NULL                  ? IN_PLAIN
+                     : g_ascii_tolower(*coding) == 'q' ? IN_QUOTED
+                                                       : IN_BASE64;
     message->base64_state = 0;
     message->base64_rest = 0;
     gint64 start = smew_spool_size(message->spool);
@@ -145,6 +145,11 @@ gboolean smew_mime_read(const SmewExtent *text, SmewSpool *spool, GArray *pages,
                 break;
             if (!take_line(&message, line, error))
                 return FALSE;
+            if (pages->len > MAX_PAGES)
+                return smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
+                                 "The web archive has more than %d pages, which is the limit. Save "
+                                 "it as an .xlsx workbook.",
+                                 MAX_PAGES);
             g_string_truncate(line, 0);
         }
     }

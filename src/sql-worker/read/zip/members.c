@@ -13,6 +13,9 @@
 
 enum { MAX_ENTRIES = 100000, MAX_MEMBERS = 10000, BLOCK_BYTES = 256 << 10 };
 
+/* A name may have 64 KB, and the host works on each of its folders. */
+enum { MAX_NAME_BYTES = 1024, MAX_FOLDERS = 32 };
+
 typedef struct {
     const SmewZipModule *zip;
     zip_t *file;
@@ -51,6 +54,14 @@ static char *plain_name(const char *name)
     return path->len > 0 ? g_strdup(path->str) : NULL;
 }
 
+static gboolean is_too_long(const char *name)
+{
+    int folders = 0;
+    for (const char *c = name; *c != '\0'; c++)
+        folders += *c == '/';
+    return folders > MAX_FOLDERS || strlen(name) > MAX_NAME_BYTES;
+}
+
 static const char *reason_to_skip(const Archive *archive, const char *name, const zip_stat_t *entry)
 {
     const SmewFormat *format = smew_format_of(name, NULL);
@@ -58,6 +69,8 @@ static const char *reason_to_skip(const Archive *archive, const char *name, cons
         return "It is hidden.";
     if (format == NULL)
         return "It is not a kind of file that smew reads.";
+    if (is_too_long(name))
+        return "Its path has over 1,024 bytes or 32 folders. Unpack the archive.";
     if (format->is_archive)
         return "It is an archive inside an archive. Unpack the outer one.";
     if (entry->encryption_method != ZIP_EM_NONE)
@@ -67,10 +80,20 @@ static const char *reason_to_skip(const Archive *archive, const char *name, cons
     return archive->members->len < MAX_MEMBERS ? NULL : "An archive gives at most 10,000 files.";
 }
 
+/* The end of a long path, which keeps its extension. Owned. */
+static char *end_of(const char *name)
+{
+    const char *slash = strrchr(name, '/'), *file = slash ? slash + 1 : name;
+    if (strlen(file) > NAME_MAX)
+        file = g_utf8_find_next_char(strchr(file, '\0') - NAME_MAX - 1, NULL);
+    return g_strconcat("…/", file, NULL);
+}
+
 static void skip(json_object *skipped, const char *name, const char *reason)
 {
     json_object *entry = smew_json_push(skipped, json_object_new_object());
-    smew_json_set_text(entry, "name", name);
+    g_autofree char *short_name = is_too_long(name) ? end_of(name) : NULL;
+    smew_json_set_text(entry, "name", short_name ? short_name : name);
     smew_json_set_text(entry, "reason", reason);
 }
 
