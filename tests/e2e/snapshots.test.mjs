@@ -88,7 +88,7 @@ test('a disconnect and `cache clear` each remove the snapshot', async (t) => {
   box.call('data_disconnect', { source: 'big' });
   assert.deepEqual(box.snapshots(), []);
   box.call('data_connect', { path: join(box.data, 'big.csv') });
-  await box.build();
+  await box.build(SUM, [box.data], []); // the connect may have left it already
   assert.equal(box.run(['cache', 'clear']).status, 0);
   assert.deepEqual(box.snapshots(), []);
 });

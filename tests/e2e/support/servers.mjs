@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import { assertNoReport } from './smew.mjs';
 
 function collect(stream) {
   let text = '';
@@ -14,6 +15,7 @@ async function ended(child, stderr, end) {
   const closed = once(child, 'close');
   end();
   assert.deepEqual(await closed, [0, null], stderr());
+  assertNoReport(stderr());
 }
 
 /** `smew mcp` before any handshake. With no `flags`, the data folder is connected. */

@@ -11,6 +11,9 @@ export const build = resolve(project, process.env.SMEW_BUILD ?? 'build');
 export const program = join(build, 'smew');
 export const sanitized = build.endsWith('sanitize');
 
+/** A worker's fault may cost no more than a note or a cached copy, so its report must fail the test. */
+export const assertNoReport = (stderr) => assert.doesNotMatch(String(stderr), /Sanitizer|runtime error:|GLib-CRITICAL/);
+
 /** `files` are written into the data folder, as {relative path: text or bytes}. */
 export function scratch(t, files = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'smew-test-')));
@@ -34,7 +37,9 @@ export function scratch(t, files = {}) {
   /** Runs smew to its end: {status, stdout, stderr}. */
   function run(args, options = {}) {
     const defaults = { cwd: data, env, encoding: 'utf8', timeout: 120_000, maxBuffer: 1 << 28 };
-    return spawnSync(program, args, { ...defaults, ...options });
+    const done = spawnSync(program, args, { ...defaults, ...options });
+    assertNoReport(done.stderr);
+    return done;
   }
 
   /** Starts smew, and kills it when the test ends. */
