@@ -20,7 +20,7 @@ test('with no model', async (t) => {
 
   await t.test('Ask says how to set one', async () => {
     await go('Ask');
-    assert.match(await view.locator('.help').textContent(), /model_provider/);
+    assert.match(await view.locator('.help').textContent(), /model_provider = /);
   });
 
   await t.test('a source shows its schema, joins, profile and sample', async () => {
@@ -28,7 +28,7 @@ test('with no model', async (t) => {
     await becomes(async () => (await rowsOf(view))[1], ['customer_id', 'bigint', '→ customers.customer_id', '']);
     await press(view, 'Profile');
     await becomes(() => view.getByRole('article', { name: 'amount' }).locator('dd').nth(3).textContent(), '120');
-    await press(view, 'Sample');
+    await press(view, 'Rows');
     await becomes(async () => (await rowsOf(view))[0], ['101', '1', '2024-01-15', '10']);
   });
 
@@ -42,15 +42,17 @@ test('with no model', async (t) => {
     assert.equal(await view.getByRole('alert').count(), 1);
   });
 
-  await t.test('a table has eight rows a page, sorts, and says when it was cut', async () => {
+  await t.test('a table has eight rows a page, sorts, and goes on past the rows that it was sent', async () => {
     const card = await runSql("SELECT 'a' || range AS a, [range] AS b FROM range(1500)");
-    assert.equal(await card.locator('.size').textContent(), 'First 1,000 of 1,500 rows');
+    assert.equal(await card.locator('.size').textContent(), '1,500 rows');
     assert.equal((await rowsOf(card)).length, 8);
     await press(card, 'Next page');
     assert.deepEqual((await rowsOf(card))[0], ['a8', '[8]']);
     await press(card, 'a');
-    await card.getByRole('button', { name: /^a\b/ }).click();
-    assert.deepEqual((await rowsOf(card))[0], ['a999', '[999]']);
+    await becomes(async () => (await rowsOf(card))[2], ['a10', '[10]']);
+    for (let turns = 0; turns < 125; turns++) await card.getByRole('button', { name: 'Next page' }).dispatchEvent('click');
+    await becomes(() => card.locator('.pager span').textContent(), '1,001–1,008 of 1,500');
+    assert.deepEqual((await rowsOf(card))[0][0], Array.from({ length: 1500 }, (_, i) => `a${i}`).sort()[1000]);
   });
 
   await t.test('a listing opens as a table, and a plan keeps its lines', async () => {
@@ -90,6 +92,7 @@ test('with no model', async (t) => {
 
   await t.test('a narrow window is used by keyboard, and nothing overflows it', async () => {
     await page.setViewportSize({ width: 360, height: 700 });
+    await page.getByRole('button', { name: 'Add filter' }).waitFor();
     await editor.focus();
     for (const key of ['Shift+Tab', 'Shift+Tab', 'Enter', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     await chartOf(view.locator('.tile'));

@@ -53,13 +53,13 @@ test('from opening a folder to the same conversation after a restart', async (t)
     await press(first, 'Open chart');
     await chartOf(panel);
     await panel.getByText('Change this chart').click();
-    await panel.getByLabel('Mark').selectOption('point');
+    await panel.getByLabel('Type').selectOption('line');
     await press(panel, 'Save as v2');
     await becomes(() => panel.getByLabel('Version').inputValue(), '2');
     assert.equal(await (await chartOf(panel)).locator('.mark-symbol.role-mark path').count(), 3);
     await panel.getByLabel('Version').selectOption('1');
     await becomes(() => panel.frameLocator('iframe').locator('.mark-rect.role-mark path').count(), 3);
-    assert.match(await saved(panel, 'SVG'), /^<svg.*north/s);
+    assert.match(await saved(panel, 'SVG'), /^<svg.*north.*What is the revenue by region/s);
     await press(panel, 'Close the panel');
   });
 
@@ -78,11 +78,12 @@ test('from opening a folder to the same conversation after a restart', async (t)
 
   await t.test('the pins follow the filter, which a click on a bar sets too', async () => {
     await go('Board');
-    await becomes(() => view.locator('.figures dd').allTextContents(), ['north', '180', '2']);
+    await becomes(async () => [await rowsOf(view), await view.locator('.figures dd').allTextContents()], [[['north', '180']], ['2']]);
     await press(page, 'Clear');
     await becomes(() => view.locator('.figures dd').allTextContents(), ['4']);
     await (await chartOf(view)).locator('.mark-rect.role-mark path').first().click();
-    await becomes(() => view.locator('.figures dd').allTextContents(), ['east', '240', '1']);
+    await becomes(() => view.locator('.figures dd').allTextContents(), ['1']);
+    assert.deepEqual(await rowsOf(view), all);
     await press(page, 'Clear');
   });
 
@@ -93,6 +94,7 @@ test('from opening a folder to the same conversation after a restart', async (t)
     await press(view, 'Refresh');
     await settled();
     assert.equal(await view.getByRole('button', { pressed: true }).textContent(), 'Table');
+    await press(view, 'Chart');
     await go('Ask');
     await view.getByText('Two of them.').waitFor();
     await go('Board');
@@ -122,7 +124,7 @@ test('from opening a folder to the same conversation after a restart', async (t)
     await becomes(() => page.locator('.words').allTextContents(), ['East leads, with 240.', 'Two of them.']);
     assert.deepEqual(await rowsOf(first), all);
     await first.getByRole('button', { name: 'Open chart v2' }).waitFor();
-    assert.deepEqual(requests.filter((request) => /api\/(run|ask)/.test(request.url())), []);
+    assert.deepEqual(requests.filter((request) => /api\/(run|rows|ask)/.test(request.url())), []);
     assert.equal(model.requests().length, asked);
 
     await go('Board');
@@ -210,9 +212,9 @@ test('markup in cells, column names, file names and the model’s words stays te
 
   await press(page, `Show ${image}?`);
   await answered();
-  assert.equal(await view.locator('.words').textContent(), words);
+  assert.equal(await view.locator('.words').textContent(), `${image} x link (javascript:alert(1)) ${script} {{script}} $& <!--`);
   assert.equal(await planted(await chartOf(view)), 0);
-  await view.getByText('SQL', { exact: true }).click();
+  await view.locator('.sql summary').click();
   assert.equal(await view.locator('.sql pre').textContent(), sql);
   assert.deepEqual(await rowsOf(view), rows);
   assert.match(await saved(view, 'Download CSV'), /\r\n'=1\+1,2\r\n/);

@@ -1,16 +1,10 @@
 // What the page's views share: the server, the tables, the filter and the lists in the sidebar.
 import { messageOf } from "../shared/chart/json";
-import { allScopes, sameColumn, sharedScope } from "./filter/scopes";
-import type { ArtifactLink, Condition, Description, Heading, Note, Opening, Pin, Reference, Scope, Server, Source } from "./server";
+import { Drafts } from "./drafts";
+import { sameSubject } from "./filter/conditions";
+import type { ArtifactLink, Catalog, Condition, Heading, Opening, Pin, Server, Tally } from "./server";
 import { attempt, toast } from "./ui/notices";
 import { Watched } from "./ui/state";
-
-export interface Catalog {
-  sources: Source[];
-  references: Reference[];
-  tables: Description[];
-  notes: Note[];
-}
 
 /** What the artifact panel shows: the list when there is no `id`, the latest when there is no `version`. */
 export interface Shown {
@@ -18,65 +12,71 @@ export interface Shown {
   version?: number;
 }
 
-export interface Draft {
+/** SQL on its way to the editor. */
+export interface Errand {
   sql: string;
   /** The table that it knows as `scope`. */
   scopeTable?: string | null;
+  runs?: boolean;
 }
 
 export const frame = { url: "/console/frame" };
+
+const same = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
 
 export class Workspace {
   /** Undefined until the tables have been read. */
   readonly catalog = new Watched<Catalog | undefined>(undefined);
   readonly catalogRead = new Promise<void>((resolve) => this.catalog.watch((catalog) => catalog && resolve()));
   readonly conditions = new Watched<Condition[]>([]);
+  readonly tally = new Watched<Tally | undefined>(undefined);
   readonly conversations = new Watched<Heading[]>([]);
   readonly pins = new Watched<Pin[]>([]);
   readonly artifacts = new Watched<ArtifactLink[]>([]);
   readonly panel = new Watched<Shown | undefined>(undefined);
-  /** SQL on its way to the editor. */
-  readonly draft = new Watched<Draft | undefined>(undefined);
+  readonly errand = new Watched<Errand | undefined>(undefined);
+  readonly model: Watched<string | null>;
+  readonly drafts: Drafts;
+  /** The filters before this one, the latest last. */
+  readonly earlierFilters: Condition[][] = [];
   private filterKept = Promise.resolve();
+  private catalogLoaded = Promise.resolve();
+  private catalogAwaited?: Promise<void>;
 
   constructor(
     readonly server: Server,
     readonly opening: Opening,
-  ) {}
-
-  private get references(): Reference[] {
-    return this.catalog.value?.references ?? [];
+  ) {
+    this.model = new Watched(opening.model);
+    this.drafts = new Drafts(server, opening.drafts ?? []);
   }
 
-  get scope(): Scope | undefined {
-    return sharedScope(this.conditions.value, this.references);
+  /** Looks at the files again, and tells the views only if something has changed. One look runs at a time. */
+  loadCatalog(): Promise<void> {
+    return (this.catalogAwaited ??= this.catalogLoaded =
+      this.catalogLoaded.then(() => {
+        this.catalogAwaited = undefined;
+        return this.readCatalog();
+      }));
   }
 
-  get scopes(): Scope[] {
-    return allScopes(this.conditions.value, this.references);
-  }
-
-  async loadCatalog(): Promise<void> {
-    const wanted = this.catalog.value ? this.conditions.value : this.opening.conditions;
-    let catalog: Catalog = { sources: [], references: [], tables: [], notes: [] };
-    try {
-      const { sources, references, notes } = await this.server.sources();
-      catalog = { sources, references, notes, tables: (await this.server.schema()).tables };
-    } catch (error) {
-      catalog.notes.push({ code: "failed", message: messageOf(error) });
-    }
+  private async readCatalog(): Promise<void> {
+    const known = this.catalog.value;
+    const failed = (error: unknown): Catalog => known ?? { sources: [], references: [], skipped: [], notes: [{ code: "failed", message: messageOf(error) }] };
+    const catalog = await this.server.catalog().catch(failed);
+    if (same(catalog, known)) return;
+    const wanted = known ? this.conditions.value : this.opening.conditions;
     const exists = ({ table, clause }: Condition) =>
-      catalog.tables.some(({ name, columns }) => name === table && columns.some((field) => field.name === clause.column));
-    const kept = wanted.filter(exists);
+      catalog.sources.some(({ name, columns }) => name === table && (clause.computed || columns.some((field) => field.name === clause.column)));
     // Set before the catalog is announced, so that no view acts on the tables without their filter.
-    this.conditions.value = sharedScope(kept, catalog.references) ? kept : [];
+    this.conditions.value = wanted.filter(exists);
     this.catalog.set(catalog);
     this.conditions.set(this.conditions.value);
     if (this.conditions.value.length < wanted.length) toast("The filter was changed, as its columns are gone.");
   }
 
   async loadConversations(): Promise<void> {
-    this.conversations.set((await this.server.conversations()).reverse());
+    this.conversations.set((await this.server.conversations()).sort((one, other) => other.asked_at - one.asked_at));
   }
 
   async loadPins(): Promise<void> {
@@ -87,23 +87,30 @@ export class Workspace {
     this.artifacts.set((await this.server.artifacts()).reverse());
   }
 
-  edit(draft: Draft): void {
-    this.draft.set(draft);
+  edit(errand: Errand): void {
+    this.errand.set(errand);
     location.hash = "#/sql";
   }
 
-  setFilter(conditions: Condition[]): void {
+  private applyFilter(conditions: Condition[]): void {
     this.conditions.set(conditions);
     this.filterKept = this.filterKept.then(() => attempt(() => this.server.keepFilter(conditions)));
   }
 
-  /** Adds a condition, in place of any on its column. One that no join ties to the rest starts a new filter. */
-  narrow(condition: Condition): void {
-    const before = this.conditions.value;
-    const next = before.map((other) => (sameColumn(other, condition) ? condition : other));
-    if (!next.includes(condition)) next.push(condition);
-    const joined = sharedScope(next, this.references) !== undefined;
-    if (!joined) toast(`Started a new filter, as ${condition.table} does not join the tables of the last one.`);
-    this.setFilter(joined ? next : [condition]);
+  setFilter(conditions: Condition[]): void {
+    if (same(conditions, this.conditions.value)) return;
+    this.earlierFilters.push(this.conditions.value);
+    this.applyFilter(conditions);
+  }
+
+  undoFilter(): void {
+    const earlier = this.earlierFilters.pop();
+    if (earlier) this.applyFilter(earlier);
+  }
+
+  /** Adds conditions, each in place of any on the same value. */
+  narrow(added: Condition[]): void {
+    const next = this.conditions.value.map((old) => added.find((condition) => sameSubject(old, condition)) ?? old);
+    this.setFilter([...next, ...added.filter((condition) => !next.includes(condition))]);
   }
 }

@@ -1,14 +1,16 @@
 // The chart frame. It runs in a sandbox with no origin, under the policy in frame.html.
 import "./clock";
 import type { View } from "vega";
-import { asObject, type Json, messageOf, objects } from "../shared/chart/json";
+import { type Json, messageOf } from "../shared/chart/json";
 import { render } from "../shared/chart/render";
-import type { DrawRequest, FrameMessage, Verdict } from "../shared/protocol";
+import type { DrawRequest, FrameMessage, PickRequest, Verdict } from "../shared/protocol";
 import { installTokens } from "../shared/tokens";
-import { rowKey, tooltip } from "./tooltip";
+import { markPickable, numberRows, rowOf } from "./picking";
+import { tooltip } from "./tooltip";
 
 const stage = document.querySelector("main") as HTMLElement;
 let request: DrawRequest | undefined;
+let picked: number[] | undefined;
 let shown: View | undefined;
 let drawnWidth = 0;
 let drawing = Promise.resolve();
@@ -16,20 +18,21 @@ let drawing = Promise.resolve();
 const tell = (message: FrameMessage) => parent.postMessage(message, "*");
 const roomNow = () => Math.max(document.documentElement.clientWidth || 640, 240);
 
-/** Numbers the rows, since Vega copies them, so that a click can name one. */
 function adapt(spec: Json): Json {
-  objects(asObject(spec.data).values).forEach((row, index) => (row[rowKey] = index));
+  numberRows(spec);
   return { mark: { tooltip: true } };
 }
 
 function attach(view: View, holder: HTMLElement): void {
   view.renderer("svg").initialize(holder).tooltip(tooltip).hover();
   view.addEventListener("click", (_event, item) => {
-    const row = asObject(item?.datum)[rowKey];
-    // A line or an area is one mark for many rows.
-    if (typeof row === "number" && !/^(line|area|trail)$/.test(item?.mark.marktype ?? ""))
-      tell({ smew: "pick", row });
+    const row = rowOf(item);
+    if (row !== undefined) tell({ smew: "pick", row });
   });
+}
+
+function showOffer(): void {
+  if (picked) tell({ smew: "marks", pickable: markPickable(stage, picked) });
 }
 
 async function draw(): Promise<void> {
@@ -56,13 +59,19 @@ async function draw(): Promise<void> {
   }
   stage.replaceChildren(holder);
   tell({ smew: "size", height: Math.ceil(stage.getBoundingClientRect().height) });
+  showOffer();
   report(verdict);
 }
 
-addEventListener("message", ({ source, data }: MessageEvent<DrawRequest | null>) => {
-  if (source !== parent || data?.smew !== "draw") return;
-  request = data;
-  drawing = drawing.then(draw);
+addEventListener("message", ({ source, data }: MessageEvent<DrawRequest | PickRequest | null>) => {
+  if (source !== parent) return;
+  if (data?.smew === "draw") {
+    request = data;
+    drawing = drawing.then(draw);
+  } else if (data?.smew === "offer") {
+    ({ picked } = data);
+    drawing = drawing.then(showOffer);
+  }
 });
 
 addEventListener("resize", () => {

@@ -1,7 +1,6 @@
 // The frame's tooltip. Values are only ever set as text.
 import { isObject } from "../shared/chart/json";
-
-export const rowKey = "smew row";
+import { rowKey } from "./picking";
 
 const box = document.createElement("dl");
 const gap = 12;
@@ -15,7 +14,7 @@ export function tooltip(_handler: unknown, event: MouseEvent, _item: unknown, va
   box.replaceChildren();
   if (value === null || value === undefined || value === "") return box.remove();
   for (const [name, item] of isObject(value) ? Object.entries(value) : [["", value]]) {
-    if (name === rowKey) continue;
+    if (String(name).endsWith(rowKey)) continue;
     add("dt", name);
     add("dd", item);
   }

@@ -1,5 +1,5 @@
 // A page's side of the chart frame.
-import type { DrawRequest, FrameMessage, Verdict } from "./protocol";
+import type { DrawRequest, FrameMessage, PickRequest, Verdict } from "./protocol";
 import type { ThemeName } from "./tokens";
 
 export interface MountOptions {
@@ -11,12 +11,16 @@ export interface MountOptions {
   onVerdict?: (verdict: Verdict) => void;
   /** Hears a click on a mark that stands for one of the spec's rows, by the row's index. */
   onPick?: (row: number) => void;
+  /** Hears, once picking is offered, whether the drawing has such marks. */
+  onMarks?: (pickable: boolean) => void;
 }
 
 export interface MountedChart {
   element: HTMLIFrameElement;
   /** Draws a spec that holds its rows, in place of the last. */
   draw(spec: object | string): void;
+  /** Shows that its marks can be clicked, and fades all but those of the `picked` rows, if any. */
+  offer(picked: number[]): void;
   remove(): void;
 }
 
@@ -27,6 +31,7 @@ export function mountChart(parent: HTMLElement, options: MountOptions): MountedC
   const themeWatch = new MutationObserver(send);
   const mounted = new AbortController();
   let code: string | undefined;
+  let offered: PickRequest | undefined;
   let serial = 0;
 
   function theme(): ThemeName {
@@ -40,6 +45,7 @@ export function mountChart(parent: HTMLElement, options: MountOptions): MountedC
     const request: DrawRequest = { smew: "draw", serial: ++serial, code, theme: theme() };
     // A frame without an origin has no name to address it by.
     element.contentWindow?.postMessage(request, "*");
+    if (offered) element.contentWindow?.postMessage(offered, "*");
   }
 
   function receive({ source, data }: MessageEvent<FrameMessage | null>): void {
@@ -47,6 +53,7 @@ export function mountChart(parent: HTMLElement, options: MountOptions): MountedC
     if (data?.smew === "ready") send();
     if (data?.smew === "size") element.style.height = `${Math.min(data.height, 20_000)}px`;
     if (data?.smew === "pick") options.onPick?.(data.row);
+    if (data?.smew === "marks") options.onMarks?.(data.pickable);
     if (data?.smew === "verdict" && data.serial === serial) {
       element.dataset.verdict = data.verdict.ok ? "drawn" : "failed";
       options.onVerdict?.(data.verdict);
@@ -69,6 +76,10 @@ export function mountChart(parent: HTMLElement, options: MountOptions): MountedC
       code = typeof spec === "string" ? spec : JSON.stringify(spec);
       delete element.dataset.verdict;
       send();
+    },
+    offer(picked) {
+      offered = { smew: "offer", picked };
+      element.contentWindow?.postMessage(offered, "*");
     },
     remove() {
       mounted.abort();

@@ -11,8 +11,15 @@ export interface DrawRequest {
   theme: ThemeName;
 }
 
+/** Lets the reader pick marks. The rows of `picked`, if any, stand out. */
+export interface PickRequest {
+  smew: "offer";
+  picked: number[];
+}
+
 export type FrameMessage =
   | { smew: "ready" }
   | { smew: "verdict"; serial: number; verdict: Verdict }
   | { smew: "size"; height: number }
+  | { smew: "marks"; pickable: boolean }
   | { smew: "pick"; row: number };

@@ -51,7 +51,8 @@ static Column column_of(json_object *described)
     const Family *family = families;
     while (family->values != NULL && !smew_type_is(type, family->classes))
         family++;
-    return (Column){name, smew_sql_name(name), family,
+    const char *sql = smew_json_text(described, "sql");
+    return (Column){name, sql ? g_strdup_printf("(%s)", sql) : smew_sql_name(name), family,
                     family->values ? whole(family->values) : NULL};
 }
 

@@ -8,7 +8,7 @@ typedef struct {
     GString *sql, *words;
 } SmewPhrase;
 
-/* `described` is the column, {name, type}, as the engine gave it. */
+/* `described` is the column, {name, type}, as the engine gave it; with `sql` if it is computed. */
 gboolean smew_clause_pick(SmewPhrase *phrase, json_object *described, json_object *values,
                           GError **error);
 

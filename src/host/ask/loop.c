@@ -6,6 +6,7 @@
 #include "host/ask/model/model.h"
 #include "host/ask/search.h"
 #include "host/ask/steps.h"
+#include "os/zone.h"
 
 SMEW_EMBEDDED(smew_ask_rules);
 SMEW_EMBEDDED(smew_ask_working_rules);
@@ -226,9 +227,7 @@ char *smew_loop_instructions(const SmewDesk *desk, gboolean has_tools, const cha
         g_string_append_printf(out, "\n%s", smew_ask_working_rules);
     if (desk->is_blind)
         g_string_append_printf(out, "\n%s", smew_ask_blind_rules);
-    g_autoptr(GTimeZone) zone = g_time_zone_new_identifier(desk->call->access.settings->timezone);
-    g_autoptr(GDateTime) now = zone ? g_date_time_new_now(zone) : g_date_time_new_now_local();
-    g_autofree char *today = g_date_time_format(now, "%F");
+    g_autofree char *today = smew_zone_today(desk->call->access.settings->timezone);
     g_string_append_printf(out, "\n%s\nToday is %s.\n", tables, today);
     return g_string_free(out, FALSE);
 }

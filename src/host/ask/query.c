@@ -1,6 +1,7 @@
 /* The tool `query`, for a host with a loop of its own. */
 #include "host/ask/ask.h"
 #include "host/ask/desk.h"
+#include "host/ask/scope.h"
 
 /* The host passes a failure on to its model, so it gets the one that the model may read. */
 static void withhold_reason(SmewDesk *desk, const char *sql, GError *error)
@@ -14,7 +15,9 @@ static void withhold_reason(SmewDesk *desk, const char *sql, GError *error)
 
 static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 {
-    g_autoptr(SmewDesk) desk = smew_desk_open(call, smew_json_get(arguments, "scope"), error);
+    json_object *scope = smew_json_get(arguments, "scope");
+    g_autoptr(SmewDesk) desk =
+        smew_scope_is_data(scope, error) ? smew_desk_open(call, scope, error) : NULL;
     if (desk == NULL)
         return NULL;
     const char *sql = smew_json_text(arguments, "sql");

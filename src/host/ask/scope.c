@@ -9,6 +9,7 @@ typedef struct {
     SmewTables *tables;
     SmewPhrase phrase;
     int clause_count;
+    size_t test_start; /* where the outermost WHERE's condition begins in the SQL */
 } Builder;
 
 /* Where a semi-join's rows are wanted: their `key`, to match the outer table's `column`. */
@@ -68,6 +69,17 @@ static gboolean reads_another_table(json_object *clause)
     return smew_json_is(clause, "kind", "semi_join") && smew_json_get(clause, "table") != NULL;
 }
 
+/* {name, type, sql}, owned; NULL for a clause on a stored column. */
+static json_object *computed_column(json_object *clause)
+{
+    json_object *given = smew_json_get(clause, "computed");
+    if (smew_json_text(given, "sql") == NULL)
+        return NULL;
+    json_object *column = smew_json_copy(given);
+    smew_json_set_text(column, "name", smew_json_text(clause, "column"));
+    return column;
+}
+
 static gboolean add_clause(Builder *builder, const SmewTable *table, json_object *columns,
                            json_object *clause, GError **error)
 {
@@ -80,7 +92,8 @@ static gboolean add_clause(Builder *builder, const SmewTable *table, json_object
                          "semi_join.");
     if (++builder->clause_count > MAX_CLAUSES)
         return smew_fail(error, SMEW_ERROR_INPUT, "A filter has at most %d clauses.", MAX_CLAUSES);
-    json_object *column = find_column(table, columns, name, error);
+    g_autoptr(json_object) computed = computed_column(clause);
+    json_object *column = computed ? computed : find_column(table, columns, name, error);
     if (column == NULL)
         return FALSE;
     if (is_range)
@@ -133,6 +146,8 @@ static gboolean add_select(Builder *builder, json_object *source, const Link *li
         g_string_append_printf(words, "%s where ", table->name);
     SMEW_JSON_EACH (clause, clauses) {
         g_string_append(builder->phrase.sql, clause_index ? " AND " : " WHERE ");
+        if (link == NULL && clause_index == 0)
+            builder->test_start = builder->phrase.sql->len;
         g_string_append(words, clause_index ? " and " : "");
         if (link != NULL && !reads_another_table(clause))
             g_string_append_printf(words, "%s.", table->name);
@@ -158,7 +173,8 @@ static gboolean check_members(json_object *scope, GError **error)
     return TRUE;
 }
 
-char *smew_scope_sql(SmewTables *tables, json_object *scope, char **words, GError **error)
+static char *spell(SmewTables *tables, json_object *scope, gboolean only_test, char **words,
+                   GError **error)
 {
     g_autoptr(GString) sql = g_string_new(NULL);
     g_autoptr(GString) said = g_string_new(NULL);
@@ -167,7 +183,28 @@ char *smew_scope_sql(SmewTables *tables, json_object *scope, char **words, GErro
         return NULL;
     if (words != NULL)
         *words = builder.clause_count > 0 ? g_strdup(said->str) : NULL;
-    return g_strdup(sql->str);
+    return g_strdup(!only_test           ? sql->str
+                    : builder.test_start ? sql->str + builder.test_start
+                                         : "TRUE");
+}
+
+char *smew_scope_sql(SmewTables *tables, json_object *scope, char **words, GError **error)
+{
+    return spell(tables, scope, FALSE, words, error);
+}
+
+char *smew_scope_test(SmewTables *tables, json_object *scope, char **words, GError **error)
+{
+    return spell(tables, scope, TRUE, words, error);
+}
+
+gboolean smew_scope_is_data(json_object *scope, GError **error)
+{
+    SMEW_JSON_EACH (clause, smew_json_get(scope, "clauses"))
+        if (!smew_scope_is_data(clause, error))
+            return FALSE;
+    return smew_json_get(scope, "computed") == NULL ||
+           smew_fail(error, SMEW_ERROR_INPUT, "A filter's clause has no `computed`.");
 }
 
 gboolean smew_scope_add(SmewTables *tables, json_object *scope, char **words, GError **error)

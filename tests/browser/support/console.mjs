@@ -1,6 +1,7 @@
 // The console in a page, and the steps that a reader takes in it.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { openPage } from './chromium.mjs';
 
 /** Waits until `read()` gives `wanted`, and fails with the difference if it never does. */
@@ -14,6 +15,9 @@ export async function becomes(read, wanted) {
   }
 }
 
+/** Without refused requests, and the style that Chromium gives text typed over a coloured selection, which the page's policy drops. */
+export const faultsAmong = (problems) => problems.filter((problem) => !/status of 4|inline style/.test(problem));
+
 export const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
 
 export const rowsOf = (card) => card.locator('tbody tr:not(.blank)').evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
@@ -24,6 +28,8 @@ export async function chartOf(within) {
   await within.locator('iframe[data-verdict=drawn]').waitFor();
   return within.frameLocator('iframe');
 }
+
+export const marksOf = async (within, type = 'rect') => (await chartOf(within)).locator(`.mark-${type}.role-mark path`);
 
 export async function openConsole(t, browser, server, options) {
   const opened = await openPage(t, browser, { locale: 'en-GB', ...options });
@@ -45,7 +51,7 @@ export async function openConsole(t, browser, server, options) {
   async function runSql(sql) {
     await page.getByRole('textbox', { name: 'SQL' }).fill(sql);
     await page.keyboard.press('Control+Enter');
-    await view.locator('.card:not(.pending), .failure').waitFor();
+    await view.locator('.output > :not(.pending)').first().waitFor();
     return view.locator('.card');
   }
 
@@ -74,5 +80,17 @@ export async function openConsole(t, browser, server, options) {
     await page.keyboard.press('Enter');
   }
 
-  return { ...opened, focused, enter, view, go, ask, answered, runSql, pickColumn, saved };
+  /** With SMEW_SHOTS naming a folder, saves the page there in both themes, and at a phone's width. */
+  async function look(name) {
+    if (!process.env.SMEW_SHOTS) return;
+    const size = page.viewportSize();
+    for (const [colorScheme, viewport] of [['dark', size], ['dark', { width: 375, height: 800 }], ['light', size]]) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize(viewport);
+      await page.waitForTimeout(700);
+      await page.screenshot({ path: join(process.env.SMEW_SHOTS, `${name}-${colorScheme}-${viewport.width}.png`) });
+    }
+  }
+
+  return { ...opened, look, focused, enter, view, go, ask, answered, runSql, pickColumn, saved };
 }

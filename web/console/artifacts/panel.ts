@@ -1,22 +1,33 @@
 // The artifact panel: every stored chart, or one of them with its versions.
-import { ChartElement } from "../card/chart";
-import type { Artifact } from "../server";
-import { button, type Child, download, emptyState, fill, h, iconButton, skeleton } from "../ui/dom";
+import { ChartElement } from "../chart/element";
+import type { Artifact, ArtifactLink } from "../server";
+import { confirmed } from "../ui/dialog";
+import { button, type Child, download, emptyState, fill, folded, h, iconButton, skeleton } from "../ui/dom";
 import { icon } from "../ui/icons";
 import { attempt, failure } from "../ui/notices";
 import { Latest } from "../ui/state";
 import { frame, type Shown, type Workspace } from "../workspace";
-import { specForm } from "./spec";
+import { changeForm } from "./change";
 
 const nameOf = ({ title }: { title: string }) => title || "Untitled chart";
+
+function deleteButton(workspace: Workspace, artifact: ArtifactLink): HTMLElement {
+  async function remove(): Promise<void> {
+    if (!(await confirmed("Delete this chart?", `“${nameOf(artifact)}” will be gone, with all its versions.`, "Delete"))) return;
+    await workspace.server.removeArtifact(artifact.id);
+    workspace.panel.set({});
+  }
+  return iconButton("trash", `Delete: ${nameOf(artifact)}`, () => attempt(remove));
+}
 
 function list(workspace: Workspace): Child {
   const entries = workspace.artifacts.value.map((artifact) => {
     const onclick = () => workspace.panel.set({ id: artifact.id });
-    return h("button.entry", { type: "button", onclick }, icon("chart"), h("span", {}, nameOf(artifact)), h("small", {}, `v${artifact.version}`));
+    const entry = h("button.entry", { type: "button", onclick }, icon("chart"), h("span", {}, nameOf(artifact)), h("small", {}, `v${artifact.version}`));
+    return h("li", {}, entry, deleteButton(workspace, artifact));
   });
   const help = h("p", {}, "Choose “Open chart” under an answer. Charts that an agent makes over MCP are kept here too.");
-  return entries.length > 0 ? h("div", {}, entries) : emptyState("chart", "No artifacts yet", help);
+  return entries.length > 0 ? h("ul.entries", {}, entries) : emptyState("chart", "No artifacts yet", help);
 }
 
 function detail(workspace: Workspace, artifact: Artifact): Child {
@@ -27,20 +38,17 @@ function detail(workspace: Workspace, artifact: Artifact): Child {
   versions.value = String(version);
   versions.onchange = () => workspace.panel.set({ id, version: Number(versions.value) });
 
-  const saver = (label: string, extension: string, type: string, text: () => Promise<string> | string) =>
-    button(label, () => attempt(async () => download(title, extension, type, await text())), "download");
-  const saves = [
-    saver("SVG", "svg", "image/svg+xml", () => workspace.server.exportArtifact(id, version, "svg")),
-    saver("HTML", "html", "text/html", () => workspace.server.exportArtifact(id, version, "html")),
-    saver("JSON", "vl.json", "application/json", () => code),
-  ];
+  const saver = (format: "svg" | "html" | "json", extension: string, type: string) =>
+    button(format.toUpperCase(), () => attempt(async () => download(title, extension, type, await workspace.server.exportArtifact(id, version, format))), "download");
+  const saves = [saver("svg", "svg", "image/svg+xml"), saver("html", "html", "text/html"), saver("json", "vl.json", "application/json")];
   async function save(title: string, code: string): Promise<void> {
     await workspace.server.keepArtifact({ id, title, code });
     await workspace.loadArtifacts();
     workspace.panel.set({ id });
   }
-  const change = h("details.change", {}, h("summary", {}, icon("right"), "Change this chart"), specForm(artifact, save));
-  return [h("div.row", {}, versions, h("div.actions", {}, saves)), new ChartElement({ frame, label: title }, code), change];
+  const chart = new ChartElement({ frame, label: title }, code);
+  const change = folded("change", "Change this chart", changeForm(artifact, (changed) => chart.draw(changed), save));
+  return [h("div.row", {}, versions, h("div.actions", {}, saves, deleteButton(workspace, artifact))), chart, change];
 }
 
 export function artifactPanel(workspace: Workspace): HTMLElement {

@@ -1,6 +1,8 @@
 // The board: pinned queries, run again under the filter whenever it is in view.
-import { demand } from "../filter/scopes";
+import { demand, nameOf } from "../filter/conditions";
+import { saveReport, type Section } from "../report/save";
 import type { Pin } from "../server";
+import { adoptionOffer } from "../shell/adopt";
 import type { View } from "../shell/view";
 import { button, download, emptyState, h, keepingFocus } from "../ui/dom";
 import { attempt } from "../ui/notices";
@@ -16,22 +18,39 @@ export function boardView(workspace: Workspace): View {
   const tiles = new Map<string, Tile>();
   const grid = h("div.tiles");
   const empty = emptyState("pin", "Nothing is pinned yet", h("p", {}, "Pin an answer or a query’s result. It will follow the filter above."));
-  const tools = h("div.actions", {}, button("Refresh", refresh, "refresh"), button("Save as HTML", () => attempt(save), "download"));
-  const element = h("div.view", { hidden: true, tabIndex: -1 }, h("div.page.wide", {}, h("div.row", {}, h("h1", {}, "Board"), tools), empty, grid));
+  const tools = h(
+    "div.actions",
+    {},
+    button("Refresh", () => (refresh(), workspace.loadCatalog()), "refresh"),
+    button("Save as HTML", () => attempt(savePage), "download"),
+    button("Save as a report", () => attempt(saveAsReport), "report"),
+  );
+  const page = h("div.page.wide", {}, h("div.row", {}, h("h1", {}, "Board"), tools), adoptionOffer(workspace), empty, grid);
+  const element = h("div.view", { hidden: true, tabIndex: -1 }, page);
   const latest = new Latest();
   let running: Promise<unknown> = Promise.resolve();
 
-  const inOrder = () => workspace.pins.value.flatMap(({ id }) => tiles.get(id) ?? []);
+  const inOrder = () => workspace.pins.value.flatMap(({ id, title }) => [tiles.get(id)].flatMap((tile) => (tile ? { title, tile } : [])));
+  const filterInWords = () => workspace.conditions.value.map((condition) => `${nameOf(condition)}: ${demand(condition)}`);
 
-  function refresh(): void {
+  function runStale(): void {
     const signal = latest.start();
     if (element.hidden || !workspace.catalog.value) return;
-    const queue = inOrder();
-    for (const tile of queue) tile.expire();
+    const queue = inOrder().filter(({ tile }) => tile.expire());
     async function drain(): Promise<void> {
-      for (let tile = queue.shift(); tile && !signal.aborted; tile = queue.shift()) await tile.run(signal);
+      for (let next = queue.shift(); next && !signal.aborted; next = queue.shift()) await next.tile.run(signal);
     }
     running = Promise.all(Array.from({ length: runsAtOnce }, drain));
+  }
+
+  function refresh(): void {
+    for (const tile of tiles.values()) tile.forget();
+    runStale();
+  }
+
+  /** The filter may change again while its rows are awaited. */
+  async function settled(): Promise<void> {
+    for (let awaited; awaited !== running; ) await (awaited = running);
   }
 
   async function move(id: string, step: number): Promise<void> {
@@ -43,13 +62,18 @@ export function boardView(workspace: Workspace): View {
     await workspace.server.keepPin({ id: other.id, place: one.place });
   }
 
-  async function save(): Promise<void> {
+  async function savePage(): Promise<void> {
     const pieces = await workspace.server.boardPieces();
-    // The filter may change again while its rows are awaited.
-    for (let awaited; awaited !== running; ) await (awaited = running);
-    const filter = workspace.conditions.value.map((condition) => `${condition.table}.${condition.clause.column}: ${demand(condition)}`);
-    const cards = inOrder().flatMap(({ pin, outcome }) => (outcome ? { title: pin.title, outcome } : []));
-    download("smew board", "html", "text/html", boardFile(pieces, { saved: new Date().toISOString(), filter, cards }));
+    await settled();
+    const cards = inOrder().flatMap(({ title, tile: { outcome, card } }) => (outcome ? { title, outcome, view: card?.view.value, showsChart: card?.showsChart } : []));
+    download("smew board", "html", "text/html", boardFile(pieces, { saved: new Date().toISOString(), filter: filterInWords(), cards }));
+  }
+
+  async function saveAsReport(): Promise<void> {
+    await settled();
+    const sections = inOrder().map(({ title, tile: { card } }): Section => (card ? { title, card } : { words: `${title} is left out, as its query fails.` }));
+    const filter = filterInWords().join("; ");
+    saveReport(workspace, { title: "Board", description: filter && `Filtered by ${filter}`, sections });
   }
 
   function arrange(pins: Pin[]): void {
@@ -59,20 +83,22 @@ export function boardView(workspace: Workspace): View {
         keepingFocus(() => tile.element.remove(), () => element);
         tiles.delete(id);
       }
-    const isNew = pins.some(({ id }) => !tiles.has(id));
     pins.forEach((pin, index) => {
       const tile = tiles.get(pin.id) ?? new Tile(workspace, pin, (step) => move(pin.id, step));
-      tiles.set(pin.id, Object.assign(tile, { pin }));
+      tiles.set(pin.id, tile);
+      tile.follow(pin);
       // Moving a tile reloads its chart, so only those out of place are moved.
       if (grid.children[index] !== tile.element) grid.insertBefore(tile.element, grid.children[index] ?? null);
     });
     if (focused instanceof HTMLElement && grid.contains(focused)) focused.focus();
     empty.hidden = pins.length > 0;
     tools.hidden = pins.length === 0;
-    if (isNew) refresh();
+    runStale();
   }
 
   workspace.pins.watch(arrange);
-  workspace.conditions.watch(refresh);
+  // The conditions are announced next.
+  workspace.catalog.watch(() => tiles.forEach((tile) => tile.forget()));
+  workspace.conditions.watch(runStale);
   return { title: "Board", element, show: refresh };
 }

@@ -1,10 +1,11 @@
 // A saved board: one HTML file with the rows that were on show, which saved.ts draws.
+import type { View } from "../chart/view";
 import type { Answer, BoardPieces, Refusal } from "../server";
 
 export interface SavedBoard {
   saved: string;
   filter: string[];
-  cards: { title: string; outcome: Answer | Refusal }[];
+  cards: { title: string; outcome: Answer | Refusal; view?: View; showsChart?: boolean }[];
 }
 
 export function boardFile({ page, frame, ...pieces }: BoardPieces, board: SavedBoard): string {

@@ -1,6 +1,7 @@
 // The script of a saved board. It has no server: it draws the rows in its own file.
 import { installTokens } from "../../shared/tokens";
-import { answerCard, failedCard, viewOf } from "../card/card";
+import { Card } from "../card/card";
+import { failedCard } from "../card/parts";
 import { themeButton } from "../shell/theme";
 import { h } from "../ui/dom";
 import { toasts } from "../ui/notices";
@@ -9,8 +10,9 @@ import type { SavedBoard } from "./file";
 const board = JSON.parse(document.getElementById("board")?.textContent ?? "") as SavedBoard & { frame: string };
 const frame = { html: board.frame };
 
-const tiles = board.cards.map(({ title, outcome }) => {
-  const card = "error" in outcome ? failedCard(outcome.sql, outcome.error.message) : answerCard(outcome, viewOf(outcome.result), { title, frame });
+const tiles = board.cards.map(({ title, outcome, view, showsChart }) => {
+  const shown = view?.spec ? { ...view, kind: showsChart ? ("chart" as const) : ("table" as const) } : view;
+  const card = "error" in outcome ? failedCard(outcome.sql, outcome.error.message) : new Card(outcome, { title, frame, view: shown, isEager: true }).element;
   return h("section.tile", {}, h("header", {}, h("h2.title", {}, title)), card);
 });
 const when = new Date(board.saved).toLocaleString(undefined, { dateStyle: "long", timeStyle: "short" });

@@ -1,49 +1,45 @@
 // A card in the console, with the actions that need the server or the filter bar.
-import { keyOf, mentions, valuesOf } from "../filter/these";
-import type { Answer, Pin } from "../server";
-import { button, type Child, fill, h, iconButton } from "../ui/dom";
+import { Picker } from "../filter/these";
+import type { Answer, Pin, Query } from "../server";
+import { button, type Child, iconButton } from "../ui/dom";
 import { attempt, toast } from "../ui/notices";
 import { frame, type Workspace } from "../workspace";
-import { answerCard, type View } from "./card";
-import { count } from "./format";
+import { Card, type CardOptions } from "./card";
 
-export interface Origin {
-  title: string;
-  scopeTable?: string | null;
+export interface LiveOptions extends Omit<CardOptions, "frame" | "whole"> {
+  /** The pin that it shows. Any other card offers to be pinned. */
+  pin?: string;
+  /** It offers to open its SQL in the editor. */
+  isEditable?: boolean;
 }
 
-export function pinButton(workspace: Workspace, sql: string, { title, scopeTable }: Origin): HTMLElement {
-  const isSame = (pin: Pin) => pin.sql === sql && (pin.scope_table === scopeTable || !mentions(sql, "scope"));
-  const pin = async () => {
-    if (workspace.pins.value.some(isSame)) return toast("That is on the board already.");
-    await workspace.server.keepPin({ title, sql, scope_table: scopeTable });
-    await workspace.loadPins();
-    toast("Pinned to the board.");
-  };
-  return button("Pin", () => attempt(pin), "pin");
+/** What gives the answer's rows again. None for one from the first release that a filter narrowed. */
+export const queryOf = ({ sql, ran, scope, filter }: Answer): Query | undefined =>
+  ran ? { sql: ran } : filter && !scope?.clauses ? undefined : { sql, scope };
+
+/** One at a time, so that a double click finds the first click's pin. */
+let pinning = Promise.resolve();
+
+async function pin(workspace: Workspace, { answer: { sql, scope }, choice }: Card, title: string): Promise<void> {
+  const isSame = (other: Pin) =>
+    other.sql.trim() === sql.trim() && (!scope || other.scope_table === scope.table) && JSON.stringify(other.chart ?? null) === JSON.stringify(choice);
+  if (workspace.pins.value.some(isSame)) return toast("That is on the board.");
+  await workspace.server.keepPin({ title: choice?.title ?? title, sql, scope_table: scope?.table, chart: choice });
+  await workspace.loadPins();
+  toast("Pinned to the board.");
 }
 
-export const editButton = (workspace: Workspace, sql: string, { scopeTable }: Origin): HTMLElement =>
-  iconButton("code", "Open in the SQL editor", () => workspace.edit({ sql, scopeTable }));
-
-export function liveCard(workspace: Workspace, answer: Answer, view: View, origin: Origin, actions: Child, replaces?: Element | null): HTMLElement {
-  const { rows } = answer.result;
-  const slot = h("span");
-  let onPick: ((row: number) => void) | undefined;
-
-  // A kept card is drawn before the tables are known.
-  void workspace.catalogRead.then(() => {
-    const key = workspace.catalog.value && keyOf(answer, view.keys, workspace.catalog.value, origin.scopeTable);
-    if (!key) return;
-    const narrow = (to: unknown[][]) => {
-      const values = valuesOf(to, key);
-      const kind = to.length > 1 && !values.includes(null) ? "semi_join" : "pick";
-      workspace.narrow({ table: key.table, clause: { kind, column: key.column, values } });
-    };
-    const these = button("Filter to these", () => narrow(rows), "filter");
-    these.title = `Filter ${key.table} to the ${count(valuesOf(rows, key).length, "value")} of ${key.column} here`;
-    fill(slot, these);
-    onPick = (row) => rows[row] && narrow([rows[row]]);
-  });
-  return answerCard(answer, view, { title: origin.title, frame, actions: [slot, actions], onPick: (row) => onPick?.(row), replaces });
+export function liveCard(workspace: Workspace, answer: Answer, options: LiveOptions): Card {
+  const { server } = workspace;
+  const query = queryOf(answer);
+  const actions: Child = [
+    options.pin === undefined && button("Pin", () => (pinning = pinning.then(() => attempt(() => pin(workspace, card, options.title)))), "pin"),
+    options.isEditable && iconButton("code", "Open in the SQL editor", () => workspace.edit({ sql: answer.sql, scopeTable: answer.scope?.table })),
+  ];
+  const whole: CardOptions["whole"] = query && { rows: (slice, signal) => server.rows(query, slice, signal), csv: (order) => server.download(query, order) };
+  const card: Card = new Card(answer, { ...options, frame, actions, whole });
+  // A query whose tables have gone cannot be traced, and its card then only shows its rows.
+  const lineage = answer.lineage ? Promise.resolve(answer.lineage) : server.lineage({ sql: answer.sql, scope: answer.scope }).catch(() => []);
+  void lineage.then((columns) => card.allowPicking(new Picker(workspace, answer, columns, options.pin)));
+  return card;
 }

@@ -1,41 +1,56 @@
 // One conversation: its kept turns, and the one that is being answered.
 import { messageOf } from "../../shared/chart/json";
-import type { AskEvent, Ending } from "../server";
+import type { Section } from "../report/save";
+import type { AskEvent, Chip, Ending, Part, Turn } from "../server";
+import { mentions } from "../sql/language";
 import { fill, h, skeleton } from "../ui/dom";
 import { attempt, failure } from "../ui/notices";
 import { Latest } from "../ui/state";
 import type { Workspace } from "../workspace";
 import { stopped, TurnView } from "./turn";
 
+export interface ThreadHost {
+  /** The thread has got its id, or become busy or idle. */
+  changed(): void;
+  askAgain(question: string): void;
+  /** Goes to the thread's end, and follows it. */
+  reveal(): void;
+}
+
+/** The first release kept the table that `scope` was of with the turn, and not with each answer. */
+function withScope(part: Part, { scope_table: table }: Turn): Part {
+  return "result" in part && !part.lineage && table && mentions(part.sql, "scope") ? { ...part, scope: { table } } : part;
+}
+
 export class Thread {
-  readonly element = h("div.thread");
+  readonly element = h("div");
   busy = false;
+  private turns: TurnView[] = [];
+  private chips = new Map<string, Chip>();
+  private chipsKept: Promise<unknown> = Promise.resolve();
   private readonly asking = new Latest();
   private readonly noted = new Set<string>();
-  private chips = new Map<string, string>();
 
-  /** A thread with no `id` gets one at its first question. `changed` hears of that, and of `busy`. */
+  /** A thread with no `id` gets one at its first question. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly changed: () => void,
-    private readonly askAgain: (question: string) => void,
+    private readonly host: ThreadHost,
     public id?: string,
   ) {}
 
-  private addTurn(title: string, scopeTable: string | null | undefined, turnId: () => string): TurnView {
-    const view = new TurnView(this.workspace, { title, scopeTable }, (n) => {
+  private newTurn(question: string, turnId: () => string, isKept: boolean): TurnView {
+    return new TurnView(this.workspace, question, isKept, (n) => {
       const id = `${turnId()}/${n}`;
-      return { artifact: this.chips.get(id), keep: (artifact) => this.workspace.server.keepChip(this.id ?? "", id, artifact) };
+      const keep = (chip: Chip) => (this.chipsKept = this.chipsKept.then(() => attempt(() => this.workspace.server.keepChip(this.id ?? "", id, chip))));
+      return { ...this.chips.get(id), keep };
     });
-    this.element.append(view.element);
-    return view;
   }
 
   /** A note on the tables, such as a file that cannot be read, comes with every turn and is shown once. */
-  private endTurn(view: TurnView, question: string, { notes = [], error }: Ending): void {
-    const news = notes.filter(({ code, message }) => code === "not_kept" || !this.noted.has(message));
+  private endTurn(view: TurnView, { notes = [], error }: Ending): void {
+    const news = notes.filter(({ code, message }) => code === "not_kept" || code === "figure_unverified" || !this.noted.has(message));
     for (const { message } of news) this.noted.add(message);
-    view.end({ notes: news, error }, () => this.askAgain(question));
+    view.end({ notes: news, error }, () => this.host.askAgain(view.question));
   }
 
   /** Draws the rows that were kept, and runs nothing. */
@@ -43,24 +58,22 @@ export class Thread {
     const waiting = this.element.appendChild(skeleton("block"));
     try {
       const { turns, chips } = await this.workspace.server.conversation(id);
-      const askedMeanwhile = [...this.element.children].filter((child) => child !== waiting);
-      this.chips = new Map(chips.map((chip) => [chip.id, chip.artifact]));
-      waiting.remove();
-      for (const turn of turns) {
-        const view = this.addTurn(turn.question, turn.scope_table, () => turn.id);
-        for (const part of turn.parts) view.take(part);
-        this.endTurn(view, turn.question, turn);
-      }
-      this.element.append(...askedMeanwhile);
-      this.reveal();
+      this.chips = new Map(chips.map((chip) => [chip.id, chip]));
+      const views = turns.map((turn) => {
+        const view = this.newTurn(turn.question, () => turn.id, true);
+        for (const part of turn.parts) view.take(withScope(part, turn));
+        this.endTurn(view, turn);
+        return view;
+      });
+      this.turns = [...views, ...this.turns];
+      waiting.replaceWith(...views.map(({ element }) => element));
     } catch (error) {
       fill(this.element, failure(error));
     }
   }
 
-  /** Puts the last question at the top, with room below it, so that its answer moves nothing. */
-  reveal(): void {
-    this.element.lastElementChild?.scrollIntoView({ block: "start" });
+  sections(): Section[] {
+    return this.turns.flatMap((turn) => turn.sections());
   }
 
   stop(): void {
@@ -69,7 +82,7 @@ export class Thread {
 
   private setBusy(busy: boolean): void {
     this.busy = busy;
-    this.changed();
+    this.host.changed();
   }
 
   async ask(question: string): Promise<void> {
@@ -77,23 +90,24 @@ export class Thread {
     const { workspace } = this;
     const signal = this.asking.start();
     let turnId = "";
+    const view = this.newTurn(question, () => turnId, false);
+    this.turns.push(view);
+    this.element.append(view.element);
     this.setBusy(true);
+    this.host.reveal();
     // The kept filter is known only once the tables are.
     await workspace.catalogRead;
-    const { scope } = workspace;
-    const view = this.addTurn(question, scope?.table, () => turnId);
-    this.changed();
-    this.reveal();
 
     const listen = (event: AskEvent) => {
       view.take(event);
       if (event.type !== "started") return;
       [this.id, turnId] = [event.conversation, event.turn];
-      this.changed();
+      this.host.changed();
       void attempt(() => workspace.loadConversations());
     };
     const failed = (error: unknown): Ending => ({ error: { code: signal.aborted ? stopped : "", message: messageOf(error) } });
-    this.endTurn(view, question, await workspace.server.ask({ question, id: this.id, scope }, listen, signal).catch(failed));
+    this.endTurn(view, await workspace.server.ask({ question, id: this.id, conditions: workspace.conditions.value }, listen, signal).catch(failed));
     this.setBusy(false);
+    void workspace.loadCatalog();
   }
 }

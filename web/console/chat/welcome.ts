@@ -1,9 +1,11 @@
 // What an empty conversation shows: questions to start from, or what is missing before one can be asked.
 import { count } from "../card/format";
+import { adoptionOffer } from "../shell/adopt";
 import { connectButton } from "../sources/connect";
-import { button, emptyState, fill, h, primary, skeleton } from "../ui/dom";
+import { emptyState, fill, h, skeleton } from "../ui/dom";
 import { Latest } from "../ui/state";
 import type { Workspace } from "../workspace";
+import { modelSetup } from "./setup";
 
 const slots = 4;
 
@@ -20,29 +22,29 @@ export function welcome(workspace: Workspace, ask: (question: string) => void): 
     // Whatever went wrong will be said when a question is asked.
     const finish = () => waiting.forEach((slot) => slot.classList.add("unused"));
     fill(starters, waiting);
-    if (workspace.catalog.value) void latest.run((signal) => workspace.server.starters(workspace.scope, add, signal), finish, finish);
+    if (workspace.catalog.value) void latest.run((signal) => workspace.server.starters(workspace.conditions.value, add, signal), finish, finish);
   }
 
   function draw(): void {
     latest.stop();
     if (!visible) return;
     const sources = workspace.catalog.value?.sources;
-    const { model, model_help: help } = workspace.opening;
+    const model = workspace.model.value;
     if (!model) {
-      const rest = h("p", {}, "Sources, SQL, charts and the board all work without one.");
-      const write = primary(button("Write SQL", () => (location.hash = "#/sql"), "code"));
-      fill(element, emptyState("ask", "Asking in words needs a model", h("p.help", {}, help), rest, write));
+      const rest = h("p", {}, "Sources, ", h("a", { href: "#/sql" }, "SQL"), ", charts and the board all work without one.");
+      fill(element, emptyState("ask", "Asking in words needs a model", rest), modelSetup(workspace, latest.start()));
     } else if (sources?.length === 0) {
       fill(element, emptyState("folder", "There is nothing to ask about yet", connectButton(workspace)));
     } else {
       const about = sources ? `${model} writes the SQL, and smew runs it on your ${count(sources.length, "table")}.` : "Reading your tables…";
-      fill(element, emptyState("bird", "What would you like to know?", h("p", {}, about)), starters);
+      fill(element, adoptionOffer(workspace), emptyState("bird", "What would you like to know?", h("p", {}, about)), starters);
       suggest();
     }
   }
 
   // The conditions are announced again whenever the tables change.
-  workspace.conditions.watch(draw);
+  workspace.conditions.watch(() => workspace.model.value && draw());
+  workspace.model.watch(draw);
   return {
     element,
     setVisible(now) {

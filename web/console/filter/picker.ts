@@ -1,10 +1,10 @@
 // The dialog that makes or changes one condition: first a column, then its values or its range.
 import { isIdentifier, isNumberType } from "../../shared/chart/table";
-import { exact } from "../card/format";
-import type { Condition, Field, Value } from "../server";
+import { brief, exact } from "../card/format";
+import type { Clause, Field, Value } from "../server";
 import { quotedName, quotedText } from "../sql/language";
 import { openDialog } from "../ui/dialog";
-import { button, fill, form, h, skeleton } from "../ui/dom";
+import { button, fill, form, h, searchBox, skeleton } from "../ui/dom";
 import { failure } from "../ui/notices";
 import { Latest } from "../ui/state";
 import type { Workspace } from "../workspace";
@@ -17,16 +17,15 @@ interface Editing {
   workspace: Workspace;
   table: string;
   field: Field;
-  before?: Condition["clause"];
-  apply(clause: Condition["clause"]): void;
+  before?: Clause;
+  apply(clause: Clause): void;
 }
 
 const applyButton = () => h("button.button.primary", {}, "Apply");
-const searchBox = (label: string) => h("input", { type: "search", placeholder: label, ariaLabel: label });
 
 function valuesForm({ workspace, table, field, before, apply }: Editing): HTMLElement {
   const chosen = new Set<Value>(before?.kind === "range" ? [] : before?.values);
-  const search = searchBox("Find a value");
+  const search = searchBox("Find a value", load, 150);
   const list = h("div.choices", {}, skeleton("line"));
   const submit = Object.assign(applyButton(), { disabled: chosen.size === 0 });
   const latest = new Latest();
@@ -36,7 +35,7 @@ function valuesForm({ workspace, table, field, before, apply }: Editing): HTMLEl
       if (!chosen.delete(value)) chosen.add(value);
       submit.disabled = chosen.size === 0;
     };
-    const label = h("span", { className: value === null ? "null" : "" }, exact(value));
+    const label = h("span", { className: value === null ? "null" : "" }, brief(value));
     const tally = typeof rows === "number" && h("small", {}, rows.toLocaleString());
     return h("label", {}, h("input", { type: "checkbox", checked: chosen.has(value), onchange }), label, tally);
   }
@@ -49,23 +48,18 @@ function valuesForm({ workspace, table, field, before, apply }: Editing): HTMLEl
   }
 
   function load(): void {
-    const column = quotedName(field.name);
+    const column = before?.computed ? `(${before.computed.sql})` : quotedName(field.name);
     const where = search.value && `WHERE contains(lower(${column}::VARCHAR), lower(${quotedText(search.value)}))`;
     const sql = `SELECT ${column}, count(*) FROM ${quotedName(table)} ${where} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ${listed}`;
     void latest.run(
-      (signal) => workspace.server.run(sql, undefined, signal),
-      ({ result }) => show(result.rows),
+      (signal) => workspace.server.rows({ sql }, {}, signal),
+      ({ rows }) => show(rows),
       (error) => fill(list, failure(error)),
     );
   }
 
-  let typing: number | undefined;
-  search.oninput = () => {
-    clearTimeout(typing);
-    typing = setTimeout(load, 150);
-  };
   load();
-  const send = () => apply({ kind: "pick", column: field.name, values: [...chosen] });
+  const send = () => apply({ kind: "pick", column: field.name, computed: before?.computed, values: [...chosen] });
   return form("stack", send, search, list, h("div.buttons", {}, submit));
 }
 
@@ -77,8 +71,8 @@ function rangeForm({ workspace, table, field, before, apply }: Editing): HTMLEle
   const extent = h("p.hint", {}, "Both ends are included.");
   const column = quotedName(field.name);
   const cast = type === "date" ? "::DATE" : "";
-  workspace.server.run(`SELECT min(${column})${cast}, max(${column})${cast} FROM ${quotedName(table)}`).then(
-    ({ result: { rows } }) => extent.prepend(`The values run from ${rows[0]?.map(exact).join(" to ")}. `),
+  workspace.server.rows({ sql: `SELECT min(${column})${cast}, max(${column})${cast} FROM ${quotedName(table)}` }).then(
+    ({ rows }) => extent.prepend(`The values run from ${rows[0]?.map(exact).join(" to ")}. `),
     (error) => extent.replaceWith(failure(error)),
   );
 
@@ -95,20 +89,21 @@ function rangeForm({ workspace, table, field, before, apply }: Editing): HTMLEle
   return form("stack", send, ends, extent, h("div.buttons", {}, applyButton()));
 }
 
-export function editCondition(workspace: Workspace, table: string, field: Field, anchor?: Element): void {
-  const before = workspace.conditions.value.find((other) => other.table === table && other.clause.column === field.name)?.clause;
+export function editCondition(workspace: Workspace, table: string, field: Field, anchor?: Element, given?: Clause): void {
+  const isOnField = ({ column, computed }: Clause) => column === field.name && !computed;
+  const before = given ?? workspace.conditions.value.find((other) => other.table === table && isOnField(other.clause))?.clause;
   const measures = isDate(field.type) || (isNumberType(field.type) && !isIdentifier(field.name));
   const ranged = before ? before.kind === "range" : measures;
-  function apply(clause: Condition["clause"]): void {
+  function apply(clause: Clause): void {
     dialog.close();
-    workspace.narrow({ table, clause });
+    workspace.narrow([{ table, clause }]);
   }
   const content = (ranged ? rangeForm : valuesForm)({ workspace, table, field, before, apply });
   const dialog = openDialog(`${table} · ${field.name}`, content, anchor);
 }
 
 export function addCondition(workspace: Workspace, anchor: Element): void {
-  const search = searchBox("Find a column");
+  const search = searchBox("Find a column", show);
   const list = h("div.choices");
 
   function entry(table: string, field: Field): HTMLElement {
@@ -122,7 +117,7 @@ export function addCondition(workspace: Workspace, anchor: Element): void {
 
   function show(): void {
     const wanted = search.value.toLowerCase();
-    const groups = (workspace.catalog.value?.tables ?? []).flatMap(({ name, columns }) => {
+    const groups = (workspace.catalog.value?.sources ?? []).flatMap(({ name, columns }) => {
       const fields = columns.filter((field) => canFilter(field) && `${name}.${field.name}`.toLowerCase().includes(wanted));
       const entries = fields.map((field) => entry(name, field));
       return fields.length > 0 ? [h("div", { role: "group", ariaLabel: name }, h("h3", {}, name), entries)] : [];
@@ -130,7 +125,6 @@ export function addCondition(workspace: Workspace, anchor: Element): void {
     fill(list, groups, groups.length === 0 && h("p.hint", {}, "No such column."));
   }
 
-  search.oninput = show;
   show();
   const first = () => list.querySelector("button")?.click();
   const dialog = openDialog("Filter by", form("stack", first, search, list), anchor);

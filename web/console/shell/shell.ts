@@ -3,6 +3,7 @@ import { artifactPanel } from "../artifacts/panel";
 import { boardView } from "../board/board";
 import { chatView } from "../chat/chat";
 import { filterBar } from "../filter/bar";
+import { searchView } from "../search/view";
 import { sourcesView } from "../sources/sources";
 import { sqlView } from "../sql/view";
 import { type Child, h, iconButton } from "../ui/dom";
@@ -17,6 +18,7 @@ export function shell(workspace: Workspace): Child {
     ["sql", sqlView(workspace)],
     ["board", boardView(workspace)],
     ["sources", sourcesView(workspace)],
+    ["search", searchView(workspace)],
   ]);
   const side = sidebar(workspace);
   const menu = iconButton("menu", "Menu", () => openMenu(true));
@@ -38,13 +40,14 @@ export function shell(workspace: Workspace): Child {
     const { view: name, rest } = place();
     const view = views.get(name);
     if (!view) {
-      history.replaceState(null, "", workspace.opening.model ? "#/ask" : "#/sources");
+      history.replaceState(null, "", workspace.model.value ? "#/ask" : "#/sources");
       return route();
     }
     for (const { element } of views.values()) element.hidden = element !== view.element;
     document.title = `${view.title} · smew`;
     side.mark();
     view.show(rest);
+    void workspace.loadCatalog();
   }
 
   menu.classList.add("menu");
@@ -54,7 +57,8 @@ export function shell(workspace: Workspace): Child {
   addEventListener("hashchange", route);
   // Once the views are on the page, and can take the focus.
   queueMicrotask(route);
-  void workspace.loadCatalog();
+  // Files change while the reader is in another program.
+  addEventListener("focus", () => void workspace.loadCatalog());
   void attempt(() => Promise.all([workspace.loadConversations(), workspace.loadPins(), workspace.loadArtifacts()]));
   return [app, toasts];
 }

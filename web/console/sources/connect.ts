@@ -1,9 +1,18 @@
-// Opening a file or folder. The server reads only what its operator granted.
+// Opening a file or folder. The server reads only the folders that it was given.
 import { count } from "../card/format";
+import type { Skipped } from "../server";
 import { openDialog } from "../ui/dialog";
-import { button, fill, form, h, primary } from "../ui/dom";
-import { failure, notesList, toast } from "../ui/notices";
+import { button, fill, folded, form, h, primary } from "../ui/dom";
+import { failure, toast } from "../ui/notices";
+import { forPerson } from "../ui/wording";
 import type { Workspace } from "../workspace";
+
+/** Each path is shown from its granted folder on. */
+export function skippedList(skipped: Skipped[], folders: string[]): HTMLDetailsElement {
+  const short = (path: string) => path.slice(Math.max(0, ...folders.map((folder) => (path.startsWith(`${folder}/`) ? folder.length + 1 : 0))));
+  const items = skipped.slice(0, 500).map(({ path, reason }) => h("li", {}, h("code", { title: path }, short(path)), h("span", {}, forPerson(reason))));
+  return folded("skipped", `${count(skipped.length, "file")} skipped`, h("ul", { ariaLabel: "Skipped files" }, items));
+}
 
 function connectDialog(workspace: Workspace): void {
   const { folders } = workspace.opening;
@@ -19,7 +28,7 @@ function connectDialog(workspace: Workspace): void {
       const { sources, skipped } = await workspace.server.connect(wanted);
       await workspace.loadCatalog();
       toast(`Opened ${count(sources.length, "table")}.`);
-      fill(outcome, notesList(skipped.map((file) => ({ code: "skipped", message: `Skipped ${file.path}: ${file.reason}` }))));
+      fill(outcome, skipped.length > 0 && Object.assign(skippedList(skipped, folders), { open: true }));
       if (skipped.length === 0) dialog.close();
     } catch (error) {
       fill(outcome, failure(error));

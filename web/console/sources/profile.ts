@@ -21,7 +21,7 @@ function columnCard(column: ColumnProfile, rows: number): HTMLElement {
   const { name, type, nulls } = column;
   // A mean is no year, whatever its column is.
   const measure = { name: "", type: "DOUBLE" };
-  const spelt = (value: Value | undefined, field = { name, type }) => (value ?? null) !== null && speller(field, [value])(value);
+  const spelt = (value: Value | undefined, field = { name, type }) => (value ?? null) !== null && speller(field, [value], { isAmount: field === measure })(value);
   const isMeasured = !isIdentifier(name);
   const facts = {
     Empty: nulls ? `${nulls.toLocaleString()} (${percent.format(nulls / rows)})` : "none",

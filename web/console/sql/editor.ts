@@ -1,14 +1,14 @@
 // CodeMirror, in a shadow root: there its styles are objects, which the page's policy allows.
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap, closeCompletion, type Completion, type CompletionSource } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap, closeCompletion, completionStatus, selectedCompletion, setSelectedCompletion, type Completion, type CompletionSource } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { keywordCompletionSource, schemaCompletionSource, type SQLNamespace } from "@codemirror/lang-sql";
 import { bracketMatching, HighlightStyle, syntaxHighlighting, syntaxTree } from "@codemirror/language";
-import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { mentions } from "../filter/these";
-import type { Description } from "../server";
+import type { Source } from "../server";
 import { h } from "../ui/dom";
-import { duckdb, typedName } from "./language";
+import { duckdb, mentions, typedName } from "./language";
 
 const look = EditorView.theme({
   "&": { fontSize: "13.5px" },
@@ -21,6 +21,7 @@ const look = EditorView.theme({
   ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)" },
   ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "5px 10px" },
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--smew-accent)", color: "var(--smew-on-accent)" },
+  ".cm-mistake": { borderRadius: "2px", background: "var(--smew-danger-bg)", textDecoration: "underline wavy var(--smew-danger)", textUnderlineOffset: "3px" },
   ".cm-completionDetail": { marginLeft: "12px", fontStyle: "normal", opacity: "0.75" },
 });
 
@@ -35,7 +36,7 @@ const colours = HighlightStyle.define([
 const offer = (label: string, detail: string, boost: number): Completion => ({ label, detail, boost, apply: typedName(label) });
 
 /** Tables, and the columns after `table.` or `alias.`. */
-function qualifiedNames(tables: Description[]): CompletionSource {
+function qualifiedNames(tables: Source[]): CompletionSource {
   const entries = tables.map(({ name, columns }): [string, SQLNamespace] => [
     name.replaceAll(".", "\\."),
     { self: offer(name, "table", 1), children: columns.map((field) => offer(field.name, field.type.toLowerCase(), 2)) },
@@ -44,7 +45,7 @@ function qualifiedNames(tables: Description[]): CompletionSource {
 }
 
 /** The columns of the tables that the text names or, until it names one, of them all. */
-function bareColumns(tables: Description[]): CompletionSource {
+function bareColumns(tables: Source[]): CompletionSource {
   return (context) => {
     const word = context.matchBefore(/[\w.\u00c0-\uffff]*/);
     const inside = syntaxTree(context.state).resolveInner(context.pos, -1).name;
@@ -55,16 +56,32 @@ function bareColumns(tables: Description[]): CompletionSource {
   };
 }
 
+/** Nothing is picked when the list opens, so Enter stays a new line. Tab takes the pick, or else the first. */
+function acceptOnTab(view: EditorView): boolean {
+  if (completionStatus(view.state) === "active" && !selectedCompletion(view.state)) view.dispatch({ effects: setSelectedCompletion(0) });
+  return acceptCompletion(view);
+}
+
+const markMistake = StateEffect.define<DecorationSet>();
+
+const mistake = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (marks, change) => change.effects.find((effect) => effect.is(markMistake))?.value ?? (change.docChanged ? Decoration.none : marks),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
 export interface Editor {
   element: HTMLElement;
   focus(): void;
   text(): string;
-  /** The selection if there is one, or else the whole text. */
-  chosenText(): string;
+  /** The selection if there is one, or else the whole text; and where that starts. */
+  chosen(): { text: string; from: number };
   setText(text: string): void;
+  /** Underlines the word at this place until the text changes. With none, it clears the mark. */
+  mark(at?: number): void;
 }
 
-export function editor(tables: () => Description[], run: () => void, changed: () => void): Editor {
+export function editor(tables: () => Source[], run: () => void, changed: () => void): Editor {
   const element = h("div.editor");
   const root = element.attachShadow({ mode: "open" });
   const sources: CompletionSource[] = [
@@ -75,19 +92,31 @@ export function editor(tables: () => Description[], run: () => void, changed: ()
   const runKey = { key: "Mod-Enter", run: (view: EditorView) => (closeCompletion(view), run(), true) };
   const extensions = [
     // Tab only accepts a completion, so that it can still leave the editor.
-    keymap.of([runKey, { key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
-    [duckdb.language, syntaxHighlighting(colours), look, lineNumbers(), EditorView.lineWrapping],
-    [history(), closeBrackets(), bracketMatching(), autocompletion({ override: sources, icons: false })],
+    keymap.of([runKey, { key: "Tab", run: acceptOnTab }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+    [duckdb.language, syntaxHighlighting(colours), look, lineNumbers(), EditorView.lineWrapping, mistake],
+    [history(), closeBrackets(), bracketMatching(), autocompletion({ override: sources, icons: false, selectOnOpen: false, interactionDelay: 0 })],
     [placeholder("SELECT …"), EditorView.contentAttributes.of({ "aria-label": "SQL" })],
     EditorView.updateListener.of(({ docChanged }) => docChanged && changed()),
   ];
   const view = new EditorView({ root, parent: root, extensions });
   const text = () => view.state.doc.toString();
-  return {
-    element,
-    text,
-    focus: () => view.focus(),
-    chosenText: () => view.state.sliceDoc(view.state.selection.main.from, view.state.selection.main.to).trim() || text().trim(),
-    setText: (insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
-  };
+
+  function chosen(): { text: string; from: number } {
+    const { from, to } = view.state.selection.main;
+    const selected = view.state.sliceDoc(from, to);
+    return selected.trim() ? { text: selected, from } : { text: text(), from: 0 };
+  }
+
+  function mark(at?: number): void {
+    const end = text().trimEnd().length;
+    if (at === undefined || end === 0) return view.dispatch({ effects: markMistake.of(Decoration.none) });
+    const place = Math.min(at, end - 1);
+    const word = view.state.wordAt(place);
+    const { from, to } = word && word.to > place ? word : { from: place, to: place + 1 };
+    const marks = Decoration.set(Decoration.mark({ class: "cm-mistake" }).range(from, to));
+    view.dispatch({ effects: [markMistake.of(marks), EditorView.scrollIntoView(from)] });
+  }
+
+  const setText = (insert: string) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
+  return { element, text, chosen, mark, setText, focus: () => view.focus() };
 }

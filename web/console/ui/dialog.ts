@@ -1,4 +1,5 @@
-import { button, type Child, h, iconButton } from "./dom";
+import { button, type Child, fill, form, h, iconButton } from "./dom";
+import { failure } from "./notices";
 
 /** A modal dialog, under `anchor` if there is one. It leaves the page when it is closed. */
 export function openDialog(title: string, content: Child, anchor?: Element): HTMLDialogElement {
@@ -25,4 +26,14 @@ export function confirmed(title: string, detail: string, verb: string): Promise<
   const dialog = openDialog(title, [h("p", {}, detail), buttons]);
   agree.classList.add("danger");
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
+}
+
+/** Asks for a new name. It stays open, with the reason, until `keep` succeeds. */
+export function rename(title: string, name: string, keep: (name: string) => Promise<unknown>): void {
+  const field = h("input", { value: name, required: true, maxLength: 200, pattern: ".*\\S.*" });
+  const problem = h("div");
+  const send = () => keep(field.value.trim()).then(() => dialog.close(), (error) => fill(problem, failure(error)));
+  const buttons = h("div.buttons", {}, h("button.button.primary", {}, "Rename"));
+  const dialog = openDialog(title, form("stack", send, h("label", {}, "Name", field), problem, buttons));
+  field.select();
 }

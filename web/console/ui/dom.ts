@@ -49,17 +49,16 @@ export function primary(element: HTMLButtonElement): HTMLButtonElement {
   return element;
 }
 
-/** Buttons of which one is pressed. The one at `first` is chosen at once. */
+/** Buttons of which one is pressed. The one at `first` is pressed to begin with. */
 export function toggle(label: string, choices: Record<string, () => void>, first = 0): HTMLElement {
-  const buttons = Object.entries(choices).map(([text, choose]) => {
-    const element = h("button", { type: "button" }, text);
+  const buttons = Object.entries(choices).map(([text, choose], index) => {
+    const element = h("button", { type: "button", ariaPressed: String(index === first) }, text);
     element.onclick = () => {
       for (const other of buttons) other.ariaPressed = String(other === element);
       choose();
     };
     return element;
   });
-  buttons[first]?.click();
   return h("div.toggle", { role: "group", ariaLabel: label }, buttons);
 }
 
@@ -79,9 +78,33 @@ export function emptyState(glyph: IconName, title: string, ...rest: Child[]): HT
   return h("div.empty", {}, icon(glyph), h("h2", {}, title), rest);
 }
 
-export function download(title: string, extension: string, type: string, text: string): void {
-  const stem = title.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "").toLowerCase();
-  const href = URL.createObjectURL(new Blob([text], { type }));
-  h("a", { href, download: `${stem || "smew"}.${extension}` }).click();
+/** A labelled list to choose from, of [value, text] pairs. */
+export function chooser(label: string, choices: [string, string][], chosen: string, change: (value: string) => void): HTMLLabelElement {
+  const select = h("select", { ariaLabel: label }, choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
+  select.onchange = () => change(select.value);
+  return h("label", {}, h("span", {}, label), select);
+}
+
+/** `search` hears its text a moment after the last key. */
+export function searchBox(label: string, search: (text: string) => void, delay = 0): HTMLInputElement {
+  const box = h("input", { type: "search", placeholder: label, ariaLabel: label, spellcheck: false });
+  let typing: number | undefined;
+  box.oninput = () => {
+    clearTimeout(typing);
+    if (delay) typing = setTimeout(() => search(box.value), delay);
+    else search(box.value);
+  };
+  return box;
+}
+
+export const folded = (className: string, summary: Child, ...content: Child[]): HTMLDetailsElement =>
+  h("details", { className }, h("summary", {}, icon("right"), h("span", {}, summary)), content);
+
+export const stemOf = (title: string): string =>
+  title.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "").toLowerCase() || "smew";
+
+export function download(title: string, extension: string, type: string, ...content: BlobPart[]): void {
+  const href = URL.createObjectURL(new Blob(content, { type }));
+  h("a", { href, download: `${stemOf(title)}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

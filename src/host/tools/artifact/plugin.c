@@ -2,10 +2,10 @@
 #include "host/tools/artifact/plugin.h"
 
 #include "base/text.h"
+#include "host/board/artifact_store.h"
 #include "host/chart/chart.h"
 #include "host/chart/pages.h"
 #include "host/registry/service.h"
-#include "host/tools/artifact/store.h"
 
 #include <errno.h>
 
@@ -49,11 +49,9 @@ static char *code_for(json_object *arguments, json_object *latest, GError **erro
 static gboolean save_picture(const SmewCall *call, json_object *reply, const char *svg,
                              GError **error)
 {
-    g_autofree char *folder =
-        g_build_filename(call->access.settings->workspace_dir, "charts", NULL);
-    g_autofree char *path =
-        g_strdup_printf("%s/%s-v%" G_GINT64_FORMAT ".svg", folder, smew_json_text(reply, "id"),
-                        smew_json_int(reply, "version", 0));
+    g_autofree char *path = smew_artifact_picture(
+        call->access.settings, smew_json_text(reply, "id"), smew_json_int(reply, "version", 0));
+    g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GError) cause = NULL;
     if (g_mkdir_with_parents(folder, 0700) != 0 ||
         !g_file_set_contents_full(path, svg, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause))

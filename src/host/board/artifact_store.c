@@ -1,7 +1,7 @@
 /* Two kinds of record:
  *   artifact          ID            {kind, title, version}
  *   artifact-version  ID/VERSION    {title, change, code} */
-#include "host/tools/artifact/store.h"
+#include "host/board/artifact_store.h"
 
 #include "base/text.h"
 
@@ -108,4 +108,26 @@ json_object *smew_artifact_add(SmewState *state, const SmewArtifactVersion *vers
     if (!smew_state_transact(state, append, &addition, error))
         return NULL;
     return identify(json_object_new_object(), addition.id, addition.number);
+}
+
+static gboolean remove_versions(SmewState *state, gpointer id, GError **error)
+{
+    g_autoptr(json_object) head = must_get(state, HEADS, id, error);
+    for (gint64 version = smew_json_int(head, "version", 0); version > 0; version--) {
+        g_autofree char *key = key_of(id, version);
+        if (!smew_state_remove(state, VERSIONS, key, error))
+            return FALSE;
+    }
+    return head != NULL && smew_state_remove(state, HEADS, id, error);
+}
+
+gboolean smew_artifact_remove(SmewState *state, const char *id, GError **error)
+{
+    return smew_state_transact(state, remove_versions, (gpointer)id, error);
+}
+
+char *smew_artifact_picture(const SmewSettings *settings, const char *id, gint64 version)
+{
+    return g_strdup_printf("%s/charts/%s-v%" G_GINT64_FORMAT ".svg", settings->workspace_dir, id,
+                           version);
 }

@@ -1,5 +1,7 @@
-/* store.h: artifacts, each with its chain of versions. A version is never changed once written. */
+/* artifact_store.h: artifacts, each with its chain of versions. A version is never changed once
+ * written. */
 #pragma once
+#include "base/settings.h"
 #include "host/state/state.h"
 
 /* [{id, kind, title, version, updated}], oldest change first, owned. `version` is the latest;
@@ -19,3 +21,9 @@ typedef struct {
 /* Appends a version that has been checked. Gives {id, version, ref}, owned. */
 json_object *smew_artifact_add(SmewState *state, const SmewArtifactVersion *version,
                                GError **error);
+
+/* Removes it, with all its versions. */
+gboolean smew_artifact_remove(SmewState *state, const char *id, GError **error);
+
+/* The path of a version's SVG in the workspace, owned. */
+char *smew_artifact_picture(const SmewSettings *settings, const char *id, gint64 version);

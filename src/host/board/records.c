@@ -1,4 +1,4 @@
-#include "doors/console/records.h"
+#include "host/board/records.h"
 
 #include "base/text.h"
 
@@ -26,6 +26,7 @@ json_object *smew_record_list(SmewState *state, const char *kind, GError **error
     SMEW_JSON_EACH (entry, entries) {
         json_object *body = json_object_get(smew_json_get(entry, "body"));
         smew_json_set_text(smew_json_push(records, body), "id", smew_json_text(entry, "id"));
+        smew_json_set_int(body, "updated", smew_json_int(entry, "updated", 0));
     }
     return records;
 }
@@ -40,4 +41,21 @@ void smew_record_set_title(json_object *record, const char *title)
 {
     g_autofree char *heading = smew_text_shorten(title, MAX_TITLE_BYTES);
     smew_json_set_text(record, "title", g_strstrip(g_strdelimit(heading, "\r\n\t", ' ')));
+}
+
+gboolean smew_record_remove_all(SmewState *state, const char *kind, GError **error)
+{
+    static const char *const few_members[] = {"title", NULL};
+    g_autoptr(json_object) entries = smew_state_list(state, kind, few_members, error);
+    SMEW_JSON_EACH (entry, entries)
+        if (!smew_state_remove(state, kind, smew_json_text(entry, "id"), error))
+            return FALSE;
+    return entries != NULL;
+}
+
+void smew_record_take(json_object *record, json_object *from, const char *key)
+{
+    json_object *value = NULL;
+    if (json_object_object_get_ex(from, key, &value))
+        smew_json_set(record, key, json_object_get(value));
 }
