@@ -16,6 +16,7 @@ const files = {
   'visits.csv': `day,visits\n${Array.from({ length: 2500 }, (_, n) => `${day(n)},${n + ((n * 7919) % 300)}\n`).join('')}`,
   'invoices.csv': 'Nummer,Jahr,order,Betrag,Anteil\n20250001,2023,a,"€7,194.00",12.5%\n20250002,2024,b,€12.50,7%\n',
   'deliveries.csv': 'when,crates\n01/02/2024,4\n03/02/2024,6\n',
+  'stock.csv': 'shed,north\nitem,left\nnails,3\nscrews,4\n',
   'notes.docx': 'not a table',
 };
 
@@ -120,6 +121,17 @@ test('the editor, Search and Sources, before and after a restart', async (t) => 
     await press(view, 'Apply');
     await page.getByText('Corrected.').waitFor();
     assert.deepEqual(read(), ['2024-02-01', '4']);
+  });
+
+  await t.test('a click on a row’s number makes it the header', async () => {
+    await table('stock').click();
+    await press(view, 'File and corrections');
+    await press(view.locator('.raw'), '2');
+    await becomes(() => view.locator('.types span').allTextContents(), ['item', 'left']);
+    await view.getByLabel('Range').fill('A2:B3');
+    await press(view, 'Apply');
+    await becomes(() => table('stock').locator('small').textContent(), '1');
+    assert.deepEqual(box.rows('FROM stock'), [['nails', 3]]);
   });
 
   await t.test('the draft, the history, the steps and the correction outlast a restart', async () => {

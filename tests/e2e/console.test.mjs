@@ -180,3 +180,11 @@ test('an artifact is exported with its title, and removed with its pictures', as
   assert.deepEqual([await api('artifacts'), existsSync(path)], [[], false]);
   await server.close();
 });
+
+test('an agent’s chart keeps the warnings on its query', async (t) => {
+  const { server, api } = await started(t);
+  const { id } = await api('data_chart', { sql: "SELECT name, customer_id * 1.0 AS size FROM customers WHERE region IN ('North', 'south', 'east')" });
+  assert.match((await api('artifact', { id })).warnings[0], /'North' is nowhere/);
+  assert.match((await api('export-artifact', { id, format: 'svg' })).svg, /Warning: .*North/);
+  await server.close();
+});

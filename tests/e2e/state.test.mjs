@@ -6,22 +6,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertFails, runLimited, sqlite } from './support/databases.mjs';
 import { mcp, serve } from './support/servers.mjs';
-import { noteCodes, project, scratch } from './support/smew.mjs';
-import { byRegion, store } from './support/store.mjs';
+import { noteCodes, scratch } from './support/smew.mjs';
+import { byRegion } from './support/store.mjs';
+import { homeOf, stored } from './support/stored.mjs';
 
-const stored = join(project, 'tests/stored');
 const names = (reply) => reply.sources.map(({ name }) => name);
-
-/** A home as that format left it, with the files that it knows. */
-function homeOf(t, format) {
-  const shop = Object.fromEntries(Object.entries(store).map(([name, text]) => [`shop/${name}`, text]));
-  const box = scratch(t, { ...shop, 'shop/draft.csv': 'a\n1\n', 'visits.csv': 'day,count\n01/02/2024,5\n', 'new.csv': 'a\n1\n' });
-  const read = (name) => readFileSync(join(stored, format, name), 'utf8').replaceAll('{DATA}', box.data);
-  box.write('../home/config.ini', read('config.ini'));
-  const state = join(box.home, 'state.sqlite');
-  sqlite(state, `.read ${box.write('../state.sql', read('state.sql'))}`);
-  return { ...box, state };
-}
 
 for (const format of readdirSync(stored)) {
   test(`what was stored as ${format} opens whole`, async (t) => {

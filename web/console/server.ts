@@ -134,6 +134,8 @@ export interface ArtifactLink {
 export interface Artifact extends ArtifactLink {
   latest: number;
   code: string;
+  /** On the query that an agent drew it from. */
+  warnings?: string[];
 }
 
 /** What the reader made of an answer. */

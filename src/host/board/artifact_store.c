@@ -1,8 +1,9 @@
 /* Two kinds of record:
- *   artifact          ID            {kind, title, version}
+ *   artifact          ID            {kind, title, version, warnings?}
  *   artifact-version  ID/VERSION    {title, change, code} */
 #include "host/board/artifact_store.h"
 
+#include "base/notes.h"
 #include "base/text.h"
 
 #define HEADS "artifact"
@@ -66,6 +67,8 @@ json_object *smew_artifact_get(SmewState *state, const char *id, gint64 version,
         return NULL;
     smew_json_set_text(record, "kind", smew_json_text(head, "kind"));
     smew_json_set_int(record, "latest", latest);
+    if (smew_json_get(head, "warnings") != NULL)
+        smew_json_set(record, "warnings", json_object_get(smew_json_get(head, "warnings")));
     return identify(record, id, wanted);
 }
 
@@ -130,4 +133,19 @@ char *smew_artifact_picture(const SmewSettings *settings, const char *id, gint64
 {
     return g_strdup_printf("%s/charts/%s-v%" G_GINT64_FORMAT ".svg", settings->workspace_dir, id,
                            version);
+}
+
+gboolean smew_artifact_warn(SmewState *state, const char *id, json_object *notes, GError **error)
+{
+    g_autoptr(json_object) warnings = json_object_new_array();
+    SMEW_JSON_EACH (note, notes)
+        if (smew_note_is_warning(note))
+            smew_json_push_text(warnings, smew_json_text(note, "message"));
+    if (smew_json_length(warnings) == 0)
+        return TRUE;
+    g_autoptr(json_object) head = must_get(state, HEADS, id, error);
+    if (head == NULL)
+        return FALSE;
+    smew_json_set(head, "warnings", json_object_get(warnings));
+    return smew_state_put(state, HEADS, id, head, error);
 }

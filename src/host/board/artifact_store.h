@@ -27,3 +27,7 @@ gboolean smew_artifact_remove(SmewState *state, const char *id, GError **error);
 
 /* The path of a version's SVG in the workspace, owned. */
 char *smew_artifact_picture(const SmewSettings *settings, const char *id, gint64 version);
+
+/* Keeps the warnings among `notes`, on the query that gave its rows, as the `warnings` of every
+ * version: a list of texts. */
+gboolean smew_artifact_warn(SmewState *state, const char *id, json_object *notes, GError **error);

@@ -18,18 +18,33 @@ json_object *smew_board_artifact(const SmewVisit *visit, GError **error)
                              smew_json_int(visit->body, "version", 0), error);
 }
 
-/* Its spec, which takes the artifact's title if it has none of its own. Owned. */
+static void add_warnings(json_object *title, json_object *warnings)
+{
+    g_autoptr(GString) subtitle = g_string_new(smew_json_text(title, "subtitle"));
+    SMEW_JSON_EACH (line, smew_json_get(title, "subtitle"))
+        g_string_append_printf(subtitle, " %s", json_object_get_string(line));
+    SMEW_JSON_EACH (warning, warnings)
+        g_string_append_printf(subtitle, " Warning: %s", json_object_get_string(warning));
+    smew_json_set_text(title, "subtitle", g_strchug(subtitle->str));
+}
+
+/* Its spec, with the artifact's warnings, and its title if the spec has none. Owned. */
 static char *titled_code(json_object *artifact)
 {
     enum { MAX_DEPTH = 128 };
-    const char *code = smew_json_text(artifact, "code"), *name = smew_json_text(artifact, "title");
+    const char *code = smew_json_text(artifact, "code");
     g_autoptr(json_object) spec = smew_json_parse(code, -1, MAX_DEPTH, NULL);
-    json_object *title = smew_json_get(spec, "title");
-    gboolean has_parts = json_object_is_type(title, json_type_object);
-    json_object *text = has_parts ? smew_json_get(title, "text") : title;
-    if (spec == NULL || name == NULL || *name == '\0' || (text && *json_object_get_string(text)))
+    if (!json_object_is_type(spec, json_type_object))
         return g_strdup(code);
-    smew_json_set_text(has_parts ? title : spec, has_parts ? "text" : "title", name);
+    json_object *title = smew_json_get(spec, "title");
+    if (!json_object_is_type(title, json_type_object)) {
+        json_object *text = json_object_get(title);
+        smew_json_set(title = smew_json_set(spec, "title", json_object_new_object()), "text", text);
+    }
+    if (smew_json_get(title, "text") == NULL || smew_json_is(title, "text", ""))
+        smew_json_set_text(title, "text", smew_json_text(artifact, "title"));
+    if (smew_json_get(artifact, "warnings") != NULL)
+        add_warnings(title, smew_json_get(artifact, "warnings"));
     return g_strdup(smew_json_print(spec));
 }
 

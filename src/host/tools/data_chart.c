@@ -1,5 +1,6 @@
 #include "host/tools/data_chart.h"
 
+#include "host/board/artifact_store.h"
 #include "host/chart/chart.h"
 #include "host/query/query.h"
 #include "host/registry/service.h"
@@ -59,6 +60,10 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
     g_autoptr(json_object) shown = smew_service_run(show, call, request, error);
     if (shown == NULL)
         return NULL;
+    /* For the console's panel. Another plugin's artifact is not in the store. */
+    if (smew_json_text(shown, "id") != NULL)
+        smew_artifact_warn(call->state, smew_json_text(shown, "id"), smew_json_get(chart, "notes"),
+                           NULL);
 
     json_object *reply = json_object_new_object();
     smew_notes_merge(smew_notes_of(reply), smew_json_get(chart, "notes"));

@@ -4,7 +4,7 @@ import type { Artifact, ArtifactLink } from "../server";
 import { confirmed } from "../ui/dialog";
 import { button, type Child, download, emptyState, fill, folded, h, iconButton, skeleton } from "../ui/dom";
 import { icon } from "../ui/icons";
-import { attempt, failure } from "../ui/notices";
+import { attempt, failure, warningList } from "../ui/notices";
 import { Latest } from "../ui/state";
 import { frame, type Shown, type Workspace } from "../workspace";
 import { changeForm } from "./change";
@@ -48,7 +48,8 @@ function detail(workspace: Workspace, artifact: Artifact): Child {
   }
   const chart = new ChartElement({ frame, label: title }, code);
   const change = folded("change", "Change this chart", changeForm(artifact, (changed) => chart.draw(changed), save));
-  return [h("div.row", {}, versions, h("div.actions", {}, saves, deleteButton(workspace, artifact))), chart, change];
+  const warnings = warningList(artifact.warnings?.map((message) => ({ code: "", message })));
+  return [h("div.row", {}, versions, h("div.actions", {}, saves, deleteButton(workspace, artifact))), warnings, chart, change];
 }
 
 export function artifactPanel(workspace: Workspace): HTMLElement {

@@ -93,8 +93,10 @@ export class Tile {
     this.ranUnder = JSON.stringify(conditions);
     this.element.ariaBusy = null;
     this.card = "error" in outcome ? undefined : this.cardOf(outcome);
-    const shown = "error" in outcome ? failedCard(pin.sql, outcome.error.message) : this.card?.element;
-    keepingFocus(() => fill(this.body, shown), () => this.element);
+    const old = this.body.firstElementChild;
+    // Before the old card goes, so that the new one can take over its chart's frame.
+    this.body.append("error" in outcome ? failedCard(pin.sql, outcome.error.message) : (this.card?.element ?? ""));
+    keepingFocus(() => old?.remove(), () => this.element);
     await this.card?.ready;
   }
 

@@ -115,7 +115,7 @@ export class Card {
     else if (spec) {
       const onPick = (row: number) => this.pick(this.drawn.rows[row]);
       const onMarks = (pickable: boolean) => (this.hint.hidden = !pickable || this.places.length === 0);
-      this.chart = new ChartElement({ frame: options.frame, label: options.title, isEager: options.isEager, onPick, onMarks }, spec, options.replaces?.chart?.offsetHeight);
+      this.chart = new ChartElement({ frame: options.frame, label: options.title, isEager: options.isEager, onPick, onMarks }, spec, options.replaces?.chart);
       fill(this.drawing, this.chart, this.hint);
     }
     // The card that it replaced may go now.

@@ -21,10 +21,12 @@ export const queryOf = ({ sql, ran, scope, filter }: Answer): Query | undefined 
 let pinning = Promise.resolve();
 
 async function pin(workspace: Workspace, { answer: { sql, scope }, choice }: Card, title: string): Promise<void> {
+  // The chart's title becomes the pin's.
+  const chart = choice && { ...choice, title: undefined };
   const isSame = (other: Pin) =>
-    other.sql.trim() === sql.trim() && (!scope || other.scope_table === scope.table) && JSON.stringify(other.chart ?? null) === JSON.stringify(choice);
+    other.sql.trim() === sql.trim() && (!scope || other.scope_table === scope.table) && JSON.stringify(other.chart ?? null) === JSON.stringify(chart);
   if (workspace.pins.value.some(isSame)) return toast("That is on the board.");
-  await workspace.server.keepPin({ title: choice?.title ?? title, sql, scope_table: scope?.table, chart: choice });
+  await workspace.server.keepPin({ title: choice?.title ?? title, sql, scope_table: scope?.table, chart });
   await workspace.loadPins();
   toast("Pinned to the board.");
 }

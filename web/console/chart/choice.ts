@@ -1,7 +1,7 @@
 // A chart as its reader chose it, and the Vega-Lite spec for that. Pins and conversations store a Choice.
 import { asObject, type Json, texts } from "../../shared/chart/json";
 import { recommend } from "../../shared/chart/recommend";
-import { type Column, columnsOf, distinct, freeName, type Table } from "../../shared/chart/table";
+import { type Column, columnsOf, distinct, freeName, present, type Table } from "../../shared/chart/table";
 import { viewsOf } from "../../shared/chart/views";
 
 export const chartTypes = {
@@ -87,12 +87,19 @@ export function choiceOfSpec(spec: Json, table: Table): Choice {
   };
 }
 
+/** Days and months are named as such, and not by their first moment. */
+function categoryOf(field: string, column?: Column): Json {
+  const all = (pattern: RegExp) => column?.role === "time" && present(column.values).every((value) => pattern.test(String(value)));
+  const timeUnit = all(/^\d{4}-\d\d-01([T ]00:00:00)?$/) ? "yearmonth" : all(/^\d{4}-\d\d-\d\d[T ]00:00:00$/) ? "yearmonthdate" : undefined;
+  return { field, type: column?.role === "label" ? "nominal" : "ordinal", timeUnit, title: timeUnit && field };
+}
+
 /** A spec without rows, for bind(). */
 export function specOf(choice: Choice, table: Table): Json {
   const { type, x, y, series, paint, combine, isStacked } = choice;
   const columns = columnsOf(table);
   const column = columns.find(({ name }) => name === x);
-  const category = (field: string): Json => ({ field, type: columns.find(({ name }) => name === field)?.role === "label" ? "nominal" : "ordinal" });
+  const category = (field: string) => categoryOf(field, columns.find(({ name }) => name === field));
   const taken = new Set(columns.map(({ name }) => name));
   const [measure, value] = [freeName("measure", taken), freeName("value", taken)];
   const isFolded = y.length > 1 && !/^(pie|heatmap|histogram)$/.test(type);
@@ -111,7 +118,7 @@ export function specOf(choice: Choice, table: Table): Json {
     line: [{ type: "line", point: hasPoints && (paint ? { color: paint } : true) }, { x: along, y: amount, color }],
     area: [{ type: "area", opacity: isStacked || !color ? 0.85 : 0.45 }, { x: along, y: { ...amount, stack: isStacked ? "zero" : null }, color }],
     scatter: [{ type: "circle", size: 50 }, { x: along, y: { ...amount, scale: { zero: false } }, color }],
-    pie: [{ type: "arc", innerRadius: 50 }, { theta: amount, color: { field: x, type: "nominal" } }],
+    pie: [{ type: "arc", innerRadius: 50 }, { theta: amount, color: { ...category(x), type: "nominal" } }],
     heatmap: [{ type: "rect" }, { x: category(x), y: series === undefined ? undefined : category(series), color: amount }],
     histogram: [{ type: "bar" }, { x: { field: x, type: "quantitative", bin: { maxbins: 20 }, title: x }, y: counted, color: series === undefined ? undefined : color }],
   };

@@ -31,7 +31,7 @@ export function captioned(spec: Json, title: string, remarks: string[] = []): Js
 
 const colourings = (spec: Json) =>
   viewsOf(spec).flatMap((view) =>
-    view.channels.filter(({ name, whole }) => name === "color" && whole.type === "nominal").map((channel) => ({ own: channel.own, values: valuesOf(view, channel) })),
+    view.channels.filter(({ name, whole }) => name === "color" && whole.type === "nominal" && !whole.timeUnit).map((channel) => ({ own: channel.own, values: valuesOf(view, channel) })),
   );
 
 /** Gives each series of `spec` the colour that it has in `whole`, the same chart with no filter. */

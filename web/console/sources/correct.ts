@@ -48,9 +48,10 @@ export async function correctionTab(workspace: Workspace, source: Source): Promi
   const { name, kind, corrections = {} } = source;
   const keys = { ...corrections };
   const problem = h("div");
-  const set = (key: string) => (value: string) => void (value ? (keys[key] = value) : delete keys[key]);
+  const set = (key: string) => (value: string) => void (keys[key] = value);
 
-  async function apply(wanted: Record<string, string>): Promise<void> {
+  async function apply(given: Record<string, string>): Promise<void> {
+    const wanted = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== ""));
     try {
       fill(problem, h("p.status", { role: "status" }, "Reading…"));
       await server.correct(name, wanted);
