@@ -31,6 +31,12 @@ function attach(view: View, holder: HTMLElement): void {
   });
 }
 
+/** A frame that is hidden, or was just moved, has no layout yet. At no height it would never get one. */
+function tellSize(): void {
+  const height = Math.ceil(stage.getBoundingClientRect().height);
+  if (height > 0) tell({ smew: "size", height });
+}
+
 function showOffer(): void {
   if (picked) tell({ smew: "marks", pickable: markPickable(stage, picked) });
 }
@@ -58,7 +64,7 @@ async function draw(): Promise<void> {
     holder.textContent = verdict.message;
   }
   stage.replaceChildren(holder);
-  tell({ smew: "size", height: Math.ceil(stage.getBoundingClientRect().height) });
+  tellSize();
   showOffer();
   report(verdict);
 }
@@ -78,5 +84,6 @@ addEventListener("resize", () => {
   drawing = drawing.then(() => (roomNow() === drawnWidth ? undefined : draw()));
 });
 
+new ResizeObserver(tellSize).observe(stage);
 installTokens();
 tell({ smew: "ready" });

@@ -151,38 +151,25 @@ static json_object *run_tool(SmewCall *call, json_object *arguments, GError **er
 static const char *const kinds[] = {"vega-lite", NULL};
 
 static const SmewShape edit_members[] = {
-    {.name = "old",
-     .type = SMEW_FIELD_TEXT,
-     .required = TRUE,
-     .help = "Text that the latest version holds once."},
-    {.name = "new", .type = SMEW_FIELD_TEXT, .required = TRUE, .help = "What to put in its place."},
+    {SMEW_FIELD("old", TEXT), .required = TRUE},
+    {SMEW_FIELD("new", TEXT), .required = TRUE},
     {0},
 };
 
 static const SmewShape params[] = {
-    {.name = "kind",
-     .type = SMEW_FIELD_TEXT,
-     .required = TRUE,
-     .choices = kinds,
-     .help = "What the code is."},
-    {.name = "code",
-     .type = SMEW_FIELD_OBJECT_OR_TEXT,
-     .help = "A Vega-Lite spec with its rows in data.values."},
-    {.name = "title", .type = SMEW_FIELD_TEXT, .help = "The artifact's name."},
-    {.name = "id", .type = SMEW_FIELD_TEXT, .help = "An earlier artifact, to add a version to."},
-    {.name = "edit",
-     .type = SMEW_FIELD_OBJECT,
-     .members = edit_members,
-     .help = "With id and in place of code: one replacement."},
+    {SMEW_FIELD("kind", TEXT), .required = TRUE, .choices = kinds},
+    {SMEW_FIELD("code", OBJECT_OR_TEXT)},
+    {SMEW_FIELD("title", TEXT)},
+    {SMEW_FIELD("id", TEXT)},
+    {SMEW_FIELD("edit", OBJECT), .members = edit_members,
+     .help = "With id, in place of code: one replacement in its text."},
     {0},
 };
 
 static const SmewTool tool = {
     .name = "show_artifact",
     .title = "Show a chart from a spec",
-    .help = "Draw and store a Vega-Lite spec that holds its own rows, or add a version to an "
-            "earlier chart: `code` rewrites it, and `edit` replaces one piece of its text. To "
-            "chart a query, use data_chart.",
+    .help = "Draws a Vega-Lite spec that holds its rows, or adds a version to chart `id`.",
     .effect = SMEW_EFFECT_ADDS,
     .draws_chart = TRUE,
     .params = params,
