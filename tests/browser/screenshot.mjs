@@ -18,7 +18,7 @@ test('docs/images/console.png', async (t) => {
   const browser = await launch('--force-device-scale-factor=2');
   const model = await mockModel(t, { revenue: [{ sql }, words] });
   const server = await serve(scratch(t), [join(project, 'examples/shop'), ...model.flags]);
-  const window = { viewport: { width: 1140, height: 860 }, deviceScaleFactor: 2 };
+  const window = { viewport: { width: 1140, height: 930 }, deviceScaleFactor: 2 };
   const { page, ask, pickColumn } = await openConsole(t, browser, server, window);
   t.after(() => browser.close());
 
