@@ -9,6 +9,7 @@
 #include "protocol/gate.h"
 #include "protocol/narrow.h"
 #include "protocol/read.h"
+#include "protocol/remote.h"
 #include "protocol/report.h"
 #include "protocol/wire.h"
 #include "protocol/write.h"
@@ -16,14 +17,46 @@
 #include <sys/socket.h>
 
 static const SmewJobKind *const kinds[] = {
-    &smew_job_kind_rows,     &smew_job_kind_count,   &smew_job_kind_stream, &smew_job_kind_survey,
-    &smew_job_kind_checks,   &smew_job_kind_profile, &smew_job_kind_plan,   &smew_job_kind_bind,
-    &smew_job_kind_draw,     &smew_job_kind_png,     &smew_job_kind_gate,   &smew_job_kind_params,
-    &smew_job_kind_about,    &smew_job_kind_inspect, &smew_job_kind_mount,  &smew_job_kind_lend,
-    &smew_job_kind_snapshot, &smew_job_kind_save,    &smew_job_kind_lock,   &smew_job_kind_outline,
-    &smew_job_kind_workbook, &smew_job_kind_render,  &smew_job_kind_change, &smew_job_kind_parquet,
-    &smew_job_kind_cells,    &smew_job_kind_origins, &smew_job_kind_stage,  &smew_job_kind_store,
-    &smew_job_kind_commit,   &smew_job_kind_recover, &smew_job_kind_narrow, &smew_job_kind_lineage,
+    &smew_job_kind_rows,
+    &smew_job_kind_count,
+    &smew_job_kind_stream,
+    &smew_job_kind_survey,
+    &smew_job_kind_checks,
+    &smew_job_kind_profile,
+    &smew_job_kind_plan,
+    &smew_job_kind_bind,
+    &smew_job_kind_draw,
+    &smew_job_kind_png,
+    &smew_job_kind_gate,
+    &smew_job_kind_params,
+    &smew_job_kind_about,
+    &smew_job_kind_inspect,
+    &smew_job_kind_mount,
+    &smew_job_kind_lend,
+    &smew_job_kind_snapshot,
+    &smew_job_kind_save,
+    &smew_job_kind_lock,
+    &smew_job_kind_outline,
+    &smew_job_kind_workbook,
+    &smew_job_kind_render,
+    &smew_job_kind_change,
+    &smew_job_kind_parquet,
+    &smew_job_kind_cells,
+    &smew_job_kind_origins,
+    &smew_job_kind_stage,
+    &smew_job_kind_store,
+    &smew_job_kind_commit,
+    &smew_job_kind_recover,
+    &smew_job_kind_narrow,
+    &smew_job_kind_lineage,
+    &smew_job_kind_log_in,
+    &smew_job_kind_list_tables,
+    &smew_job_kind_describe_tables,
+    &smew_job_kind_fetch,
+    &smew_job_kind_gate_for_server,
+    &smew_job_kind_server_sql,
+    &smew_job_kind_needs,
+    &smew_job_kind_receive,
 };
 
 static void try_layout(const SmewLayout *layout, json_object *json)
