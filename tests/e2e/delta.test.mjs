@@ -1,6 +1,6 @@
 // Delta Lake tables: the log says which files count, and what the columns are.
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertFails } from './support/databases.mjs';
@@ -103,4 +103,16 @@ test('a table whose rows cannot be known is refused, with the cause', (t) => {
   assert.deepEqual(box.all(), [[2]]);
   box.commit(4, [add('3.parquet')]);
   assertFails(box.ask(), 'source/unreadable', /lacks its version 3/);
+});
+
+test('a log cannot tell, through a link, whether a file outside the grants exists', (t) => {
+  const box = delta(t);
+  box.write('../far/real.parquet', parquet(box, 'SELECT 9 AS id'));
+  symlinkSync(join(box.root, 'far'), join(box.data, 't/link'));
+  const [real, none] = ['real', 'none'].map((name) => {
+    box.commit(0, [protocol(1), metaData(ID), add(`link/${name}.parquet`)]);
+    return JSON.stringify(box.ask().error).replace(`${name}.parquet`, '');
+  });
+  assert.match(real, /source\/refused/);
+  assert.equal(none, real);
 });

@@ -117,6 +117,20 @@ static SmewTable *log_of(const SmewFence *fence, const SmewTable *table, GError 
     return g_steal_pointer(&log);
 }
 
+/* Through a link, the log could ask whether a file outside the grants exists. */
+static void fail_missing(const SmewFence *fence, const SmewTable *table, const SmewTableFile *file,
+                         GError **error)
+{
+    g_autoptr(GError) refusal = NULL;
+    smew_fd_close(smew_fence_open(fence, file->path, NULL, &refusal));
+    if (g_error_matches(refusal, SMEW_ERROR, SMEW_ERROR_SOURCE_REFUSED))
+        g_propagate_error(error, g_steal_pointer(&refusal));
+    else
+        smew_fail(error, SMEW_ERROR_SOURCE_UNREADABLE,
+                  "The Delta table %s lacks %s, which its log names. Copy the whole folder again.",
+                  table->path, file->label);
+}
+
 SmewTable *smew_delta_live(const SmewAccess *access, const SmewTable *table, GError **error)
 {
     g_autoptr(SmewTable) log = log_of(access->fence, table, error);
@@ -135,10 +149,7 @@ SmewTable *smew_delta_live(const SmewAccess *access, const SmewTable *table, GEr
                                   "clone does. Read a full copy of it.",
                                   table->path);
         if (!g_file_test(file->path, G_FILE_TEST_EXISTS))
-            return smew_fail_null(error, SMEW_ERROR_SOURCE_UNREADABLE,
-                                  "The Delta table %s lacks %s, which its log names. Copy the "
-                                  "whole folder again.",
-                                  table->path, file->label);
+            return fail_missing(access->fence, table, file, error), NULL;
     }
     return g_steal_pointer(&live);
 }
