@@ -290,6 +290,7 @@ test("a superuser's query can only read the listed tables", async (t) => {
     "set_config('transaction_read_only', 'off', true)",
     "current_setting('data_directory')",
     "'pg_authid'::regclass",
+    "('pg_authid'::text).regtype",
     'initcap(1)',
     "E'\\''",
     '$$a$$',

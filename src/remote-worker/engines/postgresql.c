@@ -121,15 +121,18 @@ static const char describe_sql[] =
     "  FROM json_array_elements_text($1::json) WITH ORDINALITY) AS t";
 
 /* A name on the list may also be a function of the database's own, and t.f calls f(t). Either is
- * harmless only if it is immutable. */
+ * harmless only if it is immutable. t.f may also cast to the type f, and so look up any name. */
 static const char impostors_sql[] =
-    "SELECT coalesce(json_agg(p.proname), '[]') FROM pg_catalog.pg_proc p "
+    "SELECT coalesce(json_agg(name), '[]') FROM (SELECT typname FROM pg_catalog.pg_type "
+    "WHERE typname = ANY (ARRAY(SELECT json_array_elements_text($2::json)::name)) "
+    "AND (typelem <> 0 AND typname ~ '^_' OR oid < 16384 AND typname ~ '^reg') "
+    "UNION ALL SELECT p.proname FROM pg_catalog.pg_proc p "
     "WHERE p.proname = ANY (ARRAY(SELECT json_array_elements_text($1::json)::name UNION ALL "
     "  SELECT json_array_elements_text($2::json)::name)) AND p.provolatile <> 'i' "
     "AND pg_catalog.pg_function_is_visible(p.oid) "
     "AND CASE WHEN $1::jsonb @> to_jsonb(p.proname::text) "
     "  THEN p.pronamespace <> 'pg_catalog'::regnamespace "
-    "  ELSE p.pronargs > 0 AND p.pronargs - p.pronargdefaults <= 1 END";
+    "  ELSE p.pronargs > 0 AND p.pronargs - p.pronargdefaults <= 1 END) AS found(name)";
 
 static gboolean fail_lost(const char *doing, GError **error)
 {

@@ -367,20 +367,25 @@ static json_object *list(GError **error)
     return rows && (!has_views || add_shares(by_name, error)) ? g_steal_pointer(&tables) : NULL;
 }
 
-/* "AND schema IN (…) AND name IN (…)", which spares the server the rest of a warehouse. Owned. */
+static void append_among(GString *sql, const char *column, json_object *tables, const char *key)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    g_string_append_printf(sql, " AND %s IN (", column);
+    SMEW_JSON_EACH (table, tables) {
+        g_autofree char *text = smew_sql_text(smew_json_text(table, key));
+        if (g_hash_table_add(listed, (gpointer)smew_json_text(table, key)))
+            g_string_append_printf(sql, "%s%s", table_index > 0 ? ", " : "", text);
+    }
+    g_string_append_c(sql, ')');
+}
+
+/* More of a WHERE, which spares the server the rest of a warehouse. Owned. */
 static char *only(json_object *tables, const char *schema_column)
 {
     GString *sql = g_string_new(NULL);
-    for (int names = 0; names <= (smew_json_length(tables) <= TABLES_BY_NAME); names++) {
-        g_string_append_printf(sql, " AND %s IN (", names ? "table_name" : schema_column);
-        size_t start = sql->len;
-        SMEW_JSON_EACH (table, tables) {
-            g_autofree char *text = smew_sql_text(smew_json_text(table, names ? "name" : "schema"));
-            if (strstr(sql->str + start, text) == NULL || strchr(text + 1, '\'')[1] != '\0')
-                g_string_append_printf(sql, "%s%s", sql->len > start ? ", " : "", text);
-        }
-        g_string_append_c(sql, ')');
-    }
+    append_among(sql, schema_column, tables, "schema");
+    if (smew_json_length(tables) <= TABLES_BY_NAME)
+        append_among(sql, "table_name", tables, "name");
     return g_string_free(sql, FALSE);
 }
 

@@ -65,6 +65,7 @@ export async function startPostgresql(settings = []) {
   await until(() => psql('SELECT 1'));
   return {
     port,
+    bin,
     psql,
     socketFolder: root,
     trusted,

@@ -123,9 +123,11 @@ gboolean smew_connection_ask(SmewConnection *connection, const SmewAccess *acces
     told.winds_down = TRUE;
     g_autoptr(GError) why = NULL;
     gboolean done = smew_worker_ask(worker, &told, &why);
-    if (smew_worker_is_alive(worker))
+    gboolean is_lost = !done && why->code == SMEW_ERROR_SOURCE_UNREADABLE;
+    /* The next call then looks for the password anew. */
+    if (!is_lost && smew_worker_is_alive(worker))
         smew_engine_keep(access->engine, signature, g_steal_pointer(&worker));
-    if (!done && why->code == SMEW_ERROR_SOURCE_UNREADABLE)
+    if (is_lost)
         g_prefix_error(&why, "%s: ", connection->address->shown);
     if (!done)
         g_propagate_error(error, g_steal_pointer(&why));

@@ -154,6 +154,9 @@ static gboolean shelve_all(SmewTables *tables, SmewConnection *connection,
     if (!smew_knowledge_admit(knowledge, NULL, error) ||
         !smew_connection_ask(connection, access, &request, error))
         return FALSE;
+    if (smew_json_length(listing.tables) == 0)
+        smew_notes_add(tables->notes, "source_unavailable", "%s shows this account no table.",
+                       connection->address->shown);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
