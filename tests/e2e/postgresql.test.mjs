@@ -259,11 +259,22 @@ describe('queries', () => {
     assert.deepEqual(box.rows('SELECT count(*) FROM one', [(await call('data_report', { markdown, format: 'xlsx' })).path]), [[3000]]);
   });
 
+  test("a reader's filter is applied on the server", (t) => {
+    const box = scratch(t);
+    const within = (scope, sql) => box.call('query', { sql, scope }, [url]).result.rows;
+    const days = { kind: 'range', column: 'day', min: '2025-02-01', max: '2025-02-09' };
+    assert.deepEqual(within({ table: 'orders', clauses: [days] }, 'SELECT count(*) FROM scope'), [[2]]);
+    assert.deepEqual(within({ table: 'events', clauses: [{ kind: 'pick', column: 'kind', values: [7] }] }, 'SELECT count(*) FROM scope'), [[1001]]);
+  });
+
   test('ask is told the dialect, and its query runs on the server', async (t) => {
     const box = scratch(t);
     const model = await mockModel(t, { '?': [{ sql: "SELECT to_char(max(day), 'Mon') AS month FROM shop_orders" }, 'February.'] });
-    const done = await finished(box.start(['ask', 'When was the last order?', url, ...model.flags]));
-    assert.equal(done.status, 0, done.stderr);
+    for (const sees of ['schema', 'rows']) {
+      const done = await finished(box.start(['ask', 'When was the last order?', url, ...model.flags, '--set', `model_sees=${sees}`]));
+      assert.equal(done.status, 0, done.stderr);
+      assert.match(JSON.stringify(model.requests().at(-1)), /PostgreSQL's dialect/);
+    }
     assert.match(toolAnswers(model)[0], /Feb/);
   });
 });
@@ -389,6 +400,8 @@ describe('logging in', () => {
     runs.push(count(box, plain), box.run(['call', 'data_script', '{"sql": "CREATE TABLE s AS SELECT 1 FROM orders"}', inline]), box.run(['sources', inline]));
     runs.push(box.run(['doctor', '--set', `connections=${inline}`]));
     for (const { status, stderr } of runs.slice(4)) assert.equal(status, 0, stderr);
+    assert.match(runs.at(-1).stdout, /reader@127.0.0.1:\d+\/shop: PostgreSQL \d+.*, encrypted, 2 tables/);
+    assert.equal(box.run(['doctor', server.url('shop', 'reader:wrong')]).status, 1);
     const kept = readdirSync(box.home, { recursive: true }).map((name) => join(box.home, name)).filter((path) => statSync(path).isFile());
     assert.ok(kept.length > 0);
     for (const text of [...runs.map(({ stdout, stderr }) => stdout + stderr), ...kept.map((path) => readFileSync(path, 'latin1'))]) assert.ok(!text.includes(PASSWORD), text);

@@ -113,7 +113,7 @@ test('values arrive as the same values of a local query', async (t) => {
   assert.deepEqual(there.result, here.result);
 });
 
-test('files, steps and a profile work beside it', async (t) => {
+test('files, steps, a filter and a profile work beside it', async (t) => {
   const { call, rows } = await open(t, [trino.url('tpch/tiny')], { 'watched.csv': 'key,why\n1,first\n3,third\n' });
   const joined = "SELECT why, count(*) FROM lineitem JOIN watched ON l_orderkey = key WHERE l_shipdate >= '1990-01-01' GROUP BY ALL ORDER BY 1";
   assert.deepEqual(await rows(joined), [['first', 6], ['third', 6]]);
@@ -121,6 +121,10 @@ test('files, steps and a profile work beside it', async (t) => {
   assert.deepEqual((await call('data_script', { sql: script })).results[0].rows, [[7]]);
   assert.equal((await call('data_profile', { source: 'nation' })).columns[2].distinct, 5);
   assert.match((await rows('EXPLAIN SELECT * FROM nation'))[0][0], /TableScan/);
+
+  const scope = { table: 'orders', clauses: [{ kind: 'range', column: 'o_orderdate', min: '1995-01-01', max: '1995-01-31' }] };
+  const filtered = scratch(t).call('query', { sql: 'SELECT min(o_orderdate), max(o_orderdate) FROM scope', scope }, [trino.url('tpch/tiny'), ...PATIENT]);
+  assert.deepEqual(filtered.result?.rows ?? filtered.error, [['1995-01-01', '1995-01-31']]);
 
   const large = await open(t, [trino.url('tpch/sf1')]);
   const { row_count: count, columns: [key] } = await large.call('data_profile', { source: 'customer' });

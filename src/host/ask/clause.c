@@ -35,7 +35,8 @@ typedef struct {
     const char *name;
     char *sql;
     const Family *family;
-    GRegex *values; /* NULL takes any */
+    GRegex *values;          /* NULL takes any */
+    const char *remote_type; /* its type, if a server is to run the filter */
 } Column;
 
 static void column_clear(Column *column)
@@ -53,13 +54,33 @@ static Column column_of(json_object *described)
         family++;
     const char *sql = smew_json_text(described, "sql");
     return (Column){name, sql ? g_strdup_printf("(%s)", sql) : smew_sql_name(name), family,
-                    family->values ? whole(family->values) : NULL};
+                    family->values ? whole(family->values) : NULL,
+                    smew_json_bool(described, "is_remote") ? type : NULL};
 }
 
 static gboolean is_real_day(const char *text)
 {
     return !g_ascii_isdigit(*text) ||
            g_date_valid_dmy(atoi(text + 8), atoi(text + 5), MAX(atoi(text), 1));
+}
+
+/* On Trino a quoted literal stays text, so a server is told its type. */
+static char *quoted_for(const Column *column, const char *text)
+{
+    const char *type = column->remote_type;
+    char *quoted = smew_sql_text(text);
+    if (!smew_type_is(type, SMEW_IS_REAL | SMEW_IS_BOOL | SMEW_IS_DATED | SMEW_IS_TIME) &&
+        g_strcmp0(type, "UUID") != 0)
+        return quoted;
+    g_autofree char *spaced = column->family->is_dated && g_ascii_isdigit(*text)
+                                  ? g_strdelimit(quoted, "Tt", ' ')
+                                  : quoted;
+    if (smew_type_is(type, SMEW_IS_TIMESTAMP))
+        return g_strconcat("TIMESTAMP ", spaced, NULL);
+    return g_strdup_printf("CAST(%s AS %s)", spaced,
+                           g_str_equal(type, "DOUBLE")  ? "DOUBLE PRECISION"
+                           : g_str_equal(type, "FLOAT") ? "REAL"
+                                                        : type);
 }
 
 static char *literal_of(const Column *column, json_object *value, GError **error)
@@ -71,7 +92,7 @@ static char *literal_of(const Column *column, json_object *value, GError **error
                               !json_object_is_type(value, json_type_array);
     fits = fits && (column->values == NULL || g_regex_match(column->values, text, 0, NULL));
     if (fits && (!column->family->is_dated || is_real_day(text)))
-        return column->family->is_bare ? g_strdup(text) : smew_sql_text(text);
+        return column->family->is_bare ? g_strdup(text) : quoted_for(column, text);
     g_autofree char *shown = smew_text_shorten(smew_json_print(value), VALUE_BYTES_IN_WORDS);
     return smew_fail_null(error, SMEW_ERROR_INPUT, "The filter on %s needs %s, not %s.",
                           column->name, column->family->wanted, shown);
@@ -143,8 +164,10 @@ gboolean smew_clause_range(SmewPhrase *phrase, json_object *described, json_obje
 
     if (low != NULL)
         g_string_append_printf(phrase->sql, "%s >= %s%s", column.sql, low, high ? " AND " : "");
-    if (high != NULL && column.family->is_dated && strlen(high) == strlen("'2024-01-31'"))
-        g_string_append_printf(phrase->sql, "%s < DATE %s + 1", column.sql, high);
+    if (high != NULL && column.family->is_dated &&
+        json_object_get_string_len(max) == strlen("2024-01-31"))
+        g_string_append_printf(phrase->sql, "%s < DATE '%s' + INTERVAL '1' DAY", column.sql,
+                               json_object_get_string(max));
     else if (high != NULL)
         g_string_append_printf(phrase->sql, "%s <= %s", column.sql, high);
 

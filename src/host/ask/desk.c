@@ -4,6 +4,7 @@
 #include "host/ask/outline.h"
 #include "host/ask/scope.h"
 #include "host/query/query.h"
+#include "host/schema/ddl.h"
 #include "host/schema/schema.h"
 
 enum {
@@ -103,8 +104,10 @@ static char *blind_ddl(SmewDesk *desk, size_t max_bytes, json_object *notes, GEr
         return NULL;
     g_autofree char *valid = g_utf8_make_valid(smew_tables_definitions(desk->tables), -1);
     g_autofree char *definitions = smew_text_shorten(g_strstrip(valid), max_bytes / 2);
+    g_autofree char *dialects = smew_ddl_dialects(smew_tables_list(desk->tables));
     g_autofree char *ddl = smew_outline_ddl(desk->outline, max_bytes - strlen(definitions), notes);
-    return g_strconcat(ddl, *definitions ? "\nThe team's definitions:\n" : "", definitions, NULL);
+    return g_strconcat(dialects, ddl, *definitions ? "\nThe team's definitions:\n" : "",
+                       definitions, NULL);
 }
 
 static const char *filter_for_model(const SmewDesk *desk)

@@ -19,15 +19,19 @@ typedef struct {
 
 static gboolean add_select(Builder *builder, json_object *source, const Link *link, GError **error);
 
-/* [{name, type}], owned. */
+/* [{name, type, is_remote}], owned. */
 static json_object *columns_of(SmewTables *tables, SmewTable *table, GError **error)
 {
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     g_ptr_array_add(wanted, table);
-    g_autoptr(SmewSession) session = smew_query_session(tables, wanted, NULL, error);
+    g_autoptr(SmewSession) session = smew_query_outline(tables, wanted, error);
     if (session == NULL)
         return NULL;
-    return smew_json_copy(smew_json_get(smew_session_facts(session, table), "columns"));
+    json_object *columns =
+        smew_json_copy(smew_json_get(smew_session_facts(session, table), "columns"));
+    SMEW_JSON_EACH (column, columns)
+        smew_json_set_bool(column, "is_remote", table->connection != NULL);
+    return columns;
 }
 
 static json_object *find_column(const SmewTable *table, json_object *columns, const char *name,

@@ -328,12 +328,12 @@ static void append_tables(GString *out, const GPtrArray *surveys, const GPtrArra
         *shown = count;
 }
 
-char *smew_ddl_dialects(const GPtrArray *surveys)
+char *smew_ddl_dialects(const GPtrArray *tables)
 {
     GString *out = g_string_new(NULL);
     g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < surveys->len; i++) {
-        SmewConnection *connection = ((const SmewSurvey *)surveys->pdata[i])->table->connection;
+    for (guint i = 0; i < tables->len; i++) {
+        SmewConnection *connection = ((const SmewTable *)tables->pdata[i])->connection;
         if (connection != NULL && g_hash_table_add(told, connection))
             g_string_append_printf(
                 out,
@@ -351,7 +351,11 @@ char *smew_ddl_dialects(const GPtrArray *surveys)
 char *smew_ddl_write_page(const GPtrArray *surveys, const GPtrArray *later, const char *definitions,
                           gint64 max_bytes, gint64 slack, guint *shown, json_object *notes)
 {
-    g_autofree char *dialects = smew_ddl_dialects(surveys);
+    g_autoptr(GPtrArray) tables =
+        later ? g_ptr_array_copy((GPtrArray *)later, NULL, NULL) : g_ptr_array_new();
+    for (guint i = 0; i < surveys->len; i++)
+        g_ptr_array_add(tables, (gpointer)((const SmewSurvey *)surveys->pdata[i])->table);
+    g_autofree char *dialects = smew_ddl_dialects(tables);
     GString *out = g_string_new(dialects);
     append_definitions(out, definitions, max_bytes / 2, notes);
     gint64 room = max_bytes > 0 ? max_bytes - text_bytes(out->str) - NAMES_FRAME_BYTES : G_MAXINT64;

@@ -14,5 +14,6 @@ char *smew_ddl_write(const GPtrArray *surveys, const char *definitions, gint64 m
 char *smew_ddl_write_page(const GPtrArray *surveys, const GPtrArray *later, const char *definitions,
                           gint64 max_bytes, gint64 slack, guint *shown, json_object *notes);
 
-/* The comments that open it, on which dialect to write; "" with no connection. Owned. */
-char *smew_ddl_dialects(const GPtrArray *surveys);
+/* The comments that open it, on which dialect to write for `tables` (SmewTable). Owned; "" with no
+ * connection among them. */
+char *smew_ddl_dialects(const GPtrArray *tables);

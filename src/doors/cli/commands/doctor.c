@@ -68,6 +68,19 @@ static void print_mcp_settings(void)
     smew_print_format(stdout, SMEW_STYLE_PLAIN, "  %s\n", line->str);
 }
 
+static gboolean print_connections(SmewCall *call)
+{
+    g_autoptr(json_object) tried = smew_direct_connections(call);
+    gboolean all_work = TRUE;
+    SMEW_JSON_EACH (one, tried) {
+        if (one_index == 0)
+            print_heading("Connections");
+        smew_print_format(stdout, SMEW_STYLE_PLAIN, "  %s\n", smew_json_text(one, "line"));
+        all_work &= smew_json_bool(one, "works");
+    }
+    return all_work;
+}
+
 static gboolean print_model(const SmewAccess *access)
 {
     g_autoptr(GError) error = NULL;
@@ -82,15 +95,18 @@ static gboolean run_doctor(SmewRun *run, G_GNUC_UNUSED GError **error)
     gboolean engine_works = print_engine(run->call);
     print_settings(run->call->access.settings);
     print_mcp_settings();
-    return print_model(&run->call->access) && engine_works;
+    gboolean servers_work = print_connections(run->call);
+    return print_model(&run->call->access) && engine_works && servers_work;
 }
 
 const SmewCommand smew_command_doctor = {
     .name = "doctor",
-    .summary = "Show versions, settings, sandbox layers and whether the model answers.",
-    .details = "It also prints the settings for an MCP host, ready to paste. "
-               "The exit status is 1 when the engine does not start, or when a model provider is "
-               "set and cannot be reached. The provider is sent none of your data.",
-    .sources = SMEW_SOURCES_NONE,
+    .summary =
+        "Show versions, settings, sandbox layers and whether the model and each connection answer.",
+    .details =
+        "It also prints the settings for an MCP host, ready to paste. "
+        "The exit status is 1 when the engine does not start, or when a connection or a model "
+        "provider cannot be reached. The provider is sent none of your data.",
+    .sources = SMEW_SOURCES_REMEMBERED,
     .run = run_doctor,
 };

@@ -131,7 +131,7 @@ static gboolean take_parts(SmewAddress *address, GUri *uri, GHashTable *given)
     login->host =
         g_strdup(or_else(host, engine->host_variable ? SMEW_POSTGRESQL_SOCKETS : "localhost"));
     login->port = ssl && g_ascii_strcasecmp(ssl, "true") == 0 ? HTTPS_PORT : engine->port;
-    login->user = g_strdup(or_else(user, g_get_user_name()));
+    login->user = g_strdup(user ? user : g_get_user_name());
     login->password = take(given, "password", g_uri_get_password(uri), engine->password_variable);
     login->database = g_strdup(or_else(named, engine->takes_schema ? NULL : login->user));
     login->schema = count > 2 ? g_uri_unescape_string(path[2], NULL) : NULL;
