@@ -8,8 +8,14 @@ pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 set(SMEW_PRIVATE_DIR "${PROJECT_BINARY_DIR}/lib/smew")
 set(SMEW_DUCKDB "${SMEW_DEPS}/duckdb-2.0.0")
 file(MAKE_DIRECTORY "${SMEW_PRIVATE_DIR}")
-file(CREATE_LINK "${SMEW_DUCKDB}/libduckdb.so" "${SMEW_PRIVATE_DIR}/libduckdb.so" COPY_ON_ERROR)
+add_executable(engine-hide src/sql-worker/build/hide.c)
+target_link_libraries(engine-hide PRIVATE PkgConfig::glib)
+add_custom_command(OUTPUT "${SMEW_PRIVATE_DIR}/libduckdb.so"
+    COMMAND engine-hide "${SMEW_DUCKDB}/libduckdb.so" "${SMEW_PRIVATE_DIR}/libduckdb.so"
+    DEPENDS engine-hide "${SMEW_DUCKDB}/libduckdb.so" VERBATIM)
+add_custom_target(engine DEPENDS "${SMEW_PRIVATE_DIR}/libduckdb.so")
 add_library(duckdb SHARED IMPORTED)
+add_dependencies(duckdb engine)
 set_target_properties(duckdb PROPERTIES
     IMPORTED_LOCATION "${SMEW_PRIVATE_DIR}/libduckdb.so"
     INTERFACE_INCLUDE_DIRECTORIES "${SMEW_DUCKDB}")

@@ -14,10 +14,15 @@
 /* DuckDB's allocator otherwise keeps freed pages for a second, and a sort that spills frees them so
  * fast that the worker passes memory_mb. It reads this as the library loads. */
 #define RETURN_FREED_PAGES "DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:0,muzzy_decay_ms:0"
+/* Planning a query frees thousands of small blocks at once, of which glibc keeps seven at hand. */
+#define KEEP_SMALL_BLOCKS "GLIBC_TUNABLES=glibc.malloc.tcache_count=1024"
+/* Each fork of a template would otherwise bind the same functions again. */
+#define BIND_AT_START "LD_BIND_NOW=1"
 
 static GStrv plan_environment(void)
 {
-    GStrv environment = g_strdupv((char *[]){RETURN_FREED_PAGES, NULL});
+    GStrv environment =
+        g_strdupv((char *[]){RETURN_FREED_PAGES, KEEP_SMALL_BLOCKS, BIND_AT_START, NULL});
     g_autofree char *zones = smew_zone_folder();
     if (!g_str_equal(zones, SMEW_ZONE_FOLDER))
         environment = g_environ_setenv(environment, "TZDIR", zones, TRUE);

@@ -27,7 +27,7 @@ static SmewField *find_currency_column(SmewProbe *probe, const SmewField *amount
         g_ptr_array_add(texts, field);
         g_string_append_printf(items, "left(%s::VARCHAR, 8), ", smew_facts_column(tree, field));
     }
-    const char *sql = smew_tree_printf(tree, "SELECT %sFROM %s LIMIT %d", items->str,
+    const char *sql = smew_tree_printf(tree, "SELECT %sFROM %s" SMEW_FIRST_ROWS, items->str,
                                        smew_facts_table(amount), HEAD_ROWS);
     json_object *rows =
         texts->len ? smew_probe_head(probe, smew_tree_query(tree, sql, NULL)) : NULL;

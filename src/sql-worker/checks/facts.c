@@ -63,7 +63,7 @@ gboolean smew_facts_unique(SmewProbe *probe, const GPtrArray *fields)
     /* Most columns that are no key show it in their first rows. */
     if (!smew_facts_is_within(first->relation->table, SMALL_ROWS)) {
         const char *head = smew_tree_printf(tree, repeats, key, smew_facts_table(first),
-                                            smew_tree_printf(tree, " LIMIT %d", HEAD_ROWS));
+                                            smew_tree_printf(tree, SMEW_FIRST_ROWS, HEAD_ROWS));
         json_object *rows = smew_probe_head(probe, smew_tree_query(tree, head, NULL));
         if (smew_probe_number(smew_json_at(rows, 0), 0) > 0)
             return FALSE;

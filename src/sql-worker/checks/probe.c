@@ -123,7 +123,7 @@ double smew_probe_number(json_object *row, size_t column)
 
 static json_object *read_type(SmewProbe *probe, const char *sql, GError **error)
 {
-    g_autoptr(SmewRows) rows = smew_rows_open(probe->db, sql, error);
+    g_autoptr(SmewRows) rows = smew_rows_open_few(probe->db, sql, error);
     json_object *type = rows ? json_object_new_array() : NULL;
     if (type != NULL)
         smew_json_push_text(type, smew_rows_type(rows, 0));

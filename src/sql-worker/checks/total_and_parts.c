@@ -70,7 +70,7 @@ static GPtrArray *find_totals(SmewProbe *probe, Columns *columns)
     for (guint i = 0; i < columns->names->len; i++)
         g_string_append_printf(sql, "TRY_CAST(%s AS DOUBLE), ",
                                smew_tree_name(tree, columns->names->pdata[i]));
-    g_string_append_printf(sql, "FROM $1 LIMIT %d", HEAD_ROWS);
+    g_string_append_printf(sql, "FROM $1" SMEW_FIRST_ROWS, HEAD_ROWS);
     columns->head = smew_probe_head(probe, smew_tree_query(tree, sql->str, &columns->table));
     gboolean is_total[MAX_COLUMNS] = {FALSE};
     /* A year that stands before its quarters is found once they are. */

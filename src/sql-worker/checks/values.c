@@ -32,7 +32,7 @@ static const char *source_sql(SmewProbe *probe, const GPtrArray *origins, const 
 
 static const char *head_limit(SmewProbe *probe)
 {
-    return smew_tree_printf(probe->tree, " LIMIT %d", HEAD_ROWS);
+    return smew_tree_printf(probe->tree, SMEW_FIRST_ROWS, HEAD_ROWS);
 }
 
 const char *smew_values_sql(SmewProbe *probe, const GPtrArray *origins)

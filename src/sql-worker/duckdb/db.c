@@ -120,7 +120,7 @@ json_object *smew_db_select(SmewDb db, GError **error, const char *format, ...)
     g_autofree char *sql = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    g_autoptr(SmewRows) rows = smew_rows_open(db, sql, error);
+    g_autoptr(SmewRows) rows = smew_rows_open_few(db, sql, error);
     if (rows == NULL)
         return NULL;
     g_autoptr(GString) text = g_string_new("[");
@@ -145,7 +145,7 @@ json_object *smew_db_select(SmewDb db, GError **error, const char *format, ...)
 json_object *smew_db_columns(SmewDb db, const char *relation, GError **error)
 {
     g_autofree char *sql = g_strdup_printf("FROM %s LIMIT 0", relation);
-    g_autoptr(SmewRows) rows = smew_rows_open(db, sql, error);
+    g_autoptr(SmewRows) rows = smew_rows_open_few(db, sql, error);
     json_object *columns = rows ? json_object_new_array() : NULL;
     for (size_t i = 0; rows != NULL && i < smew_rows_width(rows); i++) {
         json_object *column = smew_json_push(columns, json_object_new_object());
@@ -155,12 +155,16 @@ json_object *smew_db_columns(SmewDb db, const char *relation, GError **error)
     return columns;
 }
 
-static char *serialize(SmewDb db, const char *sql, GError **error)
+static char *serialize(const char *sql, GError **error)
 {
-    duckdb_prepared_statement statement = NULL;
+    /* Preparing takes longer than parsing most queries. A fork has its template's statement. */
+    static SmewDb db;
+    static duckdb_prepared_statement statement;
+    if (db == NULL)
+        duckdb_prepare(db = smew_db_connect(), "SELECT json_serialize_sql($1::VARCHAR)::VARCHAR",
+                       &statement);
     duckdb_result result = {0};
     char *tree = NULL;
-    duckdb_prepare(db, "SELECT json_serialize_sql($1::VARCHAR)::VARCHAR", &statement);
     if (duckdb_bind_varchar(statement, 1, sql) != DuckDBSuccess) {
         smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "The query is not valid UTF-8 text.");
     } else if (duckdb_execute_prepared(statement, &result) != DuckDBSuccess) {
@@ -172,7 +176,6 @@ static char *serialize(SmewDb db, const char *sql, GError **error)
         duckdb_destroy_data_chunk(&chunk);
     }
     duckdb_destroy_result(&result);
-    duckdb_destroy_prepare(&statement);
     return tree;
 }
 
@@ -205,9 +208,9 @@ static void fail_to_parse(const char *sql, json_object *failure, GError **error)
     smew_fail(error, SMEW_ERROR_SYNTAX, "Parser Error: %s", message->str);
 }
 
-json_object *smew_db_parse(SmewDb db, const char *sql, GError **error)
+json_object *smew_db_parse(G_GNUC_UNUSED SmewDb db, const char *sql, GError **error)
 {
-    g_autofree char *text = serialize(db, sql, error);
+    g_autofree char *text = serialize(sql, error);
     if (text == NULL)
         return NULL;
     g_autoptr(json_object) tree = smew_json_parse(text, -1, MAX_TREE_DEPTH, NULL);

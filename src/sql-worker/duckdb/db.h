@@ -5,6 +5,11 @@
 #include "base/error.h"
 #include <duckdb.h>
 
+/* Ends a query for a table's first rows, and takes their number. Under a constant LIMIT the engine
+ * scans twice, for the rows' numbers and then for their values, and joins and sorts the two. A
+ * subquery in its place would lose the rows' order. */
+#define SMEW_FIRST_ROWS " LIMIT %d + 0 * random()"
+
 /* `g_auto(SmewDb) db = smew_db_connect();` */
 typedef duckdb_connection SmewDb;
 void smew_db_disconnect(SmewDb db);

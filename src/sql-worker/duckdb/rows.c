@@ -13,14 +13,10 @@ struct SmewRows {
     gboolean ended;
 };
 
-static gboolean prepare(SmewRows *rows, SmewDb db, const char *sql, GError **error)
+static gboolean start_stream(SmewRows *rows, GError **error)
 {
-    return duckdb_prepare(db, sql, &rows->statement) == DuckDBSuccess ||
-           smew_db_fail(duckdb_prepare_error(rows->statement), error);
-}
-
-static gboolean start(SmewRows *rows, GError **error)
-{
+    if (duckdb_prepare(rows->db, rows->sql, &rows->statement) != DuckDBSuccess)
+        return smew_db_fail(duckdb_prepare_error(rows->statement), error);
     duckdb_pending_result pending = NULL;
     gboolean started =
         (duckdb_pending_prepared_streaming(rows->statement, &pending) == DuckDBSuccess ||
@@ -28,12 +24,20 @@ static gboolean start(SmewRows *rows, GError **error)
         (duckdb_execute_pending(pending, &rows->result) == DuckDBSuccess ||
          smew_db_fail(duckdb_result_error(&rows->result), error));
     duckdb_destroy_pending(&pending);
-    for (size_t i = 0; started && i < duckdb_column_count(&rows->result); i++)
-        g_ptr_array_add(rows->columns,
-                        smew_column_new(duckdb_column_name(&rows->result, i),
-                                        duckdb_column_logical_type(&rows->result, i)));
     return started;
 }
+
+static gboolean run_whole(SmewRows *rows, GError **error)
+{
+    /* Only a prepared statement is sure to be one. */
+    if (strchr(rows->sql, ';') != NULL)
+        return start_stream(rows, error);
+    return duckdb_query(rows->db, rows->sql, &rows->result) == DuckDBSuccess ||
+           smew_db_fail(duckdb_result_error(&rows->result), error);
+}
+
+typedef gboolean (*Start)(SmewRows *rows, GError **error);
+static SmewRows *open_by(Start start, SmewDb db, const char *sql, GError **error);
 
 static gboolean has_opaque_column(const SmewRows *rows)
 {
@@ -44,15 +48,15 @@ static gboolean has_opaque_column(const SmewRows *rows)
 }
 
 /* Runs the query again with its opaque columns as text, under their own names and types. */
-static SmewRows *open_as_text(const SmewRows *rows, SmewDb db, const char *sql, GError **error)
+static SmewRows *open_as_text(const SmewRows *rows, Start start, GError **error)
 {
     g_autoptr(GString) wrapped = g_string_new("SELECT ");
     for (guint i = 0; i < rows->columns->len; i++)
         g_string_append_printf(wrapped, "#%u%s,", i + 1,
                                ((SmewColumn *)rows->columns->pdata[i])->is_opaque ? "::VARCHAR"
                                                                                   : "");
-    g_string_append_printf(wrapped, " FROM (%s\n)", sql);
-    SmewRows *again = smew_rows_open(db, wrapped->str, error);
+    g_string_append_printf(wrapped, " FROM (%s\n)", rows->sql);
+    SmewRows *again = open_by(start, rows->db, wrapped->str, error);
     for (guint i = 0; again != NULL && i < rows->columns->len; i++) {
         SmewColumn *from = rows->columns->pdata[i], *to = again->columns->pdata[i];
         g_free(to->name);
@@ -63,15 +67,29 @@ static SmewRows *open_as_text(const SmewRows *rows, SmewDb db, const char *sql, 
     return again;
 }
 
-SmewRows *smew_rows_open(SmewDb db, const char *sql, GError **error)
+static SmewRows *open_by(Start start, SmewDb db, const char *sql, GError **error)
 {
     g_autoptr(SmewRows) rows = g_new0(SmewRows, 1);
     rows->db = db;
     rows->sql = g_strdup(sql);
     rows->columns = g_ptr_array_new_with_free_func((GDestroyNotify)smew_column_free);
-    if (!prepare(rows, db, sql, error) || !start(rows, error))
+    if (!start(rows, error))
         return NULL;
-    return has_opaque_column(rows) ? open_as_text(rows, db, sql, error) : g_steal_pointer(&rows);
+    for (size_t i = 0; i < duckdb_column_count(&rows->result); i++)
+        g_ptr_array_add(rows->columns,
+                        smew_column_new(duckdb_column_name(&rows->result, i),
+                                        duckdb_column_logical_type(&rows->result, i)));
+    return has_opaque_column(rows) ? open_as_text(rows, start, error) : g_steal_pointer(&rows);
+}
+
+SmewRows *smew_rows_open(SmewDb db, const char *sql, GError **error)
+{
+    return open_by(start_stream, db, sql, error);
+}
+
+SmewRows *smew_rows_open_few(SmewDb db, const char *sql, GError **error)
+{
+    return open_by(run_whole, db, sql, error);
 }
 
 void smew_rows_free(SmewRows *rows)

@@ -16,6 +16,8 @@ typedef enum {
 
 /* Starts `sql` on `db`, which is borrowed until the rows are freed. */
 SmewRows *smew_rows_open(SmewDb db, const char *sql, GError **error);
+/* The same, with all the rows in memory. The engine plans this once, and a stream twice. */
+SmewRows *smew_rows_open_few(SmewDb db, const char *sql, GError **error);
 void smew_rows_free(SmewRows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewRows, smew_rows_free)
 

@@ -76,7 +76,7 @@ static gboolean take_column(SmewDb db, json_object *key, json_object *column, GE
 {
     g_autofree char *name = smew_sql_name(smew_json_text(column, "name"));
     g_autofree char *sql = g_strdup_printf("SELECT %s::VARCHAR FROM " TYPED, name);
-    g_autoptr(SmewRows) rows = smew_rows_open(db, sql, error);
+    g_autoptr(SmewRows) rows = smew_rows_open_few(db, sql, error);
     g_autoptr(GString) text = g_string_new(NULL);
     json_object *texts = smew_json_set(key, "texts", json_object_new_array());
     smew_json_set_text(key, "type", smew_json_text(column, "type"));

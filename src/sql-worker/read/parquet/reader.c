@@ -41,7 +41,7 @@ static GArray *list_suspects(const SmewParquetFiles *files)
  * takes a tenth of the time that the engine needs to plan the full search. */
 static gboolean share_a_row(SmewDb db, const char *rows)
 {
-    g_autoptr(SmewRows) found = smew_rows_open(db, rows, NULL);
+    g_autoptr(SmewRows) found = smew_rows_open_few(db, rows, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) hash = g_string_new(NULL), label = g_string_new(NULL);
     while (found != NULL && smew_rows_next(found, NULL)) {
@@ -65,9 +65,9 @@ static void compare_suspects(SmewLoad *load, const SmewParquetFiles *files)
         const SmewInputFile *file = &load->input->files[g_array_index(suspects, guint, i)];
         g_autofree char *relation = smew_parquet_relation(file),
                         *label = smew_sql_text(file->label);
-        g_string_append_printf(rows,
-                               "%s(SELECT hash(*COLUMNS(*)) AS own, %s AS label FROM %s LIMIT %d)",
-                               i ? " UNION ALL " : "", label, relation, ROWS_A_SUSPECT);
+        g_string_append_printf(
+            rows, "%s(SELECT hash(*COLUMNS(*)) AS own, %s AS label FROM %s" SMEW_FIRST_ROWS ")",
+            i ? " UNION ALL " : "", label, relation, ROWS_A_SUSPECT);
     }
     SmewLoad sample = *load;
     sample.target = g_string_append_c(rows, ')')->str;
