@@ -56,6 +56,8 @@ export interface Lineage {
 export interface Query {
   sql: string;
   scope?: Scope;
+  /** How many columns it gives, which sorting and `distinct` need. */
+  width?: number;
 }
 
 export interface Answer extends Query {

@@ -139,41 +139,56 @@ json_object *smew_board_run(const SmewVisit *visit, GError **error)
     return reply;
 }
 
-/* The body's `sql` as a table. Owned. */
+/* The body's `sql` as a table named `result`. Owned. */
 static char *bracketed(const SmewVisit *visit, GError **error)
 {
     const char *sql = sql_of(visit, error);
     const char *end = sql ? smew_statement_scan(sql).end : NULL;
-    return sql ? g_strdup_printf("(%.*s\n)", (int)(end ? (size_t)(end - sql - 1) : strlen(sql)),
-                                 sql)
+    return sql ? g_strdup_printf("(%.*s\n) AS result",
+                                 (int)(end ? (size_t)(end - sql - 1) : strlen(sql)), sql)
                : NULL;
 }
 
-/* The body's `sql`, with its {distinct: column} or {order: {column, descending}}, and `offset`.
- * Columns count from 0. Owned. */
+/* The body's `sql`, which has `width` columns, with its {distinct: column} or {order: {column,
+ * descending}}, and `offset`. Columns count from 0. It is standard SQL, as a server may run it.
+ * Owned. */
 static char *arranged(const SmewVisit *visit, GError **error)
 {
     json_object *order = smew_json_get(visit->body, "order");
     gint64 distinct = smew_json_int(visit->body, "distinct", -1);
     gint64 offset = smew_json_int(visit->body, "offset", 0);
+    int width = (int)CLAMP(smew_json_int(visit->body, "width", 1), 1, G_MAXSHORT);
     if (order == NULL && distinct < 0 && offset <= 0)
         return g_strdup(sql_of(visit, error));
     g_autofree char *table = bracketed(visit, error);
     if (table == NULL)
         return NULL;
-    if (distinct >= 0)
-        return g_strdup_printf("SELECT DISTINCT #%d FROM %s", (int)MIN(distinct, G_MAXSHORT) + 1,
-                               table);
-    GString *sql = g_string_new("FROM ");
-    g_string_append(sql, table);
-    /* With every tie broken, no row is on two pages. */
+    GString *sql = g_string_new(NULL);
+    if (distinct >= 0) {
+        g_string_printf(sql, "SELECT DISTINCT c%d FROM %s", (int)MIN(distinct, width - 1), table);
+        for (int i = 0; i < width; i++)
+            g_string_append_printf(sql, "%sc%d", i ? ", " : "(", i);
+        return g_string_free(g_string_append_c(sql, ')'), FALSE);
+    }
+    g_string_printf(sql, "SELECT * FROM %s", table);
     if (order != NULL)
-        g_string_append_printf(sql, " ORDER BY %d %s NULLS LAST, COLUMNS(*)",
-                               (int)CLAMP(smew_json_int(order, "column", 0), 0, G_MAXSHORT) + 1,
+        g_string_append_printf(sql, " ORDER BY %d %s NULLS LAST",
+                               (int)CLAMP(smew_json_int(order, "column", 0), 0, width - 1) + 1,
                                smew_json_bool(order, "descending") ? "DESC" : "ASC");
+    /* With every tie broken, no row is on two pages. */
+    for (int i = 1; order != NULL && i <= width; i++)
+        g_string_append_printf(sql, ", %d", i);
     if (offset > 0)
         g_string_append_printf(sql, " OFFSET %" G_GINT64_FORMAT, offset);
     return g_string_free(sql, FALSE);
+}
+
+json_object *smew_answer_rows(SmewQuery *query, const SmewLimits *limits, GError **error)
+{
+    if (query->itself->connection == NULL)
+        return smew_session_rows(query->session, query->sql, limits, NULL, error);
+    g_autoptr(json_object) answer = smew_query_answer(query, limits, error);
+    return json_object_get(smew_json_get(answer, "result"));
 }
 
 json_object *smew_board_rows(const SmewVisit *visit, GError **error)
@@ -185,9 +200,7 @@ json_object *smew_board_rows(const SmewVisit *visit, GError **error)
         open_query(visit->call, sql, smew_json_get(visit->body, "scope"), NULL, error);
     const SmewLimits limits = {CLAMP(smew_json_int(visit->body, "limit", CARD_ROWS), 1, MOST_ROWS),
                                MOST_BYTES, FALSE};
-    return opened.query
-               ? smew_session_rows(opened.query->session, opened.query->sql, &limits, NULL, error)
-               : NULL;
+    return opened.query ? smew_answer_rows(opened.query, &limits, error) : NULL;
 }
 
 json_object *smew_board_download(const SmewVisit *visit, GError **error)
@@ -230,7 +243,7 @@ json_object *smew_board_standalone(const SmewVisit *visit, GError **error)
         tables ? smew_scope_sql(tables, smew_json_get(visit->body, "scope"), NULL, error) : NULL;
     if (scope == NULL)
         return NULL;
-    g_autofree char *sql = g_strdup_printf("WITH scope AS (%s)\nFROM %s", scope, table);
+    g_autofree char *sql = g_strdup_printf("WITH scope AS (%s)\nSELECT * FROM %s", scope, table);
     json_object *reply = json_object_new_object();
     smew_json_set_text(reply, "sql", sql);
     return reply;

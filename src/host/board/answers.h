@@ -5,6 +5,9 @@
 /* Runs it. Gives {sql, notes, result, formats}, owned. */
 json_object *smew_answer_of(SmewQuery *query, GError **error);
 
+/* Runs it for its Table alone, owned. */
+json_object *smew_answer_rows(SmewQuery *query, const SmewLimits *limits, GError **error);
+
 /* Sets its `filter`, cut to a card's length. `words` may be NULL. */
 void smew_answer_set_filter(json_object *answer, const char *words);
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "host/ask/scope.h"
+#include "host/board/answers.h"
 #include "host/board/board.h"
 #include "host/board/records.h"
 #include "host/query/query.h"
@@ -183,14 +184,14 @@ json_object *smew_board_tally(const SmewVisit *visit, GError **error)
     if (scope == NULL)
         return smew_fail_null(error, SMEW_ERROR_INPUT, "There are no `conditions` to count by.");
     g_autofree char *table = smew_sql_name(smew_json_text(scope, "table"));
-    g_autofree char *sql =
-        g_strdup_printf("SELECT (SELECT count(*) FROM scope), (SELECT count(*) FROM %s)", table);
+    g_autofree char *sql = g_strdup_printf(
+        "SELECT (SELECT count(*) FROM scope) AS part, (SELECT count(*) FROM %s) AS whole", table);
     g_autoptr(SmewQuery) query =
         smew_scope_add(tables, scope, NULL, error)
             ? smew_query_open(call, tables, sql, SMEW_POLICY_READ, NULL, error)
             : NULL;
     g_autoptr(json_object) result =
-        query ? smew_session_rows(query->session, query->sql, &(SmewLimits){0}, NULL, error) : NULL;
+        query ? smew_answer_rows(query, &(SmewLimits){.rows = 1}, error) : NULL;
     if (result == NULL)
         return NULL;
     json_object *counts = smew_json_at(smew_json_get(result, "rows"), 0);

@@ -14,8 +14,10 @@ export interface LiveOptions extends Omit<CardOptions, "frame" | "whole"> {
 }
 
 /** What gives the answer's rows again. None for one from the first release that a filter narrowed. */
-export const queryOf = ({ sql, ran, scope, filter }: Answer): Query | undefined =>
-  ran ? { sql: ran } : filter && !scope?.clauses ? undefined : { sql, scope };
+export function queryOf({ sql, ran, scope, filter, result }: Answer): Query | undefined {
+  const width = result.schema.length;
+  return ran ? { sql: ran, width } : filter && !scope?.clauses ? undefined : { sql, scope, width };
+}
 
 /** One at a time, so that a double click finds the first click's pin. */
 let pinning = Promise.resolve();

@@ -2,7 +2,7 @@
 import { isIdentifier, isNumberType } from "../../shared/chart/table";
 import { brief, exact } from "../card/format";
 import type { Clause, Field, Value } from "../server";
-import { quotedName, quotedText } from "../sql/language";
+import { containsText, quotedName } from "../sql/language";
 import { openDialog } from "../ui/dialog";
 import { button, fill, form, h, searchBox, skeleton } from "../ui/dom";
 import { failure } from "../ui/notices";
@@ -49,7 +49,7 @@ function valuesForm({ workspace, table, field, before, apply }: Editing): HTMLEl
 
   function load(): void {
     const column = before?.computed ? `(${before.computed.sql})` : quotedName(field.name);
-    const where = search.value && `WHERE contains(lower(${column}::VARCHAR), lower(${quotedText(search.value)}))`;
+    const where = search.value && `WHERE ${containsText(column, search.value)}`;
     const sql = `SELECT ${column}, count(*) FROM ${quotedName(table)} ${where} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ${listed}`;
     void latest.run(
       (signal) => workspace.server.rows({ sql }, {}, signal),
@@ -70,8 +70,8 @@ function rangeForm({ workspace, table, field, before, apply }: Editing): HTMLEle
   const to = h("input", { type, step: "any", value: String(was?.max ?? "") });
   const extent = h("p.hint", {}, "Both ends are included.");
   const column = quotedName(field.name);
-  const cast = type === "date" ? "::DATE" : "";
-  workspace.server.rows({ sql: `SELECT min(${column})${cast}, max(${column})${cast} FROM ${quotedName(table)}` }).then(
+  const end = (which: string) => (type === "date" ? `CAST(${which}(${column}) AS DATE)` : `${which}(${column})`);
+  workspace.server.rows({ sql: `SELECT ${end("min")}, ${end("max")} FROM ${quotedName(table)}` }).then(
     ({ rows }) => extent.prepend(`The values run from ${rows[0]?.map(exact).join(" to ")}. `),
     (error) => extent.replaceWith(failure(error)),
   );

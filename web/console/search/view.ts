@@ -2,7 +2,7 @@
 import { count } from "../card/format";
 import type { Hit, Note } from "../server";
 import { address, type View } from "../shell/view";
-import { quotedText, typedName } from "../sql/language";
+import { asText, containsText, quotedText, typedName } from "../sql/language";
 import { button, emptyState, fill, form, h, link, skeleton } from "../ui/dom";
 import { failure, notesList } from "../ui/notices";
 import { Latest } from "../ui/state";
@@ -10,8 +10,7 @@ import type { Workspace } from "../workspace";
 
 function hitRow(workspace: Workspace, { table, column, value, count: rows }: Hit, text: string): HTMLElement {
   // A long value comes cut, so its rows are found by the text that was searched for.
-  const test = (name: string, cell: string) =>
-    cell.includes("…") ? `contains(lower(${name}::VARCHAR), lower(${quotedText(text)}))` : `${name}::VARCHAR = ${quotedText(cell)}`;
+  const test = (name: string, cell: string) => (cell.includes("…") ? containsText(name, text) : `${asText(name)} = ${quotedText(cell)}`);
   const sql = table && column && value !== undefined && rows !== undefined && `SELECT *\nFROM ${typedName(table)}\nWHERE ${test(typedName(column), value)}`;
   const where = h("span.where", {}, table ? link(address("sources", table), undefined, table) : "Definitions", column && ` · ${column}`);
   const what = h("span.what", { title: value ?? "" }, value ?? h("span.hint", {}, column ? "The column’s name" : "The table’s name"));

@@ -45,8 +45,9 @@ const profileTab: Tab = async (workspace, { name }) => {
   return [notesList(notes), profileCards(columns, rows)];
 };
 
-const rowsTab: Tab = async ({ server }, { name, row_count: rows }) => {
-  const fetch = (slice: Slice, signal?: AbortSignal) => server.rows({ sql: `FROM ${quotedName(name)}` }, { ...slice, limit: 200 }, signal);
+const rowsTab: Tab = async ({ server }, { name, columns, row_count: rows }) => {
+  const query = { sql: `SELECT * FROM ${quotedName(name)}`, width: columns.length };
+  const fetch = (slice: Slice, signal?: AbortSignal) => server.rows(query, { ...slice, limit: 200 }, signal);
   const result = { ...(await fetch({})), total_rows_available: rows };
   return h("div.card", {}, new Grid({ result }, { fetch, pageRows: 15 }).element);
 };

@@ -20,6 +20,10 @@ export const duckdb = SQLDialect.define({
 export const quotedName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 export const quotedText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
+/** These two are standard SQL, since a server may run what the page writes. */
+export const asText = (value: string): string => `CAST(${value} AS VARCHAR)`;
+export const containsText = (value: string, text: string): string => `strpos(lower(${asText(value)}), lower(${quotedText(text)})) > 0`;
+
 /** What duckdb_keywords() lists as reserved, or as only a type's or function's name. */
 const reserved = new Set(
   `all analyse analyze and anti any array as asc asof asymmetric at authorization binary both by case cast check collate
