@@ -43,8 +43,14 @@ static void add_keys(json_object *entry, const GPtrArray *joins, const char *tit
 }
 
 /* `joins` may be NULL. */
-static json_object *describe_tables(const SmewSession *session, const GPtrArray *joins)
+static json_object *describe_tables(const SmewQuery *query, const GPtrArray *joins)
 {
+    /* The session of a query that a server runs holds no table, and so knows no columns. */
+    g_autoptr(SmewSession) outline =
+        query->itself->connection
+            ? smew_query_outline(query->tables, smew_session_tables(query->session), NULL)
+            : NULL;
+    const SmewSession *session = outline ? outline : query->session;
     json_object *list = json_object_new_array();
     const GPtrArray *tables = smew_session_tables(session);
     for (guint i = 0; i < tables->len; i++) {
@@ -85,7 +91,7 @@ static GPtrArray *own_joins(SmewQuery *query)
 json_object *smew_narrow_lineage(SmewQuery *query)
 {
     g_autoptr(GPtrArray) joins = own_joins(query);
-    g_autoptr(json_object) tables = describe_tables(query->session, joins);
+    g_autoptr(json_object) tables = describe_tables(query, joins);
     g_auto(SmewLineage) lineage = {0};
     const SmewNarrowJob job = {.sql = query->sql, .tables = tables};
     if (query->statement == SMEW_STATEMENT_SELECT)
@@ -218,7 +224,7 @@ json_object *smew_narrow(SmewQuery *query, json_object *conditions, GError **err
         if (!make_condition(query, joins, condition,
                             &g_array_index(made, SmewCondition, condition_index), error))
             return NULL;
-    g_autoptr(json_object) tables = describe_tables(query->session, joins);
+    g_autoptr(json_object) tables = describe_tables(query, joins);
     g_auto(SmewNarrowed) narrowed = {0};
     const SmewNarrowJob job = {query->sql, tables, made};
     if (!smew_session_ask(query->session, &(SmewRequest){.job = smew_job_narrow(&job, &narrowed)},
