@@ -8,6 +8,8 @@ static const SmewFormat formats[] = {
     {".tab", "tsv", .is_text = TRUE},
     {".psv", "csv", .is_text = TRUE},
     {".txt", "csv", .is_text = TRUE, .only_when_named = TRUE},
+    {".prn", "csv", .is_text = TRUE, .only_when_named = TRUE},
+    {".dat", "csv", .is_text = TRUE, .only_when_named = TRUE},
     {".json", "json", .is_text = TRUE},
     {".jsonl", "jsonl", .is_text = TRUE},
     {".ndjson", "jsonl", .is_text = TRUE},

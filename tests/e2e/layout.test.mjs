@@ -86,3 +86,12 @@ test('xls and ods: indents and row groups count too', (t) => {
   }).replace(/<table:table-row child="">.*?<\/table:table-row>/g, '<table:table-row-group>$&</table:table-row-group>');
   assert.deepEqual(open(t, 'a.ods', zip({ 'content.xml': content })).rows('FROM data'), grouped);
 });
+
+test('many labels that only start with Total are records, and are judged in linear time', (t) => {
+  const rows = Array.from(
+    { length: 60_000 },
+    (_, i) => `${i % 2 ? 'Total Access' : 'Esso'} ${i},${((i * 7919) % 9973) + 1}\n`,
+  );
+  const files = { 'fuel.csv': `station,litres\n${rows.join('')}` };
+  assert.deepEqual(scratch(t, files).rows('SELECT count(*) FROM fuel'), [[60_000]]);
+});

@@ -13,6 +13,8 @@ static const TextCase cases[] = {
     {"a line that names the separator", "sep=:\na:b\nx:1\ny:2\n", TABLE},
     {"spaces between values", "a  b c\nx  1 2\ny 10 3\n",
      "a VARCHAR, b BIGINT, c BIGINT = x|1|2 / y|10|3 # separator"},
+    {"spaces as R writes them", "\"a\" \"b\"\n\"Fiat 128\" \"x\" 1\n\"Valiant\" \"y\" 2\n",
+     "column_1 VARCHAR, a VARCHAR, b BIGINT = Fiat 128|x|1 / Valiant|y|2 # header_short separator"},
     {"two whole numbers under a title", "Sales\n\nid,n\n" TEN_PAIRS TEN_PAIRS TEN_PAIRS,
      "id BIGINT, n BIGINT = 1|5 # title_rows", "range=1:4"},
     {"whole rows in quotes", "\"a,b\"\n\"x,1\"\n", "a,b VARCHAR = x,1 # separator"},

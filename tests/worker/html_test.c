@@ -32,6 +32,10 @@ static const TextCase cases[] = {
      "<table><tr><td><table><tr><td>Home<tr><td>Help</"
      "table><td><table><tr><th>a<th>b<tr><td>x<td>1<tr><td>y<td>2</table></table>",
      "a VARCHAR, b BIGINT = x|1 / y|2 # title_rows"},
+    {"a table for navigation",
+     "<div role=navigation><div></div><table><tr><td>p<td>q<td>r<tr><td>s<td>t<td>u<tr><td>v<td>w"
+     "<td>z</table></div><table><tr><th>a<th>b<tr><td>x<td>1<tr><td>y<td>2</table>",
+     "a VARCHAR, b BIGINT = x|1 / y|2 # title_rows"},
     {"a table inside a cell",
      "<table><tr><th>a<th>b<tr><td><table><tr><td>x</table><td>1<tr><td>y<td>2</table>",
      "a VARCHAR, b BIGINT = x|1 / y|2"},

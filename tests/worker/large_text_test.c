@@ -109,6 +109,26 @@ static void a_total_by_another_name_is_seen(G_GNUC_UNUSED void **state)
     expect(reading, "SELECT sum(a) FROM t", "= 120000");
 }
 
+/* The last group is still open, and no row has a blank or a known word. */
+static void subtotals_by_another_name_are_seen(G_GNUC_UNUSED void **state)
+{
+    for (int group = 25; group < ROWS; group *= 900) {
+        g_autoptr(GString) text = g_string_new("name,a\n");
+        int total = 0;
+        for (int i = 1, sum = 0; i < ROWS; i++) {
+            g_string_append_printf(text, "some item,%d\n", 100 + i % 83);
+            sum += 100 + i % 83;
+            total += 100 + i % 83;
+            if (i % group == 0)
+                g_string_append_printf(text, "Lot closed,%d\n", sum);
+            sum *= i % group != 0;
+        }
+        g_autoptr(Reading) reading = load(text, NULL);
+        g_autofree char *want = g_strdup_printf("= %d|%d", ROWS - 1, total);
+        expect(reading, "SELECT count(*), sum(a) FROM t", want);
+    }
+}
+
 static void a_plan_spares_the_scan_and_a_copy_needs_no_file(G_GNUC_UNUSED void **state)
 {
     g_autoptr(GString) text = large_text("\n", NULL, "");
@@ -222,6 +242,7 @@ int main(void)
         cmocka_unit_test(one_odd_row_is_seen),
         cmocka_unit_test(rows_keep_their_order_without_their_total),
         cmocka_unit_test(a_total_by_another_name_is_seen),
+        cmocka_unit_test(subtotals_by_another_name_are_seen),
         cmocka_unit_test(a_plan_spares_the_scan_and_a_copy_needs_no_file),
         cmocka_unit_test(a_file_that_shrinks_is_an_error),
         cmocka_unit_test(merged_files_bring_their_partitions),

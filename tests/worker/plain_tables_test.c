@@ -46,17 +46,36 @@ static GString *plain_table(GRand *random, int rows)
     return text;
 }
 
+static void assert_keeps(const char *text, int rows)
+{
+    g_autoptr(Reading) reading = reading_new(NULL);
+    reading_add(reading, text, strlen(text));
+    assert_true(reading_load(reading));
+    if (smew_json_int(reading->load.facts, "row_count", -1) != rows)
+        fail_msg("%s%s", text, smew_json_print(reading->load.facts));
+}
+
 static void plain_tables_keep_every_row(G_GNUC_UNUSED void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(14);
     for (int i = 0; i < PLAIN_TABLES; i++) {
         int rows = g_rand_int_range(random, 1, 25);
         g_autoptr(GString) text = plain_table(random, rows);
-        g_autoptr(Reading) reading = reading_new(NULL);
-        reading_add(reading, text->str, text->len);
-        assert_true(reading_load(reading));
-        if (smew_json_int(reading->load.facts, "row_count", -1) != rows)
-            fail_msg("%s%s", text->str, smew_json_print(reading->load.facts));
+        assert_keeps(text->str, rows);
+    }
+}
+
+/* Rarer than the seeded ones show. */
+static void chance_sums_and_years_stay(G_GNUC_UNUSED void **state)
+{
+    static const char *const tables[] = {
+        "a,b\nx,39.98\ny,19.99\n,59.97\nx,19.99\nz,79.96\n,99.95\ny,39.98\nw,19.99\n,79.96\n"
+        "v,79.96\n,19.99\nu,79.96\nt,39.98\ns,1\nr,1\nq,3\np,3\no,3\nn,1\nm,1\n",
+        "a,b\n,2\ntea,6\nwest,8\n,8\nAnn,6\nBo,13\nwest,11\ntea,29\nRome,18\nOslo,3\n",
+        "a,b,c\n,Rome,2125\n2025-01-17,Oslo,3616\n2025-01-18,Oslo,4423\n2025-01-15,Rome,2214\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_auto(GStrv) lines = g_strsplit(tables[i], "\n", -1);
+        assert_keeps(tables[i], (int)g_strv_length(lines) - 2);
     }
 }
 
@@ -109,6 +128,7 @@ static void each_listed_table_loads(G_GNUC_UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(plain_tables_keep_every_row),
+                                       cmocka_unit_test(chance_sums_and_years_stay),
                                        cmocka_unit_test(each_listed_table_loads)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -157,6 +157,23 @@ static const TextCase cases[] = {
      "k VARCHAR, v " AMOUNT " = a|250.0 / b|-40.5 / c|-3.0 # credit_debit"},
     {"Soll and Haben", "k;v\na;1.250,00 H\nb;40,50 S\n",
      "k VARCHAR, v " AMOUNT " = a|1250.0 / b|-40.5 # credit_debit"},
+    {"debits in brackets", "k,v\na,250.00(Cr)\nb,40.50 (Dr)\n",
+     "k VARCHAR, v " AMOUNT " = a|250.0 / b|-40.5 # credit_debit"},
+    {"signs after amounts", "v\n12.50+\n3.00-\n", "v " AMOUNT " = 12.5 / -3.0"},
+    {"races are no thousands", "k,v\na,5K\nb,10K\n",
+     "k VARCHAR, v VARCHAR = a|5K / b|10K # mixed_values"},
+    {"sizes of clothes are no markers", "k,v\na,36\nb,38\nc,M\nd,40\ne,L\nf,44\n",
+     "k VARCHAR, v VARCHAR = a|36 / b|38 / c|M / d|40 / e|L / f|44 # mixed_values"},
+    {"a word among small counts", "k,v\na,3\nb,refused\nc,4\n",
+     "k VARCHAR, v BIGINT, v_flag VARCHAR = a|3|NULL / b|NULL|refused / c|4|NULL # "
+     "missing_figures"},
+    {"durations in units", "v\n102h 5m\n1 h 20 min\n12m4s\n",
+     "v INTERVAL = PT102H5M / PT1H20M / PT12M4S"},
+    {"words between a date and its time",
+     "v\n1. April 2025 um 09:00 Uhr\n2 апр. 2025 г. в 10:00\n03/Apr/2025:11:00:00\n"
+     "4 abr 2025 1:00 p. m.\n5 Apr 2025 - 9 AM\n06-APR-2025 09.30.00\n",
+     "v TIMESTAMP = 2025-04-01T09:00:00 / 2025-04-02T10:00:00 / 2025-04-03T11:00:00 / "
+     "2025-04-04T13:00:00 / 2025-04-05T09:00:00 / 2025-04-06T09:30:00"},
     {"credits among charges", "k,v\na,12.50\nb,5.25 CR\n",
      "k VARCHAR, v " AMOUNT ", v_flag VARCHAR = a|12.5|NULL / b|-5.25|CR # credit_guessed"},
 

@@ -47,7 +47,7 @@ typedef struct {
     gboolean is_integer, is_unique, is_first, is_key_named, is_measure, is_role, is_of_people;
     gboolean is_pointer; /* named like winner_id or sequel_to, after no table */
     gboolean is_tally;   /* named like no_of_loans or max_users: a figure about what it names */
-    gboolean is_generic; /* named by a word that any table may have, such as code */
+    gboolean is_generic; /* named by a word that any table may have, such as code, or column_1 */
     gboolean prefers_own_table, sketch_cut;
     gboolean is_own_key; /* unique, and plainly the key of its own table */
 } Column;
@@ -131,7 +131,8 @@ static Column *column_new(const SmewSurvey *survey, json_object *facts, gboolean
     column->is_measure = column->is_tally || (!smew_naming_has(words, " id by ") &&
                                               smew_naming_has(words, measure_words));
     column->stem = stem_of(words);
-    column->is_generic = is_bare && smew_naming_has(words, generic_words);
+    column->is_generic = is_bare ? smew_naming_has(words, generic_words)
+                                 : g_regex_match_simple("^column_\\d+$", column->name, 0, 0);
     column->is_pointer =
         smew_naming_has(words, " id key fk ref ") ||
         (words[0] && smew_naming_has(words + g_strv_length(column->words) - 1, " to of ")) ||

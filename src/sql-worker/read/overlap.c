@@ -29,11 +29,13 @@ gboolean smew_overlap_note(SmewLoad *load, const char *columns, const char *sour
     g_autofree char *more =
         others ? g_strdup_printf(", and %zu more of its files repeat rows too", others)
                : g_strdup("");
+    int share = json_object_get_int(smew_json_at(worst, 2));
     smew_notes_add(
         smew_notes_of(load->facts), "files_overlap",
         "%s: its files overlap. %d%% of the rows of %s repeat rows of %s%s, so counts and "
-        "sums may include duplicates. If each file is a full export, query only the latest.",
-        load->name, json_object_get_int(smew_json_at(worst, 2)), smew_json_text_at(worst, 0),
-        smew_json_text_at(worst, 1), more);
+        "sums may include duplicates. To count each once, use SELECT DISTINCT * EXCLUDE "
+        "(source_file).%s",
+        load->name, share, smew_json_text_at(worst, 0), smew_json_text_at(worst, 1), more,
+        share > 50 ? " Only if each file is a dated full export, query the latest instead." : "");
     return TRUE;
 }

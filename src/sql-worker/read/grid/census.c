@@ -26,6 +26,7 @@ static void widen(Counter *counter, size_t width)
                           : smew_section_field(counter->section, column)->wordy;
         tally.figureless = tally.wordy && smew_section_field(counter->section, column)->figureless;
         g_array_append_val(tallies, tally);
+        counter->census.has_sums |= smew_section_field(counter->section, column)->has_sums;
     }
 }
 
@@ -37,7 +38,7 @@ enum { SEEN_FRACTIONS = SMEW_SAW_FRACTION | SMEW_SAW_LARGE | SMEW_SAW_NO_PERCENT
 static inline gboolean count_short_number(SmewTally *tally, const SmewCell *cell, gboolean is_text)
 {
     guint negative = cell->text[0] == '-', length = cell->length - negative;
-    if (length - 1 >= 8)
+    if (length - 1 >= MIN(tally->longest, 8))
         return FALSE;
     const char *text = cell->text + negative;
     guint64 bytes;
@@ -120,6 +121,20 @@ static void count_words(Counter *counter, size_t column, const SmewCell *cell)
                                (label != NULL && smew_span_is(words, label));
 }
 
+/* The sum of a long run of figures is longer than any of them, so few need a look. */
+static void watch_number(Counter *counter, SmewTally *tally, const SmewCell *cell)
+{
+    if (cell->kind == SMEW_CELL_TEXT) {
+        guint length = cell->length - (cell->text[0] == '-');
+        if (length <= tally->longest)
+            return;
+        tally->longest = length;
+    }
+    const SmewCursor *cursor = &counter->cursor;
+    counter->census.has_sums |=
+        smew_suspect_first_sum(counter->section, cursor, cell - cursor->cells);
+}
+
 static inline void count_cells(Counter *counter)
 {
     const SmewCursor *cursor = &counter->cursor;
@@ -151,6 +166,8 @@ static inline void count_cells(Counter *counter)
         SmewSense sense = smew_tally_add(tally, cell, cursor->row);
         if (sense == SMEW_SENSE_WORDS)
             count_words(counter, cell - cursor->cells, cell);
+        else if (sense == SMEW_SENSE_NUMBER)
+            watch_number(counter, tally, cell);
     }
     if (G_UNLIKELY(sparse) && !counter->census.suspect &&
         counter->section->layout == SMEW_GRID_LOOSE)
@@ -237,6 +254,7 @@ static void merge(Counter *counter, const SmewCensus *other)
     census->first_stray_row = earlier(census->first_stray_row, other->first_stray_row);
     census->irregular |= other->irregular;
     census->suspect |= other->suspect;
+    census->has_sums |= other->has_sums;
 }
 
 gboolean smew_section_census(SmewSection *section, GError **error)

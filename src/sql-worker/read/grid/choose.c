@@ -89,6 +89,9 @@ static guint find_main(const GArray *tables)
             (gint64)table->rows * table->width >= 2 * (gint64)best->rows * best->width;
         /* One row of figures under their names is a summary. */
         is_larger |= best->rows == 2 && table->rows > 2;
+        /* A logger's settings stand above its readings. */
+        is_larger |= best->width == 2 && !best->is_series && best->caption == NULL &&
+                     best->rows <= FEW_PAIRS && table->is_series && table->rows > 3;
         gboolean is_wider = table->width > best->width && table->rows >= best->rows;
         if (!table->is_block && (table->has_header ? is_larger || is_wider || !best->has_header
                                                    : is_larger && is_wider))

@@ -43,6 +43,13 @@ static gboolean is_in_capitals(const SmewLine *line)
     return capitals > 3;
 }
 
+/* "--- Bar ---", "[Bar]" or "【Bar】". */
+static gboolean is_framed(SmewSpan words)
+{
+    return smew_span_starts(words, "--|==|**|[|【|■|●") &&
+           (smew_span_ends(words, "--|==|**|]|】") || smew_span_starts(words, "■|●"));
+}
+
 static SmewSense sense_of(const SmewLine *line)
 {
     SmewValue value;
@@ -63,6 +70,9 @@ static Sign sign_of(const SmewLedger *ledger, int index, const guint8 *closed)
         return WEAK_SIGN;
     if (closed[member - ledger->lines] && line->shape.filled == 1)
         return SURE_SIGN;
+    if (line->shape.filled == 1 && is_in_capitals(line) && !is_in_capitals(member) &&
+        !member->shape.starts_with_words)
+        return WEAK_SIGN;
     /* Further right, it is the rest of a cell of the row above. */
     if (line->shape.first > member->shape.first && !line->shape.starts_as_misfit)
         return NO_SIGN;
@@ -77,7 +87,8 @@ static Sign sign_of(const SmewLedger *ledger, int index, const guint8 *closed)
     if (line->shape.words == 0)
         return sense_of(line) != sense_of(member) ? WEAK_SIGN : NO_SIGN;
     gboolean is_apart = line->shape.after_gap && !member->shape.after_gap;
-    return is_apart || line->shape.starts_as_misfit ||
+    gboolean is_named = strstr(line->text, ": ") != NULL && strstr(member->text, ": ") == NULL;
+    return is_apart || is_named || is_framed(words) || line->shape.starts_as_misfit ||
                    (line->shape.is_short && !member->shape.is_short && line->shape.gaps > 1) ||
                    (is_in_capitals(line) && !is_in_capitals(member))
                ? WEAK_SIGN
@@ -112,11 +123,34 @@ static void mark_remarks(SmewLedger *ledger)
         SmewLine *line = &ledger->lines[i];
         if (line->role == SMEW_ROLE_RECORD && line->is_footnote && smew_line_is_bare(line) &&
             line->shape.filled == 1 && smew_label_is_footnote(smew_cell_words(&line->lead)) &&
-            strchr(line->text, ' ') != NULL &&
+            strchr(line->text, ' ') != NULL && !is_framed(smew_cell_words(&line->lead)) &&
             (line->shape.starts_as_misfit || strchr(line->text, ':') || line->before_header ||
              !g_ascii_isalpha(line->text[0])))
             line->role = SMEW_ROLE_REMARK;
     }
+}
+
+static int compare_to_line(const void *row, const void *line)
+{
+    gint64 one = *(const gint64 *)row, other = ((const SmewLine *)line)->row;
+    return (one > other) - (one < other);
+}
+
+/* For each line, whether it has a cell that is merged across the table. Owned. */
+static guint8 *find_banners(const SmewLedger *ledger)
+{
+    const SmewSection *section = ledger->section;
+    guint8 *banners = g_malloc0(ledger->count);
+    for (guint i = 0; i < section->merges->len; i++) {
+        const SmewMerge *merge = &g_array_index(section->merges, SmewMerge, i);
+        gint64 row = merge->first_row;
+        const SmewLine *line =
+            bsearch(&row, ledger->lines, ledger->count, sizeof *line, compare_to_line);
+        if (line != NULL && merge->first_column <= section->left &&
+            merge->last_column + 1 >= section->fields->len)
+            banners[line - ledger->lines] = TRUE;
+    }
+    return banners;
 }
 
 static void mark_headings(SmewLedger *ledger)
@@ -136,12 +170,12 @@ static void mark_headings(SmewLedger *ledger)
     }
     if (headed < 2 || headed * 2 <= groups)
         memset(closed, 0, ledger->count);
-    g_autofree guint8 *signs = g_malloc0(ledger->count);
+    g_autofree guint8 *signs = g_malloc0(ledger->count), *banners = find_banners(ledger);
     int candidates = 0, signed_ones = 0, sure = 0, deepest = 0;
     for (int i = 0; i < ledger->foot; i++) {
         if (!is_candidate(ledger, i))
             continue;
-        signs[i] = sign_of(ledger, i, closed);
+        signs[i] = MAX(sign_of(ledger, i, closed), banners[i] ? WEAK_SIGN : NO_SIGN);
         if (signs[i] == NO_SIGN && i > 0 && signs[i - 1] != NO_SIGN &&
             ledger->lines[i].shape.filled == 1 && ledger->lines[i].shape.depth == 0)
             signs[i] = WEAK_SIGN;

@@ -2,7 +2,16 @@
  * best evidence is contrast: a word that stands over a column of numbers or dates. */
 #include "sql-worker/read/grid/header.h"
 
-enum { LOOK_AHEAD = 30, MAX_HEADER_ROWS = 4, FIRST_YEAR = 1800, LAST_YEAR = 2200 };
+#include "sql-worker/read/values/marks.h"
+#include <math.h>
+
+enum {
+    LOOK_AHEAD = 30,
+    MAX_HEADER_ROWS = 4,
+    FIRST_YEAR = 1800,
+    LAST_YEAR = 2200,
+    ROUND_AMOUNT = 50
+};
 
 static gboolean is_over_values(const SmewHead *head, int index, int end, size_t column)
 {
@@ -72,6 +81,44 @@ gboolean smew_header_is_labels(const SmewHead *head, int index)
     return head->rows[index].values == 0 || is_series(head, index);
 }
 
+/* Of the marks that stand for a figure, those that are seldom a unit or a name. */
+static gboolean is_marker(SmewSpan words)
+{
+    ptrdiff_t length = words.end - words.at;
+    if (length == 3 && strchr("([", *words.at) != NULL)
+        return g_ascii_isalpha(words.at[1]);
+    return length > 0 && (smew_span_among(words, "c|d|f|m|s|t|w|z") ||
+                          (length <= 3 && strchr(":*/<", *words.at) != NULL) ||
+                          smew_span_among(words, "(NA)|[low]") || smew_marker_is_usual(words));
+}
+
+gboolean smew_header_has_only_markers(const SmewHead *head, int index)
+{
+    const SmewHeadRow *row = &head->rows[index];
+    int markers = 0, end = end_of_run(head, index);
+    if (index == 0 || row->values > 0 || is_over_values(head, index, end, row->first) ||
+        smew_header_repeats_a_name(row - 1))
+        return FALSE;
+    for (size_t column = row->first; column < row->end; column++) {
+        if (row->senses[column] != SMEW_SENSE_WORDS || !is_over_values(head, index, end, column))
+            continue;
+        if (smew_head_sense(row - 1, column) == SMEW_SENSE_BLANK ||
+            !is_marker(smew_cell_words(&row->cells[column])))
+            return FALSE;
+        markers++;
+    }
+    return markers > 0 && row[-1].filled > 1 && !row->after_gap;
+}
+
+gboolean smew_header_counts_years(const SmewHeadRow *row)
+{
+    for (size_t column = row->first + 1; column < row->end; column++)
+        if (is_year(number_at(row, column)) &&
+            fabs(number_at(row, column) - number_at(row, column - 1)) == 1)
+            return TRUE;
+    return FALSE;
+}
+
 /* "Period: Q1". A survey's questions may look the same, so this is weaker than
  * smew_header_is_remark(). */
 static gboolean is_caption_with_text(const SmewHeadRow *row)
@@ -133,7 +180,11 @@ static gboolean displaces(const SmewHead *head, int upper, int lower)
         remarks &= smew_header_is_remark(between) || is_prose(between, row);
         gap |= between[1].after_gap;
     }
-    if (row->filled < widest || below == 0)
+    if (row->filled < widest || below == 0 || smew_header_has_only_markers(head, lower))
+        return FALSE;
+    /* Under names, "Rent, 2000" is more likely a record than a header with a year. */
+    if (row->values == 1 && row->filled == old->filled && old->values == 0 &&
+        fmod(number_at(row, row->end - 1), ROUND_AMOUNT) == 0)
         return FALSE;
     /* In one column, a word after a gap may be just one more of mixed values. */
     if (row->filled == 1 && smew_head_mix(head, row->first, upper + 1, lower).values > 0 &&
@@ -253,7 +304,7 @@ static gboolean names_groups(const SmewHead *head, const SmewHeadRow *row,
 static gboolean continues(const SmewHead *head, int top, int index, const GArray *merges)
 {
     const SmewHeadRow *row = &head->rows[index], *upper = row - 1;
-    if (index + 1 >= head->count)
+    if (index + 1 >= head->count || smew_header_has_only_markers(head, index))
         return FALSE;
     size_t key = head->rows[top].first;
     const SmewHeadRow *record = row + 1;
@@ -261,6 +312,9 @@ static gboolean continues(const SmewHead *head, int top, int index, const GArray
         record++;
     if ((row->after_gap && (row->filled == 1 || row->first <= key + 1 || record->first != key)) ||
         !smew_header_is_labels(head, index))
+        return FALSE;
+    /* One number among a record's words is an amount, though it could be a year. */
+    if (row->values == 1 && row->filled > 1 + contrast(head, index) && upper->filled > row->filled)
         return FALSE;
     if (has_merged_group(upper, row, merges))
         return row->values > 0 || contrast(head, index) > 0 || row->first > upper->first;

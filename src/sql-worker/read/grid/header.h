@@ -36,3 +36,9 @@ gboolean smew_header_repeats_a_name(const SmewHeadRow *row);
 GHashTable *smew_names_new(void);
 /* `name` if it is free, or else with _2, _3… Owned. */
 char *smew_names_take(GHashTable *taken, const char *name);
+
+/* Whether rows[index] is a record with a marker for each figure, under a row that names them. */
+gboolean smew_header_has_only_markers(const SmewHead *head, int index);
+
+/* Whether two of its cells are years that follow each other. */
+gboolean smew_header_counts_years(const SmewHeadRow *row);

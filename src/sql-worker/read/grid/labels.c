@@ -15,7 +15,7 @@ static const char totals[] =
     "kabuuan|cəmi|guztira|ընդամենը|სულ|барлығы|মোট|மொத்தம்|"
     "разом|всього|усього|общо|укупно|jumlah|tổng|tổng cộng|รวม|ยอดรวม|कुल|المجموع|الإجمالي|"
     "إجمالي|مجموع|جمع کل|סה\"כ|סה״כ|סך "
-    "הכל|合計|合计|总计|総計|總計|小計|小计|集計|汇总|計|합계|소계|총계";
+    "הכל|合計|合计|总计|総計|總計|小計|小计|集計|汇总|計|합계|소계|총계|총합계";
 
 static const char statistics[] =
     "average|avg|mean|median|min|max|minimum|maximum|count|all|overall|std dev|stdev|durchschnitt|"
@@ -25,7 +25,9 @@ static const char statistics[] =
 static const char results[] =
     "gross profit|gross margin|net income|net profit|net loss|net earnings|net result|ebit|ebitda|"
     "operating income|operating profit|net operating income|net ordinary income|profit|surplus|"
-    "rohertrag|betriebsergebnis|jahresüberschuss|ergebnis|gewinn|marge brute|résultat|"
+    "operating result|gross "
+    "result|rohergebnis|rohertrag|betriebsergebnis|jahresüberschuss|ergebnis|gewinn|marge "
+    "brute|résultat|"
     "résultat net|resultado|beneficio|utile|resultaat|resultat";
 
 static const char footnote_starts[] =
@@ -133,6 +135,13 @@ SmewLabel smew_label_of(SmewSpan words)
         label = first == SMEW_LABEL_RESULT ? first : label;
     }
     return smew_span_starts((SmewSpan){lower, end}, "all|average") ? SMEW_LABEL_STATISTIC : label;
+}
+
+gboolean smew_cells_say_the_same(const SmewCell *a, const SmewCell *b)
+{
+    SmewSpan one = smew_cell_words(a), other = smew_cell_words(b);
+    return one.at < one.end && one.end - one.at == other.end - other.at &&
+           memcmp(one.at, other.at, one.end - one.at) == 0;
 }
 
 gboolean smew_label_is_footnote(SmewSpan words)

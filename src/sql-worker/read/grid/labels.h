@@ -16,6 +16,9 @@ void smew_labels_prepare(void);
 /* `words` is trimmed. */
 SmewLabel smew_label_of(SmewSpan words);
 
+/* Whether both have words, and the same ones. */
+gboolean smew_cells_say_the_same(const SmewCell *a, const SmewCell *b);
+
 /* Whether it starts as a footnote does: "Source:", "* provisional", "(12 rows)". */
 gboolean smew_label_is_footnote(SmewSpan words);
 

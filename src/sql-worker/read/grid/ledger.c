@@ -6,11 +6,15 @@
 
 enum { DETAILED_ROWS = 20000, MOST_DECIMALS = 4, FINEST_GRAINS = 10000, KEPT_BYTES = 600 };
 
+static gboolean has_room(const SmewLedger *ledger, gint64 lines)
+{
+    size_t line = 2 * sizeof(SmewLine) + ledger->width * sizeof(SmewFigure);
+    return (size_t)lines * line <= (size_t)smew_granted()->memory_mb << 17;
+}
+
 void smew_ledger_init(SmewLedger *ledger, SmewSection *section)
 {
-    *ledger = (SmewLedger){.section = section,
-                           .texts = g_string_chunk_new(4096),
-                           .is_detailed = section->census.records <= DETAILED_ROWS};
+    *ledger = (SmewLedger){.section = section, .texts = g_string_chunk_new(4096)};
     const GArray *tallies = section->census.tallies;
     for (guint i = 0; i < tallies->len && ledger->width < SMEW_LEDGER_COLUMNS; i++) {
         const gint64 *counts = g_array_index(tallies, SmewTally, i).counts;
@@ -21,6 +25,8 @@ void smew_ledger_init(SmewLedger *ledger, SmewSection *section)
         if (counts[SMEW_SENSE_NUMBER] + clocks > 0)
             ledger->columns[ledger->width++] = i;
     }
+    ledger->is_detailed = section->census.records <= DETAILED_ROWS ||
+                          (section->census.has_sums && has_room(ledger, section->census.records));
 }
 
 void smew_ledger_clear(SmewLedger *ledger)
@@ -115,9 +121,7 @@ SmewCell smew_ledger_keep(SmewLedger *ledger, const SmewCell *cell)
 
 gboolean smew_ledger_is_full(const SmewLedger *ledger)
 {
-    size_t line = 2 * sizeof(SmewLine) + ledger->width * sizeof(SmewFigure);
-    return !ledger->is_detailed && (size_t)ledger->count * line > (size_t)smew_granted()->memory_mb
-                                                                      << 17;
+    return !ledger->is_detailed && !has_room(ledger, ledger->count);
 }
 
 void smew_sums_add(SmewSums *sums, const SmewLedger *ledger, int line)

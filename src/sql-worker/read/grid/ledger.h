@@ -2,6 +2,7 @@
  *
  *   sift.c     writes a line for each row, and later acts on the roles
  *   parents.c  rows that hold the sum of the rows below them
+ *   summary.c  a block of other figures under the records
  *   totals.c   rows that hold the sum of the rows above them, and the table's foot
  *   groups.c   headings
  *   stubs.c    labels that are given once for several rows
@@ -37,6 +38,7 @@ typedef struct {
     int echoes;   /* cells that say what the header says */
     bool after_gap, starts_with_words, starts_as_misfit;
     bool is_short; /* it has fewer fields than the header */
+    bool is_large; /* see smew_suspect_large_row(); told only where the census found cause */
 } SmewRowShape;
 
 typedef enum {
@@ -160,6 +162,7 @@ void smew_ledger_check_total(SmewLedger *ledger, int line, const SmewSums *sums)
 
 /* The stages, in their order. */
 void smew_ledger_find_parents(SmewLedger *ledger);
+void smew_ledger_find_summary(SmewLedger *ledger);
 void smew_ledger_find_totals(SmewLedger *ledger);
 void smew_ledger_find_groups(SmewLedger *ledger);
 void smew_ledger_fill_labels(SmewLedger *ledger);

@@ -138,7 +138,17 @@ static gboolean find_by_keys(SmewLedger *ledger, int first)
     if (!may_be_parent(ledger, first, rank_by_keys))
         return FALSE;
     Findings found = mark_parents(ledger, rank_by_keys, FALSE);
-    const SmewLine *top = &ledger->lines[first];
+    SmewLine *top = &ledger->lines[first];
+    /* The one total of a table, above rows that fall short of it. */
+    if (found.candidates == 1 && found.unproven == top && top->end == ledger->count &&
+        top->shape.label == SMEW_LABEL_TOTAL && top->shape.key_gaps > 0) {
+        SmewSums sums = sum_children(ledger, first, rank_by_keys);
+        if (smew_ledger_prove(ledger, first, &sums).highest > 0) {
+            top->role = SMEW_ROLE_TOTAL;
+            smew_ledger_check_total(ledger, first, &sums);
+            return TRUE;
+        }
+    }
     gboolean holds =
         top->role != SMEW_ROLE_RECORD && found.groups > 0 && found.unproven == NULL &&
         (top->shape.label >= SMEW_LABEL_PHRASE || found.groups > 1 || found.bits * 2 >= SURE_BITS);

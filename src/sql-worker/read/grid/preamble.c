@@ -2,14 +2,11 @@
  * or the name-and-value lines above a series. */
 #include "sql-worker/read/grid/header.h"
 
-enum { MOST_LABEL_ROWS = 3, MOST_PAIRS = 30, FEWEST_RECORDS = 3, SHORT_LABEL_BYTES = 24 };
+#include "base/months.h"
+#include "sql-worker/read/grid/labels.h"
 
-static gboolean are_equal(const SmewCell *a, const SmewCell *b)
-{
-    SmewSpan one = smew_cell_words(a), other = smew_cell_words(b);
-    return one.end - one.at == other.end - other.at &&
-           (one.at == one.end || memcmp(one.at, other.at, one.end - one.at) == 0);
-}
+enum { MOST_LABEL_ROWS = 3, MOST_PAIRS = 30, FEWEST_RECORDS = 2, SHORT_LABEL_BYTES = 24 };
+enum { SHORTEST_QUESTION = 4 };
 
 /* How many rows from `first` on have the cell that `row` has in that column. */
 static int count_equal(const SmewHead *head, const SmewHeadRow *row, size_t column, int first)
@@ -17,14 +14,25 @@ static int count_equal(const SmewHead *head, const SmewHeadRow *row, size_t colu
     int count = 0;
     for (const SmewHeadRow *other = head->rows + first; other < head->rows + head->count; other++)
         count += smew_head_sense(other, column) == SMEW_SENSE_WORDS &&
-                 are_equal(&other->cells[column], &row->cells[column]);
+                 smew_cells_say_the_same(&other->cells[column], &row->cells[column]);
     return count;
+}
+
+/* A question, a caption, a tag or a type, which no record has in place of a figure. */
+static gboolean is_spelled_as_label(const SmewCell *cell)
+{
+    SmewSpan words = smew_cell_words(cell);
+    if (smew_span_among(words, "int|integer|number|numeric|float|double|decimal|date|datetime"))
+        return TRUE;
+    return words.end - words.at > SHORTEST_QUESTION &&
+           (smew_span_ends(words, "?|？|:") || smew_span_starts(words, "{") ||
+            (*words.at == '#' && g_ascii_islower(words.at[1])));
 }
 
 /* It has words over each column of values, and none of its words comes again in a record. */
 static gboolean is_label_row(const SmewHead *head, const SmewHeadRow *row, int body)
 {
-    int contrast = 0, novel = 0, valued = 0;
+    int contrast = 0, novel = 0, valued = 0, spelled = 0;
     for (size_t column = 0; column < MAX(row->end, head->rows[body].end); column++) {
         SmewHeadMix mix = smew_head_mix(head, column, body, head->count);
         valued += mix.values > 0 && mix.words == 0;
@@ -32,12 +40,31 @@ static gboolean is_label_row(const SmewHead *head, const SmewHeadRow *row, int b
             continue;
         if (count_equal(head, row, column, body) > 0)
             return FALSE;
-        contrast += mix.values > 0 && mix.words == 0;
+        gboolean stands_out = mix.values > 0 && mix.words == 0;
+        contrast += stands_out;
+        spelled += stands_out && is_spelled_as_label(&row->cells[column]);
         novel += smew_head_sense(&head->rows[body], column) == SMEW_SENSE_WORDS &&
                  count_equal(head, &head->rows[body], column, body) > 1;
     }
-    return contrast * 3 > valued * 2 && !smew_header_repeats_a_name(row) &&
-           (contrast > 1 || (novel > 1 && row->filled > 3));
+    return contrast * 3 > valued * 2 &&
+           (spelled > 0 ||
+            (!smew_header_repeats_a_name(row) && (contrast > 1 || (novel > 1 && row->filled > 3))));
+}
+
+/* With no figures to stand out from, a survey's questions show only by their spelling. */
+static int count_question_rows(const SmewHead *head, int first)
+{
+    int end = first;
+    for (int i = first; i < head->count; i++) {
+        int spelled = 0;
+        for (size_t column = head->rows[i].first; column < head->rows[i].end; column++)
+            spelled += is_spelled_as_label(&head->rows[i].cells[column]);
+        if (spelled > 1 && i == end)
+            end++;
+        else if (spelled > 0)
+            return 0;
+    }
+    return end - first <= MOST_LABEL_ROWS && head->count - end > 2 ? end - first : 0;
 }
 
 static int count_label_rows(const SmewHead *head, int first)
@@ -45,7 +72,10 @@ static int count_label_rows(const SmewHead *head, int first)
     int body = first, count = 0;
     while (body < head->count && head->rows[body].values == 0 && head->rows[body].filled > 1)
         body++;
-    if (body - first > MOST_LABEL_ROWS || head->count - body < 2)
+    if (body == head->count)
+        return count_question_rows(head, first);
+    if (body - first > MOST_LABEL_ROWS || head->count - body < 2 ||
+        smew_header_has_only_markers(head, first))
         return 0;
     while (first + count < body && is_label_row(head, &head->rows[first + count], body))
         count++;
@@ -58,7 +88,8 @@ static gboolean starts_with_period(const SmewHeadRow *row)
     return row->filled > 1 &&
            (row->senses[row->first] > SMEW_SENSE_WORDS ||
             (words.at < words.end &&
-             (smew_is_digit(*words.at) || (smew_is_digit(words.end[-1]) && row->values > 0))));
+             (smew_is_digit(*words.at) || smew_month_of(words.at, words.end - words.at) != 0 ||
+              (smew_is_digit(words.end[-1]) && row->values > 0))));
 }
 
 static gboolean has_number(const SmewHeadRow *row)

@@ -180,6 +180,8 @@ static void add_leaf(SmewRegions *regions, const SmewPiece *piece)
     region.has_header =
         makeup.first < piece->head.count && smew_header_is_labels(&piece->head, makeup.first);
     region.top_row = makeup.first < piece->head.count ? piece->head.rows[makeup.first].number : 0;
+    const SmewHeadRow *last = &piece->head.rows[piece->head.count - 1];
+    region.is_series = last->filled > 1 && last->senses[last->first] > SMEW_SENSE_WORDS;
     int own_titles = 0;
     region.caption = find_caption(piece, makeup.first, is_first, &own_titles);
     int shared = own_titles > 0 ? own_titles : MAX(makeup.first - 1, 0);

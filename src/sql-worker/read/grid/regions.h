@@ -16,7 +16,8 @@ typedef struct {
     gint64 top_row;                    /* its first of several cells */
     int rows, width;
     gboolean has_header;
-    gboolean is_block; /* its rows are in another table too, with those of the same header */
+    gboolean is_block;  /* its rows are in another table too, with those of the same header */
+    gboolean is_series; /* its rows start with a date or a number */
 } SmewRegion;
 
 typedef struct {

@@ -6,6 +6,9 @@
 
 enum { DESCRIPTION_BYTES = 4000, HEAD_ROWS = 300, HEAD_CELLS = 250000, MOST_TOP_ROWS = 20 };
 
+/* How many figures must part into groups and their sums, to be more than chance. */
+enum { SUMMED_FIGURES = 20 };
+
 /* 1930 and 2060, in days since 1970. */
 enum { FIRST_LIKELY_DAY = -14610, LAST_LIKELY_DAY = 32872 };
 
@@ -127,18 +130,25 @@ static gboolean is_numbered_day(const SmewCell *cell)
             value.moment.days[0] < LAST_LIKELY_DAY);
 }
 
-static double usual_size(const SmewHead *head, int first, size_t column, guint mark)
+static void describe_figures(SmewField *field, const SmewHead *head, int first, size_t column)
 {
-    double sum = 0, count = 0;
+    double sizes = 0, group = 0;
+    int count = 0, addends = 0, summed = 0;
     for (const SmewHeadRow *row = head->rows + first; row < head->rows + head->count; row++) {
         if (smew_head_sense(row, column) != SMEW_SENSE_NUMBER)
             continue;
         SmewValue value;
         smew_value_read(&row->cells[column], SMEW_SENSE_BLANK, &value);
-        sum += fabs(smew_value_real(&value, mark));
+        double figure = smew_value_real(&value, field->mark);
+        gboolean closes = addends > 1 && figure != 0 && fabs(figure - group) <= fabs(group) * 1e-9;
+        summed += closes ? addends : 0;
+        addends = closes ? 0 : addends + (figure != 0);
+        group = closes ? 0 : group + figure;
+        sizes += fabs(figure);
         count++;
     }
-    return count > 0 ? sum / count : 0;
+    field->usual_size = count > 0 ? sizes / count : 0;
+    field->has_sums = summed >= SUMMED_FIGURES;
 }
 
 static void describe_field(SmewField *field, const SmewHead *head, int first, size_t column,
@@ -173,7 +183,8 @@ static void describe_field(SmewField *field, const SmewHead *head, int first, si
     field->constant =
         filled > 1 ? filled + 1 + full_rows / 10 >= full_rows : filled == 1 && full_rows == 1;
     field->mark = tally.ruled_out & usual_mark ? SMEW_WAYS_OF_NUMBERS & ~usual_mark : usual_mark;
-    field->usual_size = field->valued ? usual_size(head, first, column, field->mark) : 0;
+    if (field->valued)
+        describe_figures(field, head, first, column);
 }
 
 /* Names that the header has once come first, so that a suffix never takes one of them. */

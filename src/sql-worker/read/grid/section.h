@@ -19,6 +19,7 @@ typedef struct {
     gboolean constant;      /* it is seldom blank */
     gboolean numbered_days; /* every value is like 20250131, or 45688 as spreadsheets count */
     gboolean figureless;    /* the first rows hold no number or date, flagged or not */
+    gboolean has_sums;      /* some of its first figures add up the ones above them */
     guint mark;             /* its likelier decimal mark */
     double usual_size;      /* the mean of its numbers, without their signs; 0 if it has none */
     size_t longest;         /* in bytes */
@@ -32,6 +33,7 @@ typedef struct {
     gint64 stray_quotes, first_stray_row;
     gboolean irregular; /* not every row is RFC 4180, with the header's count of fields */
     gboolean suspect;   /* some row may be no record: a total, a comment, the header again */
+    gboolean has_sums;  /* some row may be a subtotal that nothing but its figures shows */
 } SmewCensus;
 
 typedef struct {

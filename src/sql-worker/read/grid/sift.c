@@ -3,8 +3,9 @@
 #include "sql-worker/read/grid/ledger.h"
 
 #include "base/notes.h"
+#include "sql-worker/read/grid/suspect.h"
 
-enum { SENTENCE_WORDS = 4, LAST_ROWS = 100, LEAST_INDENT = 2 };
+enum { SENTENCE_WORDS = 4, LAST_ROWS = 100, LEAST_INDENT = 2, RESULTS_IN_A_ROW = 3 };
 
 typedef struct {
     gint64 count, first;
@@ -97,7 +98,8 @@ static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
     const SmewLedger *ledger = &sift->ledger;
     SmewRowShape shape = {
         .after_gap = sift->previous_row > 0 && cursor->row > sift->previous_row + 1,
-        .is_short = section->blocks->is_text && cursor->count < section->field_count};
+        .is_short = section->blocks->is_text && cursor->count < section->field_count,
+        .is_large = section->census.has_sums && smew_suspect_large_row(section, cursor)};
     memset(sift->figures, 0, ledger->width * sizeof *sift->figures);
     int figure = 0;
     for (size_t column = 0; column < MAX(cursor->count, section->fields->len); column++) {
@@ -235,7 +237,8 @@ static gboolean is_plain(const SmewLine *line)
 {
     const SmewRowShape *shape = &line->shape;
     return shape->label == SMEW_LABEL_PLAIN && shape->key_gaps == 0 && !shape->starts_as_misfit &&
-           !line->is_footnote && !line->is_declared_total && !smew_line_is_bare(line);
+           !shape->is_large && !line->is_footnote && !line->is_declared_total &&
+           !smew_line_is_bare(line);
 }
 
 /* A long table's first and last rows keep their own lines, since totals stand there. */
@@ -262,7 +265,7 @@ static void enter_line(Sift *sift, SmewLine *line, const SmewCursor *cursor)
         smew_proof_holds(smew_figures_prove(ledger, sift->figures, &sift->group));
     if (is_late_total)
         g_array_append_val(sift->late_totals, line->row);
-    else if (joins && is_labelled)
+    else if (joins && (is_labelled || line->shape.is_large))
         sift->late_doubts++;
     else if (joins)
         smew_ledger_extend(ledger, cursor->row, sift->figures);
@@ -278,8 +281,14 @@ static void enter_line(Sift *sift, SmewLine *line, const SmewCursor *cursor)
             line->stubs[i] = column == line->shape.first
                                  ? line->lead
                                  : smew_ledger_keep(ledger, &cursor->cells[column]);
-    g_autofree char *text = is_plain(line) ? smew_row_text(&line->lead, 1)
-                                           : smew_row_text(cursor->cells, cursor->count);
+    /* What follows a total or a gap may be a result, whose figures the description will need. */
+    gboolean follows_total = line->shape.after_gap;
+    for (int i = MAX(ledger->count - RESULTS_IN_A_ROW, 0); i < ledger->count; i++)
+        follows_total |=
+            ledger->lines[i].shape.label != SMEW_LABEL_PLAIN || ledger->lines[i].shape.after_gap;
+    g_autofree char *text = is_plain(line) && !follows_total
+                                ? smew_row_text(&line->lead, 1)
+                                : smew_row_text(cursor->cells, cursor->count);
     line->text = g_string_chunk_insert(ledger->texts, text);
     smew_ledger_add(ledger, line, sift->figures);
     /* The rest will share the last line, which must be a record. */
@@ -349,8 +358,8 @@ static void note_rows(Sift *sift, const char *code, const Rows *rows, const char
             : g_strdup_printf("%" G_GINT64_FORMAT " rows from row %" G_GINT64_FORMAT " on",
                               rows->count, rows->first);
     smew_notes_add(sift->section->notes, code,
-                   "left out %s as %s: %s. To choose the rows, set range.", which, what,
-                   rows->quote);
+                   "left out %s as %s: %s. data_peek shows the rows; to choose them, set range.",
+                   which, what, rows->quote);
 }
 
 static void add_line(Rows *rows, const SmewLine *line)
@@ -366,6 +375,13 @@ static int compare_rows(gconstpointer a, gconstpointer b)
     return *(const gint64 *)a < *(const gint64 *)b ? -1 : 1;
 }
 
+/* A total that no sum of the records gives, as a profit or an amount with tax is. */
+static gboolean is_result(const SmewLine *line)
+{
+    return line->role == SMEW_ROLE_TOTAL && line->from < 0 && line->end == 0 &&
+           line->shape.words > 0 && line->shape.figures > 0;
+}
+
 static void act_on_roles(Sift *sift)
 {
     SmewSection *section = sift->section;
@@ -376,7 +392,7 @@ static void act_on_roles(Sift *sift)
     gint64 totals = 0;
     for (int i = 0; i < ledger->count; i++) {
         const SmewLine *line = &ledger->lines[i];
-        if (line->role == SMEW_ROLE_REMARK)
+        if (line->role == SMEW_ROLE_REMARK || is_result(line))
             smew_section_describe(section, line->text);
         if (i >= ledger->foot) {
             add_line(&foot, line);
@@ -408,18 +424,19 @@ static void act_on_roles(Sift *sift)
 static void keep_the_body(Sift *sift)
 {
     SmewLedger *ledger = &sift->ledger;
-    const SmewLine *labelled = NULL;
+    const SmewLine *kept = NULL;
     g_array_set_size(sift->late_totals, 0);
     for (SmewLine *line = ledger->lines; line < ledger->lines + ledger->foot; line++) {
+        if (!kept && (line->role == SMEW_ROLE_TOTAL || line->shape.label >= SMEW_LABEL_PHRASE))
+            kept = line;
         line->role = SMEW_ROLE_RECORD;
-        labelled = !labelled && line->shape.label >= SMEW_LABEL_PHRASE ? line : labelled;
     }
-    if (labelled != NULL)
+    if (kept != NULL)
         smew_notes_add(sift->section->notes, "total_rows_kept",
                        "kept row %" G_GINT64_FORMAT " and any like it as records, since there are "
                        "too many to check within memory_mb. If they are totals, filter them out "
                        "of sums.",
-                       labelled->row);
+                       kept->row);
 }
 
 static void give_roles(Sift *sift)
@@ -427,6 +444,7 @@ static void give_roles(Sift *sift)
     SmewLedger *ledger = &sift->ledger;
     if (!sift->overflowed)
         smew_ledger_find_parents(ledger);
+    smew_ledger_find_summary(ledger);
     smew_ledger_find_totals(ledger);
     if (sift->late_doubts > 0)
         keep_the_body(sift);
@@ -477,7 +495,7 @@ static gboolean ends_plainly(SmewSection *section)
 gboolean smew_section_sift(SmewSection *section, GError **error)
 {
     const SmewCensus *census = &section->census;
-    gboolean has_cause = census->last_block == 0 || census->suspect ||
+    gboolean has_cause = census->last_block == 0 || census->suspect || census->has_sums ||
                          (section->declared_as && section->declared_as->total_rows > 0) ||
                          section->nestings->len > 0 ||
                          census->last_row - census->first_row + 1 > census->records;

@@ -110,17 +110,11 @@ static gboolean repeats_header(const Stack *stack, int index)
 
 static gboolean occurs_in(const Sample *sample, const SmewHeadRow *row)
 {
-    for (size_t column = row->first; column < row->end; column++) {
-        SmewSpan words = smew_cell_words(&row->cells[column]);
-        for (int i = 0; i < sample->count && row->senses[column] == SMEW_SENSE_WORDS; i++) {
-            if (smew_head_sense(sample->rows[i], column) != SMEW_SENSE_WORDS)
-                continue;
-            SmewSpan other = smew_cell_words(&sample->rows[i]->cells[column]);
-            if (other.end - other.at == words.end - words.at &&
-                memcmp(other.at, words.at, words.end - words.at) == 0)
+    for (size_t column = row->first; column < row->end; column++)
+        for (int i = 0; i < sample->count && row->senses[column] == SMEW_SENSE_WORDS; i++)
+            if (smew_head_sense(sample->rows[i], column) == SMEW_SENSE_WORDS &&
+                smew_cells_say_the_same(&sample->rows[i]->cells[column], &row->cells[column]))
                 return TRUE;
-        }
-    }
     return FALSE;
 }
 
@@ -149,8 +143,20 @@ static gboolean opens_words(const Stack *stack, int index, const Sample *above)
     gboolean both_titled = has_title(head, index) && has_title(head, stack->first) &&
                            row[-1].after_gap && header[1].filled > 1;
     gboolean is_narrower = below.end < above->end && row->end < header->end;
-    return both_titled || (is_narrower && stack->body < 0 && above->count > 1 && below.count > 1 &&
-                           (has_title(head, index) || row->count < header->count));
+    return both_titled ||
+           (is_narrower && above->count > 1 && below.count > 1 &&
+            (row->count < header->count || (stack->body < 0 && has_title(head, index))));
+}
+
+/* "Rent, 2000" names no year, unless the table above has such names too. */
+static gboolean may_hold_amounts(const Stack *stack, int index)
+{
+    const SmewHeadRow *rows = stack->head->rows, *row = &rows[index];
+    gboolean is_like_header = stack->body > stack->first && rows[stack->body - 1].values > 0;
+    if (row->values == 1)
+        return !is_like_header || !has_title(stack->head, index);
+    return !is_like_header && memchr(row->senses, SMEW_SENSE_NUMBER, row->end) != NULL &&
+           !smew_header_counts_years(row);
 }
 
 static gboolean opens_with_header(const Stack *stack, int index)
@@ -163,7 +169,7 @@ static gboolean opens_with_header(const Stack *stack, int index)
             (head->rows[end].first > row->first && head->rows[end].filled > 1)) &&
            smew_header_is_labels(head, end))
         end++;
-    if (repeats_header(stack, index) ||
+    if (repeats_header(stack, index) || smew_header_has_only_markers(head, index) ||
         (smew_header_is_remark(row) && repeats_header(stack, end - 1)))
         return FALSE;
     Sample above = current_records(stack, index), below = take_sample(head, end, head->count);
@@ -187,8 +193,7 @@ static gboolean opens_with_header(const Stack *stack, int index)
     if (differs)
         return named * 3 >= below.fullest * 2 || contrast == valued;
     /* Over rows like the last ones, it may be a heading, or a record with words for figures. */
-    return contrast == valued && named + 1 >= below.fullest &&
-           (row->values != 1 || has_title(head, index)) &&
+    return contrast == valued && named + 1 >= below.fullest && !may_hold_amounts(stack, index) &&
            (end > index + 1 || !smew_header_repeats_a_name(row)) && !occurs_in(&above, row);
 }
 

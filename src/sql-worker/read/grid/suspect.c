@@ -2,25 +2,62 @@
 
 #include <math.h>
 
-/* A total leaves keys blank, has one label at most, and each of its figures is a large one. */
-gboolean smew_suspect_sparse_row(const SmewSection *section, const SmewCursor *cursor)
+/* Above it, the first rows' figures were added up exactly. */
+enum { FEWEST_ROWS_ABOVE = 250 };
+
+/* A cell's number in multiples of its column's usual one; or -1. */
+static double size_of(const SmewField *field, const SmewCell *cell)
 {
-    int labels = 0, key_gaps = 0, gaps = 0, figures = 0;
+    SmewValue value = {0};
+    if (field->usual_size > 0)
+        smew_value_read(cell, SMEW_SENSE_BLANK, &value);
+    return value.sense == SMEW_SENSE_NUMBER
+               ? fabs(smew_value_real(&value, field->mark)) / field->usual_size
+               : -1;
+}
+
+typedef struct {
+    int labels, figures, gaps, key_gaps;
+} Look;
+
+/* FALSE at a small figure, or past `most_labels`. */
+static gboolean look_at(const SmewSection *section, const SmewCursor *cursor, int most_labels,
+                        Look *look)
+{
     for (size_t column = section->left; column < section->fields->len; column++) {
         const SmewField *field = smew_section_field(section, column);
         if (column >= cursor->count || cursor->cells[column].kind == SMEW_CELL_EMPTY) {
-            gaps += field->constant;
-            key_gaps += field->constant && (field->usual_size == 0 || column == section->left);
+            look->gaps += field->constant;
+            look->key_gaps +=
+                field->constant && (field->usual_size == 0 || column == section->left);
             continue;
         }
-        SmewValue value = {0};
-        if (field->usual_size > 0)
-            smew_value_read(&cursor->cells[column], SMEW_SENSE_BLANK, &value);
-        if (value.sense != SMEW_SENSE_NUMBER && ++labels > 1)
-            return FALSE;
-        if (value.sense == SMEW_SENSE_NUMBER && ++figures &&
-            fabs(smew_value_real(&value, field->mark)) < 2 * field->usual_size)
+        double size = size_of(field, &cursor->cells[column]);
+        look->labels += size < 0;
+        look->figures += size >= 0;
+        if (size < 0 ? look->labels > most_labels : size < 2)
             return FALSE;
     }
-    return figures > 0 ? key_gaps > 0 : gaps > 1;
+    return TRUE;
+}
+
+gboolean smew_suspect_sparse_row(const SmewSection *section, const SmewCursor *cursor)
+{
+    Look look = {0};
+    return look_at(section, cursor, 1, &look) &&
+           (look.figures > 0 ? look.key_gaps > 0 : look.gaps > 1);
+}
+
+gboolean smew_suspect_large_row(const SmewSection *section, const SmewCursor *cursor)
+{
+    Look look = {0};
+    return look_at(section, cursor, G_MAXINT, &look) && look.figures > 0;
+}
+
+gboolean smew_suspect_first_sum(const SmewSection *section, const SmewCursor *cursor, size_t column)
+{
+    double rows = (double)(cursor->row - section->first_row);
+    double size = size_of(smew_section_field(section, column), &cursor->cells[column]);
+    return rows >= FEWEST_ROWS_ABOVE && size >= rows / 2 && size <= rows * 2 &&
+           smew_suspect_large_row(section, cursor);
 }

@@ -55,6 +55,7 @@ typedef struct {
     SmewSense wanted;    /* see smew_value_read() */
     gboolean wordy;      /* once it has a `word`, its other words need no reading */
     gboolean figureless; /* no word of it is a marker */
+    guint longest;       /* the census's: the most bytes of a number, without its minus */
     guint saw, spelled;
     guint ruled_out; /* ways */
     gint64 counts[SMEW_SENSE_COUNT];

@@ -20,9 +20,13 @@ enum { STEPS_A_LINE = 20, SPARE_STEPS = 1 << 20 };
 /* Evidence, in bits. */
 enum { SURE = 12, SIGN = 4, SEVERAL_ROWS = 2, BITS_A_ZERO = 2 };
 
+/* Which rows with no total's label are tried. One that adds up by chance hides its group's true
+ * subtotal, so if any will not do, only the likely ones are. */
+typedef enum { TRY_ANY, TRY_LIKELY, TRY_NONE } Tries;
+
 typedef struct {
     SmewLedger *ledger;
-    gboolean tries_unlabelled;
+    Tries tries;
     gint64 steps; /* that are left for looking back, so that the pass stays linear */
     SmewSums all, group;
     int recent[RECENT_TOTALS], total_count;
@@ -31,6 +35,9 @@ typedef struct {
     int waiting_totals;  /* how many of them are totals */
     int sum_of_the_rest; /* the last record, if its one number is the sum of the others; or -1 */
     int trials, telling_trials, signed_trials, sparse_rows, sparse_trials;
+    int first_trial;
+    gint64 longest_group;
+    gboolean has_sure_trial; /* one that would do by itself */
     double bits;
 } Pass;
 
@@ -55,7 +62,8 @@ static Match match_above(Pass *pass, int index, gboolean anywhere, int fewest_gr
     Match best = {.from = -1}, tried = {0};
     for (int i = index - 1; i >= 0; i--) {
         const SmewLine *line = &ledger->lines[i];
-        if (pass->steps-- < 0 && line->role != SMEW_ROLE_RECORD)
+        if (pass->steps-- < 0 &&
+            (line->role != SMEW_ROLE_RECORD || line->shape.label >= SMEW_LABEL_PHRASE))
             break;
         if (line->role != SMEW_ROLE_RECORD || smew_line_is_bare(line))
             continue;
@@ -89,6 +97,47 @@ static gboolean echoes_heading(const SmewLedger *ledger, int index)
         if (smew_line_is_bare(above))
             return smew_line_echoes(line, above);
     return FALSE;
+}
+
+/* Whether it adds words to the key of its first row, as a pivot's "North Ergebnis" does. */
+static gboolean echoes_key(const SmewLine *line, const SmewLine *first)
+{
+    g_autofree char *key = smew_row_text(&first->lead, 1);
+    SmewSpan words = smew_cell_words(&line->lead);
+    size_t length = strlen(key);
+    return line->shape.words < first->shape.words && length > 0 &&
+           (size_t)(words.end - words.at) > length + 1 &&
+           ((memcmp(words.at, key, length) == 0 && words.at[length] == ' ') ||
+            (memcmp(words.end - length, key, length) == 0 && *(words.end - length - 1) == ' '));
+}
+
+/* Whether it has a word of the last total's, where the record above it has another. */
+static gboolean repeats_label(const Pass *pass, const SmewLine *line)
+{
+    const SmewLine *total = &pass->ledger->lines[pass->recent[0]];
+    for (int i = 0; i < SMEW_LEDGER_STUBS && pass->total_count > 0; i++)
+        if (smew_cells_say_the_same(&line->stubs[i], &total->stubs[i]) &&
+            !smew_cells_say_the_same(&line->stubs[i], &line[-1].stubs[i]))
+            return TRUE;
+    return FALSE;
+}
+
+/* Figures, and nothing that says what they are of. */
+static gboolean is_nameless(const SmewRowShape *shape)
+{
+    return shape->filled == shape->figures && shape->key_gaps > 0;
+}
+
+/* Whether a row with no total's label, and no other like it, is too unlikely to be a record. */
+static gboolean is_beyond_chance(const SmewRowShape *shape, SmewProof proof, gboolean is_last)
+{
+    double bits = proof.bits + proof.zeros * BITS_A_ZERO;
+    if (is_nameless(shape))
+        return shape->after_gap ||
+               bits + (proof.addends >= FEWEST_ADDENDS) >= (is_last ? SIGN : 2 * SIGN);
+    return proof.addends >= MANY_ADDENDS ||
+           (proof.addends >= FEWEST_ADDENDS && shape->values == shape->figures &&
+            (proof.apart > 1 || shape->after_gap || (is_last && bits >= 2 * SIGN)));
 }
 
 static gboolean is_sparse(const SmewLedger *ledger, int index)
@@ -164,19 +213,32 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
 {
     const SmewLedger *ledger = pass->ledger;
     const SmewLine *line = &ledger->lines[index];
-    gboolean sparse = is_sparse(ledger, index);
+    /* A date and a name make a record, whatever else it lacks. */
+    gboolean sparse = is_sparse(ledger, index) &&
+                      (line->shape.values == line->shape.figures || line->shape.words == 0);
     gboolean after_total = pass->total_count > 0 && pass->group.records == 0;
     if (line->shape.figures == 0 || line->records > 1 || !(sparse || smew_line_is_named(line)))
         return FALSE;
     pass->sparse_rows += sparse;
     *match = (Match){.from = -1};
-    if (sparse || after_total || adds_up(smew_ledger_prove(ledger, index, &pass->group)))
+    /* A statement with signed amounts has results that add up all that came before. */
+    if (sparse || after_total || adds_up(smew_ledger_prove(ledger, index, &pass->group)) ||
+        (pass->total_count > 0 && adds_up(smew_ledger_prove(ledger, index, &pass->all))))
         *match = match_above(pass, index, FALSE, after_total && !sparse ? 2 : 0);
     gboolean is_sum = match->from >= 0 && adds_up(match->proof);
     gboolean closes = is_sum && match->from > 0 && ends_group(ledger, index) &&
                       smew_line_is_bare(&ledger->lines[match->from - 1]);
-    gboolean echoes = is_sum && echoes_heading(ledger, index);
-    is_sum &= match->proof.addends > 1 || sparse || echoes;
+    gboolean echoes =
+        is_sum && (echoes_heading(ledger, index) || echoes_key(line, &ledger->lines[match->from]));
+    gboolean recurs = pass->tries == TRY_LIKELY && repeats_label(pass, line);
+    is_sum &= match->proof.addends > 1 || sparse || echoes || recurs;
+    is_sum &= pass->tries == TRY_ANY || sparse || echoes || recurs || after_total ||
+              match->proof.addends >= MANY_ADDENDS ||
+              (pass->trials == 0 && match->proof.bits >= 2 * SIGN);
+    /* Two rows that are the same sum are one chance. */
+    const SmewLine *last = &ledger->lines[pass->recent[0]];
+    if (is_sum && after_total && last->from == match->from && last->shape.label < SMEW_LABEL_PHRASE)
+        match->proof.addends = 1;
     double bits =
         is_sum ? match->proof.bits + (after_total || sparse ? match->proof.zeros * BITS_A_ZERO : 0)
                : result_bits(pass, index);
@@ -187,16 +249,21 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
         bits = echoes ? SIGN : 0;
     gboolean ends_table = sparse && is_sum && match->from == 0 && index + 1 == ledger->count &&
                           line->shape.values == line->shape.figures && line->shape.words <= 1;
-    int signs = sparse + ends_table + closes + echoes + (after_total && ends_group(ledger, index)) +
-                2 * (line->shape.label == SMEW_LABEL_RESULT && pass->total_count > 0);
-    if (!is_sum)
+    int ties = closes + echoes + (after_total && ends_group(ledger, index)) +
+               2 * (line->shape.label == SMEW_LABEL_RESULT && pass->total_count > 0);
+    int signs = sparse + ends_table + ties;
+    pass->has_sure_trial |=
+        ties > 0 || (is_sum && sparse && is_beyond_chance(&line->shape, match->proof, ends_table));
+    if (is_sum)
+        pass->longest_group = MAX(pass->longest_group, match->sums.records);
+    else
         match->from = -1;
     if (!is_sum || match->proof.addends > 1) {
         bits += SEVERAL_ROWS + signs * SIGN;
         pass->telling_trials++;
     }
     pass->bits += bits;
-    pass->trials++;
+    pass->first_trial = pass->trials++ == 0 ? index : pass->first_trial;
     pass->signed_trials += signs > 0;
     pass->sparse_trials += sparse;
     return TRUE;
@@ -228,7 +295,8 @@ static gboolean may_end_table(const Pass *pass, int index)
                proof.sums + (proof.addends >= FEWEST_ADDENDS ? MAX(proof.within, proof.means)
                                                              : proof.means) ==
                    proof.numbers &&
-               (rows > 2 || proof.sums > 1 || shape->after_gap);
+               (rows > 2 || proof.apart > 1 || shape->after_gap) &&
+               is_beyond_chance(shape, proof, TRUE);
     }
 }
 
@@ -280,7 +348,7 @@ static void judge(Pass *pass, int index)
         shape->key_gaps > 0 && smew_ledger_prove(ledger, index, &pass->all).addends > 1;
     Match match;
     if (labelled ? shape->figures > 0 && proves_label(pass, index, &match)
-                 : pass->tries_unlabelled && passes_trial(pass, index, &match)) {
+                 : pass->tries != TRY_NONE && passes_trial(pass, index, &match)) {
         take_total(pass, index, match.from);
         ends = TRUE;
     } else if ((ends && !is_bare) || (shape->label == SMEW_LABEL_TOTAL && shape->values > 0)) {
@@ -292,9 +360,10 @@ static void judge(Pass *pass, int index)
         smew_sums_add(&pass->all, ledger, index);
         smew_sums_add(&pass->group, ledger, index);
     }
+    /* In a doubling series, each row is the sum of the rest. */
+    ends |= unnamed > 1 && pass->sum_of_the_rest != index - 1;
     if (!line->is_footnote)
-        pass->sum_of_the_rest = (unnamed == 1 || is_keyless_sum) && !ends ? index : -1;
-    ends |= unnamed > 1;
+        pass->sum_of_the_rest = (unnamed > 0 || is_keyless_sum) && !ends ? index : -1;
     /* Such as the tax between an invoice's subtotal and its total. */
     line->is_footnote |= !ends && pass->waiting_totals > 0 && shape->figures > 0 &&
                          shape->filled == 2 && shape->starts_as_misfit;
@@ -309,10 +378,10 @@ static void judge(Pass *pass, int index)
     pass->waiting_totals += ends;
 }
 
-static Pass run_pass(SmewLedger *ledger, const SmewRole *roles, gboolean tries_unlabelled)
+static Pass run_pass(SmewLedger *ledger, const SmewRole *roles, Tries tries)
 {
-    Pass pass = {ledger, tries_unlabelled, (gint64)ledger->count * STEPS_A_LINE + SPARE_STEPS,
-                 .waiting = -1, .sum_of_the_rest = -1};
+    Pass pass = {ledger, tries, (gint64)ledger->count * STEPS_A_LINE + SPARE_STEPS, .waiting = -1,
+                 .sum_of_the_rest = -1};
     for (int i = 0; i < ledger->count; i++) {
         pass.labelled += ledger->lines[i].shape.label >= SMEW_LABEL_PHRASE;
         ledger->lines[i].role = roles[i];
@@ -329,13 +398,21 @@ static Pass run_pass(SmewLedger *ledger, const SmewRole *roles, gboolean tries_u
     return pass;
 }
 
-/* With no other sign, one sum may be a figure in its own right, as a closing balance is; and true
- * subtotals go on to the end of the table. */
-static gboolean trials_hold(const Pass *pass)
+static gboolean trials_are_unlikely(const Pass *pass)
 {
     return pass->bits >= MAX(SURE, pass->telling_trials * (SIGN + 1)) &&
-           (pass->signed_trials > 0 || (pass->trials > 1 && pass->group.records == 0)) &&
-           (pass->sparse_trials == 0 || pass->sparse_trials * 2 >= pass->sparse_rows);
+           (pass->sparse_trials == 0 || pass->sparse_trials * 2 > pass->sparse_rows);
+}
+
+/* One sum may be a figure in its own right, as a closing balance is. With no other sign, true
+ * subtotals go on to the end of the table, or to a last group that is still open. */
+static gboolean trials_hold(const Pass *pass)
+{
+    gboolean is_open_ended = pass->bits >= 2 * SURE && pass->longest_group >= FEWEST_ADDENDS &&
+                             pass->group.records <= 2 * pass->longest_group;
+    return trials_are_unlikely(pass) &&
+           (pass->has_sure_trial || (pass->trials > 1 && pass->group.records == 0) ||
+            (pass->telling_trials > 1 && (pass->signed_trials > 0 || is_open_ended)));
 }
 
 /* The records from line `from` on, or with -1 those of the group that ends at `index`. */
@@ -463,20 +540,34 @@ static void warn_of_second_breakdown(SmewLedger *ledger)
     }
 }
 
+/* A record that is taken for a total spoils the true total below it, and so does a subtotal that is
+ * taken for a record. `doubted` gets a line that adds up, but stays. */
+static Pass run_best_pass(SmewLedger *ledger, const SmewRole *roles, int *doubted)
+{
+    Pass trial = run_pass(ledger, roles, TRY_ANY);
+    if (trial.trials == 0)
+        return trial;
+    int labelled = run_pass(ledger, roles, TRY_NONE).total_count;
+    for (Tries tries = TRY_ANY; tries < TRY_NONE; tries++) {
+        trial = run_pass(ledger, roles, tries);
+        int gained = trial.total_count - trial.trials - labelled;
+        if (gained > 0 || (gained == 0 && trials_hold(&trial))) {
+            *doubted = -1;
+            return trial;
+        }
+        if (gained == 0 && trials_are_unlikely(&trial))
+            *doubted = trial.first_trial;
+    }
+    return run_pass(ledger, roles, TRY_NONE);
+}
+
 void smew_ledger_find_totals(SmewLedger *ledger)
 {
     g_autofree SmewRole *roles = g_new(SmewRole, ledger->count + 1);
     for (int i = 0; i < ledger->count; i++)
         roles[i] = ledger->lines[i].role;
-    Pass pass = run_pass(ledger, roles, TRUE);
-    if (pass.trials > 0) {
-        /* A record that is taken for a total spoils the true total below it. */
-        int labelled = pass.total_count - pass.trials;
-        gboolean hold = trials_hold(&pass);
-        pass = run_pass(ledger, roles, FALSE);
-        if (hold && labelled >= pass.total_count)
-            pass = run_pass(ledger, roles, TRUE);
-    }
+    int doubted = -1;
+    Pass pass = run_best_pass(ledger, roles, &doubted);
     ledger->foot = pass.waiting >= 0 ? pass.waiting : ledger->count;
     settle_doubts(ledger);
     for (SmewLine *line = ledger->lines + ledger->foot; line < ledger->lines + ledger->count;
@@ -494,8 +585,9 @@ void smew_ledger_find_totals(SmewLedger *ledger)
          line++)
         line->role = line->role == SMEW_ROLE_RECORD ? SMEW_ROLE_REMARK : line->role;
     warn_of_second_breakdown(ledger);
-    if (pass.sum_of_the_rest >= 0 && pass.sum_of_the_rest < ledger->foot)
-        note_kept(ledger, &ledger->lines[pass.sum_of_the_rest],
-                  "as a record, though it is the sum of the rows above. If it is a total, set "
-                  "range to leave it out.");
+    doubted = doubted >= 0 ? doubted : pass.sum_of_the_rest;
+    if (doubted >= 0 && doubted < ledger->foot && ledger->lines[doubted].role == SMEW_ROLE_RECORD)
+        note_kept(ledger, &ledger->lines[doubted],
+                  "as a record, though it is the sum of rows above. If it is a total, filter it "
+                  "out of sums, or set range.");
 }

@@ -12,7 +12,7 @@ typedef struct {
     int parent;             /* its index, or -1 */
     gint64 rows, full_rows; /* the latter have text in several cells, and no table */
     int width;
-    gboolean in_row, holds_data, is_data;
+    gboolean in_row, holds_data, is_data, is_in_menu;
     int row_cells, row_filled,
         last_filled; /* of the current row; -1 filled once it holds a table */
 } Table;
@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     GArray *tables; /* of Table, in the order of their opening tags */
     int current, data_count;
+    char menu_tag[8]; /* of the outermost open element that is for navigation */
+    int menu_depth;   /* how many of that name are open from it on */
 } Outline;
 
 static gboolean is(const char *tag, const char *names)
@@ -44,12 +46,22 @@ static void count_row(Table *table)
     table->row_cells = table->row_filled = table->last_filled = 0;
 }
 
-static void outline_open(gpointer data, const char *tag, G_GNUC_UNUSED const char *const *list)
+static void outline_open(gpointer data, const char *tag, const char *const *attributes)
 {
     Outline *outline = data;
+    if (outline->menu_depth > 0) {
+        outline->menu_depth += strcmp(tag, outline->menu_tag) == 0;
+    } else if (strcmp(tag, "nav") == 0 ||
+               ((strcmp(tag, "div") == 0 || strcmp(tag, "table") == 0) &&
+                g_strcmp0(smew_markup_get(attributes, "role"), "navigation") == 0)) {
+        g_strlcpy(outline->menu_tag, tag, sizeof outline->menu_tag);
+        outline->menu_depth = 1;
+    }
     Table *table = table_at(outline, outline->current);
     if (strcmp(tag, "table") == 0 && outline->tables->len < MAX_TABLES) {
-        g_array_append_vals(outline->tables, &(Table){.parent = outline->current}, 1);
+        g_array_append_vals(
+            outline->tables,
+            &(Table){.parent = outline->current, .is_in_menu = outline->menu_depth > 0}, 1);
         outline->current = (int)outline->tables->len - 1;
     } else if (table != NULL && (is_cell(tag) || strcmp(tag, "tr") == 0)) {
         if (!is_cell(tag))
@@ -65,12 +77,14 @@ static void outline_close(gpointer data, const char *tag)
 {
     Outline *outline = data;
     Table *table = table_at(outline, outline->current);
+    outline->menu_depth -= outline->menu_depth > 0 && strcmp(tag, outline->menu_tag) == 0;
     if (table == NULL || !(strcmp(tag, "tr") == 0 || strcmp(tag, "table") == 0))
         return;
     count_row(table);
     if (strcmp(tag, "tr") == 0)
         return;
-    table->is_data = table->holds_data ? table->full_rows > 2 : table->rows > 1;
+    table->is_data =
+        !table->is_in_menu && (table->holds_data ? table->full_rows > 2 : table->rows > 1);
     Table *parent = table_at(outline, outline->current = table->parent);
     if (parent != NULL && (table->is_data || table->holds_data)) {
         parent->holds_data = TRUE;

@@ -125,12 +125,15 @@ static double score(const Trial *trial)
            headed * 0.5 + 0.5 * (trial->values - trial->uncut) / MAX(trial->cells, 1);
 }
 
-/* Spaces are everywhere, so they separate only even columns that are mostly values. */
+/* Spaces are everywhere, so they separate only even columns that are mostly values, or that have
+ * quoted names as R writes them. Its header lacks the first one. */
 static gboolean has_spaced_columns(const char *sample, size_t length)
 {
     Trial trial = try_dialect(sample, length, (SmewDialect){.separator = ' ', .spaced = TRUE});
     int even_rows = 0, width = (int)MIN(usual_count(&trial, &even_rows), VALUED_CELLS);
     int body = trial.cells - width;
+    if (trial.quoted_header && trial.stray_rows == 0 && trial.rows > 1)
+        return even_rows + (trial.counts[0] + 1 == trial.counts[1]) >= trial.rows;
     return trial.rows > 2 && even_rows == trial.rows && trial.labels[0] &&
            (width > 2 ? trial.values * 2 >= body : trial.values == body);
 }

@@ -83,12 +83,49 @@ static gboolean take_period(SmewSpan *text, gint64 *micros)
     return parts > 0;
 }
 
+/* "1h 20m" and "2 days 3 hours". One part alone could be metres, or a decade. */
+static gboolean take_units(SmewSpan *text, gint64 *micros)
+{
+    static const struct {
+        const char *words;
+        int seconds;
+    } units[] = {{"d|day|days", 86400},
+                 {"h|hr|hrs|hour|hours|std", 3600},
+                 {"m|min|mins|minute|minutes", 60},
+                 {"s|sec|secs|sek|second|seconds", 1}};
+    int parts = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        SmewSpan rest = *text;
+        int count = 0;
+        if (smew_span_number(&rest, MAX_DIGITS, &count) == 0)
+            break;
+        smew_span_skip(&rest, ' ');
+        SmewSpan word = {rest.at, rest.at};
+        while (rest.at < rest.end && g_ascii_isalpha(*rest.at))
+            word.end = ++rest.at;
+        if (word.at == word.end || !smew_span_among(word, units[i].words))
+            continue;
+        smew_span_skip(&rest, ',');
+        smew_span_skip(&rest, ' ');
+        *micros += (gint64)count * units[i].seconds * G_USEC_PER_SEC;
+        *text = rest;
+        parts++;
+    }
+    return parts > 1 && text->at == text->end;
+}
+
 gboolean smew_duration_read(SmewSpan text, SmewMoment *moment)
 {
     *moment = (SmewMoment){.ways = SMEW_WAYS_OF_DATES, .dressed = TRUE};
     gboolean negative = smew_span_skip(&text, '-');
     if (smew_span_skip(&text, 'P'))
         return !negative && take_period(&text, &moment->micros) && text.at == text.end;
+    SmewSpan parts = text;
+    gint64 micros = 0;
+    if (take_units(&parts, &micros)) {
+        moment->micros = negative ? -micros : micros;
+        return TRUE;
+    }
     const char *start = text.at;
     gint64 days = take_days(&text);
     gboolean in_words = days >= 0 && memchr(start, ' ', text.at - start) != NULL;

@@ -7,18 +7,21 @@ static const struct {
     guint16 kind;
     guint8 power;
 } tag_words[] = {
-    {"cr|credit|haben|bij", SMEW_TAG_CREDIT, 7},
-    {"dr|db|debit|soll|af", SMEW_TAG_DEBIT, 0},
+    {"credit|crédit|crédito|haben|haber|bij|Кт|кт", SMEW_TAG_CREDIT, 0},
+    {"db|debit|débit|débito|soll|debe|af|Дт|дт", SMEW_TAG_DEBIT, 0},
     {"thousand|tsd|tys|тыс|千|천", SMEW_TAG_SIZE, 3},
     {"万|萬|만", SMEW_TAG_SIZE, 4},
     {"lakh|lakhs|lac|lacs", SMEW_TAG_LAKH, 5},
-    {"million|millions|millionen|millones|milhões|milioni|miljoen|mn|mln|mio|mill|млн|百万",
+    {"million|millions|millionen|millones|milhões|milioni|miljoen|milyon|millón|milhão|mn|mln|mio|"
+     "mill|млн|百万",
      SMEW_TAG_SIZE, 6},
     {"crore|crores", SMEW_TAG_SIZE, 7},
     {"億|亿|억", SMEW_TAG_SIZE, 8},
-    {"billion|milliard|milliards|milliarden|miliardi|miljard|bilhões|bn|bln|mrd|mld|md|mds|млрд",
+    {"billion|milliard|milliards|milliarden|miliardi|miljard|milyar|bilhão|bilhões|bi|bn|bln|mrd|"
+     "mld|md|mds|млрд",
      SMEW_TAG_SIZE, 9},
     {"trillion|tn|trn|трлн|兆", SMEW_TAG_SIZE, 12},
+    {"mi", SMEW_TAG_SIZE_OR_UNIT, 6},
     {"est|prov|prel|rev", SMEW_TAG_SIGN, 0},
 };
 
@@ -77,13 +80,17 @@ gboolean smew_tag_read(SmewSpan word, gboolean before, gboolean joined, SmewTag 
     if (length > SMEW_MARKER_MAX_BYTES || memchr(word.at, '\0', length) != NULL)
         return FALSE;
     *tag = (SmewTag){.text = word.at, .length = (guint8)length};
-    if (is_footnote_sign(word) || (!before && length <= 6 && is_bracketed(word))) {
+    gboolean is_apart = !before || !joined;
+    if (is_apart && smew_span_among(word, "cr|cr.|(cr)")) {
+        tag->kind = SMEW_TAG_CREDIT;
+        tag->power = 7;
+    } else if (is_apart && smew_span_among(word, "dr|dr.|(dr)")) {
+        tag->kind = SMEW_TAG_DEBIT;
+    } else if (is_footnote_sign(word) || (!before && length <= 6 && is_bracketed(word))) {
         tag->kind = SMEW_TAG_SIGN;
     } else if (before) {
-        tag->kind = joined                     ? 0
-                    : smew_span_is(word, "cr") ? SMEW_TAG_CREDIT
-                    : smew_span_is(word, "dr") ? SMEW_TAG_DEBIT
-                                               : 0;
+        /* Provisional and revised, as Japan's statistics put them. */
+        tag->kind = is_apart && length == 1 && strchr("pr", *word.at) ? SMEW_TAG_LETTER : 0;
     } else if (length == 1 && g_ascii_isalpha(*word.at)) {
         tag->kind = kind_of_letter(*word.at, joined, &tag->power);
         if (tag->kind != 0 && (joined || g_ascii_tolower(*word.at) == 'a'))
@@ -125,9 +132,12 @@ SmewMarker smew_marker_of(SmewSpan text)
     }
     if (first == '<' || first == '>' || first == 0x2264 || first == 0x2265)
         return length <= MAX_SIGN_BYTES ? SMEW_MARKER_SIGN : SMEW_MARKER_NONE;
+    /* A spreadsheet's error in another language, as #WERT! and #ДЕЛ/0! are. */
+    if (first == '#' && letters > 0 && text.end[-1] == '!')
+        return SMEW_MARKER_SIGN;
     if (digits > 0 || words > MAX_MARKER_WORDS)
         return SMEW_MARKER_NONE;
-    /* With a flag, as in ": c"; or a spreadsheet's error in another language, as #WERT! */
+    /* It may have a flag, as in ": c". */
     gboolean starts_with_sign = !g_unichar_isalpha(first) &&
                                 (letters <= MAX_FLAG_LETTERS || strchr("#([", *text.at) != NULL);
     return starts_with_sign ? SMEW_MARKER_SIGN : SMEW_MARKER_WORD;
@@ -136,11 +146,12 @@ SmewMarker smew_marker_of(SmewSpan text)
 gboolean smew_marker_is_usual(SmewSpan text)
 {
     static const char negations[] = "no |not |non |pas |sin |sem |sans |senza |não |kein |keine |"
-                                    "nicht |ohne |geen |niet |ei |ej |ikke |ingen |brak |нет ";
+                                    "nicht |ohne |geen |niet |ei |ej |ikke |ingen |brak |нет |"
+                                    "Нет |не |data not |below ";
     return smew_span_starts(text, negations) ||
-           smew_span_among(text,
-                           "x|xx|xxx|nd|n.d.|n.d|nr|n/r|nc|n/c|np|n.p.|ns|n/s|tbd|tbc|missing|"
-                           "unknown|suppressed|withheld|error|undefined|k.a.|k. a.|n.v.|fehlt|"
-                           "unbekannt|manquant|inconnu|s/d|s.d.|s/i|desconocido|mancante|"
-                           "onbekend|n.v.t.|brak|veri yok|н/д|不明|不详");
+           smew_span_ends(text, "missing|unavailable|suppressed|withheld|yok|なし") ||
+           smew_span_among(text, "x|xx|xxx|nd|n.d.|n.d|nr|n/r|nc|n/c|np|n.p.|ns|n/s|tbd|tbc|"
+                                 "unknown|error|undefined|k.a.|k. a.|n.v.|fehlt|"
+                                 "unbekannt|manquant|inconnu|s/d|s.d.|s/i|desconocido|mancante|"
+                                 "onbekend|n.v.t.|brak|н/д|不明|不详");
 }

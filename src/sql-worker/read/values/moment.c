@@ -179,23 +179,35 @@ static gboolean take_fraction(SmewSpan *text, SmewMoment *moment)
     return digits > 0;
 }
 
-static gboolean skip_half(SmewSpan *text, const char *plain, const char *dotted)
+/* "am", or after its first `letter` "a.m." and "a. m.". */
+static gboolean skip_half(SmewSpan *text, const char *plain, const char *letter)
 {
-    ptrdiff_t length = (ptrdiff_t)strlen(dotted);
-    if (text->end - text->at < length || g_ascii_strncasecmp(text->at, dotted, length) != 0)
-        return skip_word(text, plain);
-    text->at += length;
+    SmewSpan rest = *text;
+    if (skip_word(text, plain))
+        return TRUE;
+    if (!skip_word(&rest, letter) || !smew_span_skip(&rest, '.'))
+        return FALSE;
+    skip_spaces(&rest);
+    if (!skip_word(&rest, "m") || !smew_span_skip(&rest, '.'))
+        return FALSE;
+    *text = rest;
     return TRUE;
 }
 
 static gboolean take_clock(SmewSpan *text, SmewMoment *moment)
 {
     int hour = 0, minute = 0, second = 0;
-    if (smew_span_number(text, 2, &hour) == 0 || !smew_span_skip(text, ':') ||
-        smew_span_number(text, 2, &minute) != 2)
+    if (smew_span_number(text, 2, &hour) == 0 || text->at == text->end)
+        return FALSE;
+    /* After a date, Oracle and the Nordic countries write 09.30.00. After 01.02.25, that is
+     * another date. */
+    gboolean may_have_dots = moment->has_date && !(moment->dotted && moment->short_year);
+    char mark = may_have_dots && *text->at == '.' ? '.' : ':';
+    gboolean has_minutes = smew_span_skip(text, mark);
+    if (has_minutes && smew_span_number(text, 2, &minute) != 2)
         return FALSE;
     moment->short_clock = text->at == text->end;
-    if (smew_span_skip(text, ':')) {
+    if (smew_span_skip(text, mark)) {
         if (smew_span_number(text, 2, &second) != 2)
             return FALSE;
         if ((smew_span_skip(text, '.') || smew_span_skip(text, ',')) &&
@@ -203,11 +215,13 @@ static gboolean take_clock(SmewSpan *text, SmewMoment *moment)
             return FALSE;
     }
     skip_spaces(text);
-    gboolean morning = skip_half(text, "am", "a.m.");
-    if (morning || skip_half(text, "pm", "p.m.")) {
+    gboolean morning = skip_half(text, "am", "a");
+    if (morning || skip_half(text, "pm", "p")) {
         if (hour > 12)
             return FALSE;
         hour = hour % 12 + (morning ? 0 : 12);
+    } else if (!skip_word(text, "Uhr|uur") && !has_minutes) {
+        return FALSE;
     }
     moment->micros += (gint64)(hour * 3600 + minute * 60 + second) * G_USEC_PER_SEC;
     moment->has_clock = TRUE;
@@ -335,12 +349,19 @@ gboolean smew_moment_read(const char *text, size_t length, SmewMoment *moment)
     if (!take_numeric_date(&rest, moment) && (rest = whole, !take_named_date(&rest, moment)) &&
         (rest = whole, !take_unit_date(&rest, moment)))
         return FALSE;
+    SmewSpan after = rest;
+    skip_spaces(&after);
+    /* Russian for "year". */
+    if (skip_word(&after, "г") && smew_span_skip(&after, '.'))
+        rest = after;
     if (rest.at == rest.end)
         return TRUE;
-    if (!smew_span_skip(&rest, 'T'))
+    if (!smew_span_skip(&rest, 'T') && !smew_span_skip(&rest, ':'))
         skip_any(&rest, " ,");
-    if (skip_word(&rest, "at"))
-        skip_spaces(&rest);
+    if (smew_span_starts(rest, "- "))
+        skip_any(&rest, "- ");
+    while (skip_word(&rest, "at|um|à|às|a|las|la|alle|om|kl|klo|в"))
+        skip_any(&rest, ". ");
     if (!take_clock(&rest, moment))
         return FALSE;
     take_zone(&rest, moment);

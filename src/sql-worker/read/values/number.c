@@ -82,7 +82,9 @@ static gboolean read_affix(SmewSpan affix, gboolean before, int *open, SmewNumbe
     while (affix.at < affix.end) {
         const char *start = affix.at;
         gunichar letter = smew_span_take(&affix);
-        if (smew_is_space(letter) || (before && letter == '+'))
+        /* 12.50+ is a credit, but 65+ is an open range. */
+        if (smew_is_space(letter) ||
+            (letter == '+' && (before || (number->exponent == -2 && number->tag.kind == 0))))
             continue;
         if (is_minus(letter) || (before && letter == '(')) {
             if (number->negative)

@@ -7,7 +7,7 @@ static const char words[] =
     "USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|ZAR|SGD|HKD|KRW|RUB|"
     "AED|US$|AU$|CA$|NZ$|HK$|MX$|NT$|A$|C$|R$|S$|kr|kr.|zł|Kč|Fr.|Rs|Rs.|Rp|Rp.|lei|円|元|원|руб|"
     "руб.|грн|грн.|лв|лв.|RMB|ARS|BDT|BGN|CLP|COP|EGP|GHS|IDR|ILS|ISK|KES|KWD|KZT|LKR|MAD|MYR|NGN|"
-    "PEN|PHP|PKR|QAR|RON|RSD|SAR|THB|TRY|TWD|TZS|UAH|UGX|VND|XAF|XOF|BTC|ETH";
+    "PEN|PHP|PKR|QAR|RON|RSD|SAR|THB|TRY|TWD|TZS|UAH|UGX|VND|XAF|XOF|BTC|ETH|TL|RM|р.";
 
 /* Every short word in a column of text comes here, and few begin as a unit does. */
 static gboolean may_be_word(SmewSpan sign)

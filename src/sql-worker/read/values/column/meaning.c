@@ -72,7 +72,7 @@ static gboolean has_markers(const Evidence *evidence, const SmewGridColumn *colu
     const SmewTally *tally = &column->tally;
     if (sense == SMEW_SENSE_NUMBER && is_key(evidence, column))
         return FALSE;
-    int unproved = 0;
+    int unproved = 0, names = 0, letters = 0;
     for (int i = 0; i < smew_tally_count_marker_words(tally); i++) {
         const char *word = tally->marker_words[i];
         SmewSpan span = {word, word + strlen(word)};
@@ -87,13 +87,17 @@ static gboolean has_markers(const Evidence *evidence, const SmewGridColumn *colu
         if (strchr(word, ' ') != NULL || sense == SMEW_SENSE_DATE)
             return FALSE;
         unproved++;
+        letters += strlen(word) <= 2;
+        names += strlen(word) <= 3 || g_unichar_isupper(smew_span_take(&span));
     }
     gint64 figures = smew_tally_figures(tally, sense);
     if (unproved == 0)
         return TRUE;
     if (is_measured(tally))
         return figures >= tally->word_markers;
-    return tally->saw & SMEW_SAW_LARGE && unproved <= 2 && figures >= 2 * tally->word_markers;
+    /* Sizes run 36, 38, M, L, and floors Ground, 1, 2. */
+    return (tally->saw & SMEW_SAW_LARGE || names == 0) && unproved <= 2 && letters < 2 &&
+           figures >= 2 * tally->word_markers;
 }
 
 static gboolean are_sizes(const SmewTally *tally, guint tags)
@@ -101,6 +105,11 @@ static gboolean are_sizes(const SmewTally *tally, guint tags)
     if (tags & ~(SMEW_TAGS_OF_SIZES | (tags & SMEW_TAG_LAKH ? SMEW_TAG_CREDIT : 0)))
         return FALSE;
     gboolean several = (tally->powers & (tally->powers - 1)) != 0;
+    /* Races are 5K and 10K, and classes 4B and 5K. */
+    guint thousands_and_millions = 1 << 3 | 1 << 6;
+    if (tally->tags & SMEW_TAG_PART && !is_measured(tally) && !(tally->saw & SMEW_SAW_LARGE) &&
+        (tally->powers & thousands_and_millions) != thousands_and_millions)
+        return FALSE;
     /* 12M may be months. */
     gboolean many_millions = tally->powers == 1 << 6 && tally->whole_digits > 8;
     return tags & (SMEW_TAG_SIZE | SMEW_TAG_LAKH) || tally->currency != 0 ||

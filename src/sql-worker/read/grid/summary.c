@@ -1,0 +1,44 @@
+/* A few labelled figures under the records and a blank row, too few to be a table of their own. */
+#include "sql-worker/read/grid/ledger.h"
+
+enum { MOST_LINES = 8, FEWEST_RECORDS = 3 };
+
+/* Whether the line shows that its block is no run of records that lack a value. */
+static gboolean is_out_of_place(const SmewLedger *ledger, int index, const SmewSums *above)
+{
+    const SmewLine *line = &ledger->lines[index];
+    SmewProof proof = smew_ledger_prove(ledger, index, above);
+    return proof.highest > 0 &&
+           (proof.beyond == proof.numbers || line->shape.first > ledger->section->left);
+}
+
+void smew_ledger_find_summary(SmewLedger *ledger)
+{
+    int end = ledger->count;
+    while (end > 0 && ledger->lines[end - 1].shape.figures == 0)
+        end--;
+    int first = end - 1;
+    while (first > 0 && !ledger->lines[first].shape.after_gap)
+        first--;
+    if (first <= 0 || end - first > MOST_LINES)
+        return;
+    SmewSums above = {0};
+    int fewest_cells = G_MAXINT;
+    for (int i = 0; i < first; i++) {
+        const SmewLine *line = &ledger->lines[i];
+        if (line->shape.after_gap || line->shape.label >= SMEW_LABEL_PHRASE)
+            return;
+        fewest_cells = MIN(fewest_cells, line->shape.values + line->shape.words);
+        smew_sums_add(&above, ledger, i);
+    }
+    gboolean is_summary = FALSE;
+    for (int i = first; i < end; i++) {
+        const SmewLine *line = &ledger->lines[i];
+        if (!line->shape.starts_with_words || line->records > 1 ||
+            line->shape.filled - line->shape.misfits >= fewest_cells)
+            return;
+        is_summary |= line->is_footnote || is_out_of_place(ledger, i, &above);
+    }
+    for (int i = first; i < end && is_summary && above.records >= FEWEST_RECORDS; i++)
+        ledger->lines[i].is_footnote = TRUE;
+}
