@@ -9,6 +9,7 @@ set(SMEW_PRIVATE_DIR "${PROJECT_BINARY_DIR}/lib/smew")
 set(SMEW_DUCKDB "${SMEW_DEPS}/duckdb-2.0.0")
 file(MAKE_DIRECTORY "${SMEW_PRIVATE_DIR}")
 add_executable(engine-hide src/sql-worker/build/hide.c)
+target_include_directories(engine-hide PRIVATE src)
 target_link_libraries(engine-hide PRIVATE PkgConfig::glib)
 add_custom_command(OUTPUT "${SMEW_PRIVATE_DIR}/libduckdb.so"
     COMMAND engine-hide "${SMEW_DUCKDB}/libduckdb.so" "${SMEW_PRIVATE_DIR}/libduckdb.so"

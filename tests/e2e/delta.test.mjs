@@ -116,3 +116,14 @@ test('a log cannot tell, through a link, whether a file outside the grants exist
   assert.match(real, /source\/refused/);
   assert.equal(none, real);
 });
+
+test('the checks read the first rows of a long table under its declared names', (t) => {
+  const box = scratch(t);
+  const mapped = (name, type, stored) => field(name, type, { 'delta.columnMapping.physicalName': stored });
+  const bytes = parquet(box, "SELECT range AS c1, ['EUR', 'USD'][1 + range % 2] AS c2 FROM range(2100)");
+  for (const n of [1, 2]) box.write(`t/${n}.parquet`, bytes);
+  const columns = metaData([mapped('amount', 'long', 'c1'), mapped('unit', 'string', 'c2')], { configuration: { 'delta.columnMapping.mode': 'name' } });
+  box.write(logFile(0, '.json'), [protocol(2), columns, add('1.parquet'), add('2.parquet')].map((action) => `${JSON.stringify(action)}\n`).join(''));
+  const { notes } = box.call('data_query', { sql: 'SELECT sum(amount) FROM t' });
+  assert.deepEqual(notes.filter(({ level }) => level === 'warning').map(({ code }) => code), ['mixed_currencies']);
+});

@@ -78,3 +78,24 @@ test('a series may have more files than a process has descriptors', (t) => {
   const done = spawnSync('prlimit', ['--nofile=256:256', program, 'query', sql, box.data], { env: box.env, encoding: 'utf8' });
   assert.equal(done.stdout, `n,v\n${'300,44850\n'.repeat(4)}`, done.stderr);
 });
+
+test('the checks see in many partitions what they would in one file', (t) => {
+  const box = scratch(t);
+  const sales = (rows) => parquet(box, `SELECT range::INT AS amount, ['EUR', 'USD'][1 + range % 2] AS unit FROM range(${rows})`);
+  const [full, empty] = [sales(2100), sales(0)];
+  for (let n = 0; n < 101; n++) box.write(`sales/day=${day(n)}/data.parquet`, full);
+  const ask = () => box.call('data_query', { sql: 'SELECT month(day), sum(amount) FROM sales GROUP BY 1' });
+  const lastDay = (reply) => /ends on (\S+),/.exec(reply.notes.find((note) => note.code === 'partial_period').message)[1];
+  const reply = ask();
+  assert.deepEqual([warnings(reply).includes('mixed_currencies'), lastDay(reply)], [true, day(100)]);
+  box.write(`sales/day=${day(120)}/data.parquet`, empty);
+  assert.equal(lastDay(ask()), day(100));
+});
+
+test('a query that ends in a LIMIT keeps its names, its order and the place of its error', (t) => {
+  const box = scratch(t, { 't.csv': 'n,word\n2,b\n1,a\n3,c\n' });
+  const { result } = box.call('data_query', { sql: 'SELECT n AS a, word AS a FROM t ORDER BY n DESC LIMIT 2 -- two' });
+  assert.deepEqual([result.schema.map(({ name }) => name), result.rows], [['a', 'a'], [[3, 'c'], [2, 'b']]]);
+  assert.deepEqual(box.rows('PIVOT t ON word USING sum(n) LIMIT 1'), [[1, 2, 3]]);
+  assert.match(box.run(['query', 'SELECT word::INT FROM t LIMIT 2', box.data]).stderr, /LINE 1: SELECT word::INT/);
+});

@@ -1,15 +1,17 @@
 /* A build step: copies DuckDB's library with its C++ symbols marked hidden, as -fvisibility=hidden
- * would have left them. No code changes. smew calls only the C API, and the loader would otherwise
+ * would have left them. No code changes. The loader would otherwise
  * look up some 25,000 long names at each start, to find every one in the library itself.
  * Usage: engine-hide LIBRARY OUTPUT */
+#include "sql-worker/duckdb/grammar.h"
 #include <elf.h>
-#include <glib.h>
 
 /* The C++ runtime may share other data with the library, such as the type of an exception. */
 static gboolean is_its_own(const Elf64_Sym *symbol, const char *name)
 {
+    static const char *const called[] = {SMEW_GRAMMAR_MAKERS, NULL};
     int type = ELF64_ST_TYPE(symbol->st_info);
     return symbol->st_shndx != SHN_UNDEF && g_str_has_prefix(name, "_Z") &&
+           !g_strv_contains(called, name) &&
            (type == STT_FUNC || (type == STT_OBJECT && strstr(name, "duckdb") != NULL));
 }
 

@@ -27,8 +27,8 @@ static SmewField *find_currency_column(SmewProbe *probe, const SmewField *amount
         g_ptr_array_add(texts, field);
         g_string_append_printf(items, "left(%s::VARCHAR, 8), ", smew_facts_column(tree, field));
     }
-    const char *sql = smew_tree_printf(tree, "SELECT %sFROM %s" SMEW_FIRST_ROWS, items->str,
-                                       smew_facts_table(amount), HEAD_ROWS);
+    const char *sql = smew_tree_printf(tree, "SELECT %sFROM %s", items->str,
+                                       smew_facts_head(tree, amount, HEAD_ROWS));
     json_object *rows =
         texts->len ? smew_probe_head(probe, smew_tree_query(tree, sql, NULL)) : NULL;
     SmewField *nearest = NULL;
@@ -127,8 +127,8 @@ static void check_total(SmewProbe *probe, const SmewBlock *block, json_object *c
     json_object *value = smew_node_argument(call, 0);
     json_object *label = smew_carry(probe->plan, value, at_source, &search);
     json_object *rows = NULL;
-    if (label &&
-        smew_probe_number(smew_facts_row(probe, search.currency, "(min($1) <> max($1))::INT"), 0))
+    if (label && smew_probe_number(
+                     smew_facts_extremes(probe, search.currency, "(min($1) <> max($1))::INT"), 0))
         rows = smew_probe_rows(
             probe,
             smew_tree_query(tree,

@@ -26,3 +26,9 @@ const char *smew_facts_column(SmewTree *tree, const SmewField *field);
 
 /* Whether its table is known to have at most this many rows. */
 gboolean smew_facts_is_within(json_object *table, gint64 rows);
+
+/* As smew_facts_row(), for `items` that do not depend on how often a value occurs. */
+json_object *smew_facts_extremes(SmewProbe *probe, const SmewField *field, const char *items);
+
+/* What follows FROM in a query for the first `rows` of the field's table. */
+const char *smew_facts_head(SmewTree *tree, const SmewField *field, int rows);

@@ -78,7 +78,7 @@ static json_object *read_periods(SmewProbe *probe, const SmewBlock *block, const
 {
     SmewTree *tree = probe->tree;
     json_object *end =
-        smew_facts_row(probe, dated->stored, period_items(tree, dated->period, "max($1)"));
+        smew_facts_extremes(probe, dated->stored, period_items(tree, dated->period, "max($1)"));
     if (!smew_json_at(end, START) || !is_short(end, 0))
         return NULL;
     const char *sql = smew_tree_printf(

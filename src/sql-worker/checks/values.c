@@ -17,32 +17,30 @@ const char *smew_values_fold(SmewTree *tree, const char *text)
     return folded;
 }
 
-static const char *source_sql(SmewProbe *probe, const GPtrArray *origins, const char *limit)
+static const char *source_sql(SmewProbe *probe, const GPtrArray *origins, gboolean only_head)
 {
     g_autoptr(GString) sql = g_string_new(NULL);
     for (guint i = 0; i < origins->len; i++) {
         const SmewOrigin *origin = origins->pdata[i];
         g_string_append_printf(sql, "%s(SELECT %s AS v", i ? " UNION ALL " : "", origin->sql);
         if (origin->field != NULL)
-            g_string_append_printf(sql, " FROM %s%s", smew_facts_table(origin->field), limit);
+            g_string_append_printf(sql, " FROM %s",
+                                   only_head
+                                       ? smew_facts_head(probe->tree, origin->field, HEAD_ROWS)
+                                       : smew_facts_table(origin->field));
         g_string_append_c(sql, ')');
     }
     return smew_tree_printf(probe->tree, "(FROM (%s) WHERE v IS NOT NULL)", sql->str);
 }
 
-static const char *head_limit(SmewProbe *probe)
-{
-    return smew_tree_printf(probe->tree, SMEW_FIRST_ROWS, HEAD_ROWS);
-}
-
 const char *smew_values_sql(SmewProbe *probe, const GPtrArray *origins)
 {
-    return source_sql(probe, origins, "");
+    return source_sql(probe, origins, FALSE);
 }
 
 const char *smew_values_head_sql(SmewProbe *probe, const GPtrArray *origins)
 {
-    return source_sql(probe, origins, head_limit(probe));
+    return source_sql(probe, origins, TRUE);
 }
 
 static json_object *parse(SmewProbe *probe, const char *sql)
@@ -97,8 +95,8 @@ GPtrArray *smew_values_all(SmewProbe *probe, const GPtrArray *origins)
     }
     if (!is_small && !is_whole(smew_values_head(probe, origins)))
         return NULL;
-    GPtrArray *values =
-        read_values(probe, smew_probe_rows(probe, listing(probe, source_sql(probe, origins, ""))));
+    GPtrArray *values = read_values(
+        probe, smew_probe_rows(probe, listing(probe, source_sql(probe, origins, FALSE))));
     return is_whole(values) ? values : NULL;
 }
 
@@ -114,7 +112,7 @@ GPtrArray *smew_values_like(SmewProbe *probe, const GPtrArray *origins, const GP
     const char *sql = smew_tree_printf(probe->tree,
                                        "SELECT v, count(*) AS n FROM %s WHERE lower(trim(v)) IN "
                                        "(%s) GROUP BY v ORDER BY n DESC, v",
-                                       source_sql(probe, origins, ""), list->str);
+                                       source_sql(probe, origins, FALSE), list->str);
     return read_values(probe, smew_probe_rows(probe, parse(probe, sql)));
 }
 
@@ -128,7 +126,7 @@ GPtrArray *smew_values_near(SmewProbe *probe, const GPtrArray *origins, const ch
         probe->tree,
         "SELECT left(v, 1000), count(*) FROM %s GROUP BY v ORDER BY jaro_winkler_similarity(lower("
         "trim(left(v, %d))), %s) + contains(lower(v), %s)::INTEGER / 4 DESC, v LIMIT %d",
-        source_sql(probe, origins, ""), LISTED_CHARACTERS, wanted, wanted, NEAR_VALUES);
+        source_sql(probe, origins, FALSE), LISTED_CHARACTERS, wanted, wanted, NEAR_VALUES);
     return read_values(probe, smew_probe_rows(probe, parse(probe, sql)));
 }
 
@@ -139,7 +137,7 @@ gboolean smew_values_vary(SmewProbe *probe, const GPtrArray *origins)
         const char *sql = smew_tree_printf(
             probe->tree,
             "SELECT count(*) - count(DISTINCT lower(trim(v))) FROM (SELECT DISTINCT v FROM %s)",
-            source_sql(probe, origins, ""));
+            source_sql(probe, origins, FALSE));
         return smew_probe_number(smew_probe_row(probe, sql, NULL), 0) > 0;
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -158,6 +156,6 @@ json_object *smew_values_matching(SmewProbe *probe, const GPtrArray *origins, co
     const char *sql = smew_tree_printf(
         probe->tree,
         "SELECT count(*) FILTER (v LIKE %s), count(*), min(left(v, %d)) FROM %s WHERE v ILIKE %s",
-        text, LISTED_CHARACTERS, source_sql(probe, origins, ""), text);
+        text, LISTED_CHARACTERS, source_sql(probe, origins, FALSE), text);
     return row ? row : smew_probe_row(probe, sql, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "sql-worker/duckdb/amounts.h"
+#include "sql-worker/duckdb/grammar.h"
 #include "sql-worker/duckdb/rows.h"
 
 enum { MAX_TREE_DEPTH = 4000, MAX_VALUE_DEPTH = 200, CHARACTERS_AROUND = 60 };
@@ -26,6 +27,7 @@ gboolean smew_db_open(GError **error)
         {"regex_match_operator_semantics", "full"},
         {"legacy_disable_null_type", "true"},
     };
+    GThread *grammar = smew_grammar_compile();
     duckdb_config config = NULL;
     duckdb_create_config(&config);
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
@@ -33,6 +35,7 @@ gboolean smew_db_open(GError **error)
     char *message = NULL;
     gboolean opened = duckdb_open_ext(NULL, &database, config, &message) == DuckDBSuccess ||
                       smew_db_fail(message, error);
+    g_thread_join(grammar);
     duckdb_free(message);
     duckdb_destroy_config(&config);
     g_auto(SmewDb) db = opened ? smew_db_connect() : NULL;

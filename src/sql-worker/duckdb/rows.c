@@ -1,5 +1,6 @@
 #include "sql-worker/duckdb/rows.h"
 
+#include "base/words.h"
 #include "sql-worker/duckdb/values/column.h"
 
 struct SmewRows {
@@ -82,9 +83,20 @@ static SmewRows *open_by(Start start, SmewDb db, const char *sql, GError **error
     return has_opaque_column(rows) ? open_as_text(rows, start, error) : g_steal_pointer(&rows);
 }
 
+/* Whether it ends in a LIMIT of at most one chunk, which a stream would hold too. */
+static gboolean has_few_rows(const char *sql)
+{
+    g_autoptr(GArray) words = smew_words_cut(sql);
+    const SmewWord *end = &g_array_index(words, SmewWord, words->len - 1);
+    if (words->len < 3 || !smew_word_is(end - 2, " limit "))
+        return FALSE;
+    g_autofree char *count = g_strndup(end[-1].start, end[-1].end - end[-1].start);
+    return g_ascii_string_to_unsigned(count, 10, 0, duckdb_vector_size(), NULL, NULL);
+}
+
 SmewRows *smew_rows_open(SmewDb db, const char *sql, GError **error)
 {
-    return open_by(start_stream, db, sql, error);
+    return open_by(has_few_rows(sql) ? run_whole : start_stream, db, sql, error);
 }
 
 SmewRows *smew_rows_open_few(SmewDb db, const char *sql, GError **error)

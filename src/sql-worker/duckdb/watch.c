@@ -34,6 +34,11 @@ static gpointer keep_watch(gpointer data)
 SmewWatch *smew_watch_new(SmewDb db)
 {
     smew_db_run(db, NULL, "PRAGMA disable_print_progress_bar; PRAGMA enable_progress_bar");
+    return smew_watch_new_silent(db);
+}
+
+SmewWatch *smew_watch_new_silent(SmewDb db)
+{
     SmewWatch *watch = g_new0(SmewWatch, 1);
     watch->db = db;
     watch->stop_at = G_MAXINT64;

@@ -8,6 +8,8 @@ typedef struct SmewWatch SmewWatch;
 
 /* `db` is borrowed until the watch is freed. */
 SmewWatch *smew_watch_new(SmewDb db);
+/* The same with no progress, which costs the engine two statements to turn on. */
+SmewWatch *smew_watch_new_silent(SmewDb db);
 void smew_watch_free(SmewWatch *watch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewWatch, smew_watch_free)
 

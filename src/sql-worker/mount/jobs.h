@@ -13,6 +13,10 @@ gboolean smew_lock_job(const SmewLockJob *job, SmewNothing *reply, GError **erro
 
 extern const SmewHandler smew_mount_handlers[];
 
+/* The engine resolves each path that the lock allows. Where there are many, this has another thread
+ * begin on that while the tables load. */
+void smew_lock_prepare(void);
+
 /* Makes the schema `name` (NULL: main) in the database `in`, unless that is NULL. */
 gboolean smew_mount_make_schema(SmewDb db, const char *in, const char *name, GError **error);
 

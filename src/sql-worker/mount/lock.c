@@ -5,6 +5,8 @@
 #include "sql-worker/mount/jobs.h"
 #include <unistd.h>
 
+static GThread *early; /* sets the paths of a worker that may borrow, and gives whether it did */
+
 static void add_descriptor(GString *lines, int fd, const char *suffix)
 {
     g_autofree char *path = smew_fd_path(fd);
@@ -29,6 +31,29 @@ static GString *list_paths(gboolean may_borrow)
     return g_string_truncate(lines, lines->len - (lines->len > 0));
 }
 
+static gboolean allow(const GString *lines, GError **error)
+{
+    g_auto(SmewDb) db = smew_db_connect();
+    g_autofree char *text = smew_sql_text(lines->str);
+    return lines->len == 0
+               ? smew_db_run(db, error, "SET allowed_paths = []")
+               : smew_db_run(db, error, "SET allowed_paths = string_split(%s, '\n')", text);
+}
+
+static gpointer allow_early(gpointer data)
+{
+    g_autoptr(GString) lines = data;
+    return GINT_TO_POINTER(allow(lines, NULL));
+}
+
+void smew_lock_prepare(void)
+{
+    static gboolean has_begun;
+    if (!has_begun && smew_granted()->named_count > 0)
+        early = g_thread_new(NULL, allow_early, list_paths(TRUE));
+    has_begun = TRUE;
+}
+
 /* Landlock binds only the calling thread, so the engine's others end first. */
 static gboolean give_up_files(SmewDb db, GError **error)
 {
@@ -42,12 +67,14 @@ static gboolean give_up_files(SmewDb db, GError **error)
 gboolean smew_lock_job(const SmewLockJob *job, G_GNUC_UNUSED SmewNothing *reply, GError **error)
 {
     g_auto(SmewDb) db = smew_db_connect();
+    gboolean was_early = early != NULL && g_thread_join(g_steal_pointer(&early)) != NULL;
     if (job->copies && !give_up_files(db, error))
         return FALSE;
-    g_autoptr(GString) lines = job->copies ? g_string_new(NULL) : list_paths(job->may_borrow);
-    g_autofree char *text = smew_sql_text(lines->str);
-    return (lines->len == 0 ||
-            smew_db_run(db, error, "SET allowed_paths = string_split(%s, '\n')", text)) &&
-           smew_db_run(db, error,
+    if (!was_early || job->copies || !job->may_borrow) {
+        g_autoptr(GString) lines = job->copies ? g_string_new(NULL) : list_paths(job->may_borrow);
+        if (!allow(lines, error))
+            return FALSE;
+    }
+    return smew_db_run(db, error,
                        "SET enable_external_access = false; SET lock_configuration = true");
 }

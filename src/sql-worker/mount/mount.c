@@ -85,6 +85,8 @@ static json_object *mount_files(const SmewMountJob *job, SmewDb db, GError **err
 
 gboolean smew_mount_job(const SmewMountJob *job, SmewFacts *reply, GError **error)
 {
+    if (job->snapshot < 0 && *job->view_sql == '\0')
+        smew_lock_prepare();
     g_auto(SmewDb) db = smew_db_connect();
     if (!smew_mount_make_schema(db, job->database, job->schema, error) ||
         !free_name(job, db, error))

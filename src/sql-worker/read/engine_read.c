@@ -6,6 +6,7 @@
 #include "sql-worker/read/overlap.h"
 #include "sql-worker/read/partitions.h"
 #include "sql-worker/read/pieces.h"
+#include "sql-worker/read/stand_ins.h"
 
 enum { LONGEST_REASON = 400 };
 
@@ -88,9 +89,21 @@ static gboolean append_own(GString *sql, const SmewGroup *group, const SmewKeys 
     return is_cast;
 }
 
-static gboolean add_piece(SmewLoad *load, const SmewGroup *group, const SmewKeys *keys,
+static void set_values(const SmewLoad *load, const SmewGroup *group, const char *column,
+                       const char *value)
+{
+    g_autofree char *name = smew_sql_name(column);
+    g_autofree char *query =
+        g_strdup_printf("SELECT %s AS %s FROM (SELECT range::UBIGINT AS file_index FROM range(%u))",
+                        value, name, group->files->len);
+    smew_stand_in_set_values(load->target, column, query);
+}
+
+static gboolean add_piece(SmewLoad *load, const GPtrArray *groups, const SmewKeys *keys,
                           json_object *added, GArray *pieces, GError **error)
 {
+    const SmewGroup *group = groups->pdata[pieces->len];
+    gboolean wants_stand_ins = groups->len == 1 && group->files->len > 1 && !load->copy;
     GString *sql = g_string_new(NULL);
     gboolean is_cast = append_own(sql, group, keys);
     g_autofree char *own = g_strdup_printf("(%s FROM %s)", sql->str, group->relation);
@@ -104,6 +117,12 @@ static gboolean add_piece(SmewLoad *load, const SmewGroup *group, const SmewKeys
                                                   smew_json_text(column, "type"));
         g_string_append_printf(sql, ", %s AS %s", value, name);
         smew_json_push(columns, json_object_get(column));
+        if (wants_stand_ins && group->all_have_rows)
+            set_values(load, group, smew_json_text(column, "name"), value);
+    }
+    if (wants_stand_ins && group->head != NULL) {
+        g_autofree char *head = g_strdup_printf("%s FROM %s", sql->str, group->head);
+        smew_stand_in_set_head(load->target, head);
     }
     g_string_append_printf(sql, " FROM %s", group->relation);
     SmewPiece piece = {g_string_free(sql, FALSE), columns, smew_json_length(group->columns)};
@@ -128,7 +147,7 @@ gboolean smew_engine_read_groups(SmewLoad *load, const GPtrArray *groups, GError
     g_autoptr(json_object) added = added_columns(load, groups, error);
     g_autoptr(GArray) pieces = smew_pieces_new();
     for (guint i = 0; added != NULL && i < groups->len; i++)
-        if (!add_piece(load, groups->pdata[i], &keys, added, pieces, error))
+        if (!add_piece(load, groups, &keys, added, pieces, error))
             return smew_engine_read_blame(load->input->files, error);
     if (added == NULL)
         return FALSE;

@@ -12,6 +12,7 @@ static void free_group(gpointer data)
 {
     SmewGroup *group = data;
     g_free(group->relation);
+    g_free(group->head);
     g_array_unref(group->files);
     json_object_put(group->columns);
     g_free(group);

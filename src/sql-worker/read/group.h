@@ -7,6 +7,9 @@ typedef struct {
     char *relation;       /* for FROM; with several files, it has the column `file_index` */
     GArray *files;        /* of guint: their places in the input, in the order of `file_index` */
     json_object *columns; /* [{name, type}] */
+    /* For stand_ins.h, where several files are known to be so. */
+    char *head;             /* `relation` for the first file alone, if that has enough rows */
+    gboolean all_have_rows; /* no file is empty */
 } SmewGroup;
 
 /* An empty list, which frees its SmewGroup. */

@@ -69,6 +69,8 @@ static gboolean declare(const SmewLoad *load, SmewGroup *group, json_object *col
         g_autofree char *name = smew_sql_name(smew_json_text(column, "name"));
         g_string_append_printf(sql, "%s%s AS %s", column_index ? ", " : "(SELECT ", value, name);
     }
+    g_autofree char *head = group->head;
+    group->head = head ? g_strdup_printf("%s FROM %s)", sql->str, head) : NULL;
     g_string_append_printf(sql, " FROM %s)", group->relation);
     g_free(group->relation);
     json_object_put(group->columns);

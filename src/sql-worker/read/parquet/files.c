@@ -5,6 +5,7 @@
 #include "sql-worker/read/engine_read.h"
 #include "sql-worker/read/held.h"
 #include "sql-worker/read/parquet/footer.h"
+#include "sql-worker/read/stand_ins.h"
 #include <zlib.h>
 
 /* A file ends with its footer, that footer's length, and the mark. */
@@ -88,8 +89,10 @@ static void sort_file(Sorting *sorting, guint index, GPtrArray *groups)
         group = smew_groups_add(groups);
     if (schema != NULL && group->files->len == 0 && !hides_file_index(schema))
         g_hash_table_insert(sorting->by_schema, g_steal_pointer(&schema), group);
-    g_array_append_val(group->files, index);
     sorting->rows[index] = is_known ? footer.rows : -1;
+    group->all_have_rows =
+        (group->all_have_rows || group->files->len == 0) && sorting->rows[index] > 0;
+    g_array_append_val(group->files, index);
     if (is_known && footer.rows > 0)
         find_twin(sorting, index, data, length);
 }
@@ -118,6 +121,8 @@ static gboolean describe(Sorting *sorting, SmewGroup *group, GError **error)
     group->columns = smew_engine_read_columns(sorting->load->db, first, relation, error);
     group->relation = relation_of(sorting, group);
     gint64 *rows = &sorting->rows[g_array_index(group->files, guint, 0)];
+    if (*rows >= SMEW_STAND_IN_ROWS)
+        group->head = g_strdup(relation);
     if (group->columns == NULL || *rows >= 0)
         return group->columns != NULL;
     g_autoptr(json_object) count =
