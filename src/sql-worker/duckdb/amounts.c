@@ -80,4 +80,14 @@ void smew_amounts_register(SmewDb db)
     smew_db_run(db, NULL,
                 "CREATE MACRO round(x) AS cast_to_type(system.main.round(x), x * 1), "
                 "(x, \"precision\") AS cast_to_type(system.main.round(x, \"precision\"), x * 1)");
+    /* So would these, and the median of floor(x) could never be a half. */
+    smew_db_run(db, NULL,
+                "CREATE MACRO trunc(x) AS cast_to_type(system.main.trunc(x), x * 1), "
+                "(x, \"precision\") AS cast_to_type(system.main.trunc(x, \"precision\"), x * 1)");
+    static const char *const to_whole[] = {"floor", "ceil", "ceiling"};
+    /* The sum's type is DOUBLE for an integer, as the engine's own result is. */
+    for (size_t i = 0; i < G_N_ELEMENTS(to_whole); i++)
+        smew_db_run(db, NULL,
+                    "CREATE MACRO %s(x) AS cast_to_type(system.main.%s(x), system.main.%s(x) + x)",
+                    to_whole[i], to_whole[i], to_whole[i]);
 }

@@ -21,5 +21,6 @@ char *smew_amount_type(int whole_digits, int decimals);
 /* Whether it is an amount's type, or that of their sum or product. */
 gboolean smew_amount_has_spare_zeros(SmewDecimal type);
 
-/* Makes a cast to text leave those zeros out too, and round() keep them. Once for the database. */
+/* Makes a cast to text leave those zeros out too, and round(), floor() and their like keep them.
+ * Once for the database. */
 void smew_amounts_register(SmewDb db);
