@@ -156,6 +156,14 @@ test('after a disconnect no value of the table is in the cache, and other snapsh
   await server.close();
 });
 
+test('what is piped in leaves no copy in the cache', async (t) => {
+  const box = cached(t);
+  const kept = await box.build();
+  const done = box.run(['call', 'data_schema', '{"source": "data"}', '-'], { input: table('Quixotic') });
+  assert.match(done.stdout, /Quixotic/);
+  assert.deepEqual([holding(box, 'Quixotic'), box.snapshots()], [[], [kept]]);
+});
+
 test('a disconnect stops a builder that is at work', async (t) => {
   const box = cached(t, { 'big.csv': table('Quixotic', 400_000) });
   const server = await mcp(box);

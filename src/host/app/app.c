@@ -67,6 +67,9 @@ gboolean smew_app_reload(SmewApp *app, GError **error)
         release_setup(setup);
         return FALSE;
     }
+    /* No later run could use a copy of what was piped in, and it may be on no disk on purpose. */
+    if (app->piped != NULL)
+        setup->settings->cache_mb = 0;
     setup->fence = smew_fence_new(setup->settings, (const char *const *)app->grants,
                                   (const char *const *)app->write_dirs);
     g_mutex_lock(&app->lock);
