@@ -45,6 +45,18 @@ describe('model_sees = schema', { concurrency: 2 }, () => {
     assert.match(told[12], /^CREATE TABLE "staff" \("pay"/);
   });
 
+  test('the model hears which answer check warned, in fixed words', async (t) => {
+    const sql = ['SELECT id FROM staff ORDER BY pay DESC LIMIT 1', "SELECT id FROM staff WHERE since < '2020-01-01'"];
+    const model = await mockModel(t, { '?': [{ sql }, 'Done.'] });
+    const { status, stderr } = await finished(scratch(t, FILES).start(['ask', 'Pay?', ...model.flags, ...BLIND]));
+    assert.equal(status, 0, stderr);
+    assertBlind(model);
+    assert.deepEqual(
+      toolAnswers(model).map((told) => told.match(/^Note (\w+):/)?.[1]),
+      ['limit_tie', 'empty_answer'],
+    );
+  });
+
   test('nor by the filter, the starters, or a turn from before the setting', async (t) => {
     const script = {
       Before: [{ sql: "FROM staff WHERE team = 'secret-b'" }, 'It is secret-b, with 7341.'],
