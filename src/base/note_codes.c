@@ -92,6 +92,7 @@ const SmewNoteCode smew_note_codes[] = {
     {"notes_cut", INFO, "More notes do not fit."},
     {"null_excluded", WARNING, "`<>` or NOT IN also drops the NULL rows."},
     {"null_in_sum", WARNING, "A sum loses rows in which one term is NULL."},
+    {"numbered_dates", WARNING, "Numbers that look like dates were kept as numbers."},
     {"numbers_as_text", INFO, "Numbers that a spreadsheet would change are text cells."},
     {"other_format", INFO, "The file is not of the format that its name says."},
     {"other_table", WARNING, "Rows that look like another table could not be offered as one."},

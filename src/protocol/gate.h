@@ -8,6 +8,10 @@ typedef enum {
     SMEW_POLICY_WHAT_IF, /* as `read`, or else one change to copies of every table in the set */
 } SmewPolicy;
 
+#define SMEW_GATE_WHAT_IF_RULE                                                                     \
+    "Only one statement may run: a query, or an INSERT, UPDATE, DELETE, CREATE TABLE or CREATE "   \
+    "VIEW."
+
 typedef enum {
     SMEW_STATEMENT_SELECT,  /* has a parse tree; DESCRIBE and SUMMARIZE too */
     SMEW_STATEMENT_PIVOT,   /* finds its own columns, so it can run only as it stands */

@@ -8,13 +8,15 @@ import { test } from 'node:test';
 import { build, project } from './support/smew.mjs';
 
 // In each list, a part may use those after it.
-const shared = ['protocol', 'base', 'os'];
-const host = ['app', 'tools', 'board', 'report', 'ask', 'registry', 'query', 'schema', 'gate', 'chart', 'remote', 'session', 'catalog', 'fence', 'state', 'cache', 'workers'].map((name) => `host/${name}`);
-const doors = ['manual', 'library', 'cli', 'console', 'dashboard', 'openbb', 'mcp', 'http'].map((name) => `doors/${name}`);
-const sqlWorker = ['', '/write', '/narrow', '/checks', '/describe', '/mount', '/answer', '/read', '/gate', '/duckdb', '/modules'].map((name) => `sql-worker${name}`);
+const under = (folder, names) => names.split(' ').map((name) => `${folder}/${name}`);
+const shared = ['protocol', 'os', 'base'];
+const doors = under('doors', 'manual library cli console dashboard openbb mcp http');
+const hostTop = under('host', 'app tools board report ask');
+const hostRest = under('host', 'query registry schema gate chart remote session catalog fence state cache workers settings pages');
+const sqlWorker = ['sql-worker', ...under('sql-worker', 'write narrow remote checks describe mount answer read gate duckdb modules')];
 const stacks = [
-  [...doors, ...host.slice(0, host.indexOf('host/query')), ...shared],
-  [...host, ...shared],
+  [...doors, ...hostTop, ...under('host', 'registry settings pages'), ...shared],
+  [...hostTop, ...hostRest, ...shared],
   ...[sqlWorker, ['draw-worker'], ['report-worker'], ['remote-worker']].map((worker) => [...worker, 'sandbox', ...shared]),
 ];
 
@@ -37,8 +39,10 @@ test('every symbol comes from below', () => {
   const objects = below(folder, /\.dir\/src\/.+\.o$/).filter((object) => existsSync(join(project, 'src', sourceOf(object))));
   const listing = execFileSync('nm', ['--portability', '--print-file-name', '--extern-only', ...objects], { cwd: folder, encoding: 'utf8', maxBuffer: 1 << 28 });
   const symbols = [...listing.matchAll(/^(\S+): ([Ss]mew\S+) (\w)/gm)].map(([, object, name, kind]) => ({ file: sourceOf(object), name, kind }));
-  const homes = new Map(symbols.filter(({ kind }) => kind !== 'U').map(({ name, file }) => [name, file]));
-  const uses = symbols.filter(({ kind, name }) => kind === 'U' && homes.has(name)).map(({ file, name }) => [file, homes.get(name), name]);
+  // Two programs may each have a function of one name.
+  const homes = Map.groupBy(symbols.filter(({ kind }) => kind !== 'U'), ({ name }) => name);
+  const homeOf = (name, user) => (homes.get(name).find(({ file }) => file.split('/')[0] === user.split('/')[0]) ?? homes.get(name)[0]).file;
+  const uses = symbols.filter(({ kind, name }) => kind === 'U' && homes.has(name)).map(({ file, name }) => [file, homeOf(name, file), name]);
   assert.ok(uses.length > 500);
   assert.deepEqual(upward(uses), []);
 });

@@ -56,7 +56,7 @@ test('a time and its day are in one zone, which the answer names', (t) => {
 
 test('the table of codes has each code that the source gives, and no other', () => {
   const listed = [...readFileSync(join(project, 'src/base/note_codes.c'), 'utf8').matchAll(/\{"([a-z_]+)"/g)].map(([, code]) => code);
-  const source = execFileSync('git', ['grep', '-h', '', 'src', 'web', ':!src/base/note_codes.c'], { cwd: project, encoding: 'utf8', maxBuffer: 1 << 28 });
+  const source = execFileSync('git', ['grep', '-h', '', 'src', 'web/shared', 'web/draw', ':!src/base/note_codes.c'], { cwd: project, encoding: 'utf8', maxBuffer: 1 << 28 });
   const given = [...source.matchAll(/smew_notes_add\([^";]*,\s*"([a-z_]+)",|\{ code: "([a-z_]+)", message/g)].map(([, c, ts]) => c ?? ts);
   assert.deepEqual([...new Set(given)].filter((code) => !listed.includes(code)), []);
   assert.deepEqual(listed.filter((code) => !source.includes(`"${code}"`)), []);

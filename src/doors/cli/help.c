@@ -4,7 +4,9 @@
 #include "doors/cli/print.h"
 
 const char *const smew_help_paragraphs[] = {
-    "A PATH is a file or folder that you grant and connect. A run with PATHs sees only those. With "
+    "A PATH is a file or folder that you grant and connect, - for standard input, or the address "
+    "of a PostgreSQL or Trino server. A run with PATHs sees those, and what their project "
+    "remembers. With "
     "none, mcp, serve and call use the remembered sources, and the other commands use the current "
     "folder. A table is named after its file, and a lone table is also named data.",
     "The exit status is 0 when answered, 1 when refused or failed, and 2 for wrong usage. Notes "

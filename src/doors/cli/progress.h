@@ -1,6 +1,6 @@
 /* progress.h: one line on standard error, when that is a terminal and work passes a second. */
 #pragma once
-#include "base/task.h"
+#include "os/task.h"
 
 /* A task that shows its progress, counted from now. One at a time. */
 SmewTask *smew_progress_task(void);

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "doors/http/route.h"
 #include "host/board/board.h"
-#include "host/chart/pages.h"
+#include "host/pages/pages.h"
 
 SMEW_EMBEDDED(smew_console_html);
 SMEW_EMBEDDED(smew_console_js);

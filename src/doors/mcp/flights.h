@@ -1,8 +1,8 @@
 /* flights.h: the requests under way, so that a client can cancel one by its id.
  * Any thread may call. */
 #pragma once
-#include "base/task.h"
 #include "doors/mcp/request.h"
+#include "os/task.h"
 
 /* Starts zeroed. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include "doors/mcp/content.h"
 #include "doors/mcp/methods.h"
 #include "host/app/direct.h"
-#include "host/chart/pages.h"
+#include "host/pages/pages.h"
 
 #define TABLE_PREFIX "smew://tables/"
 #define TABLE_MIME_TYPE "application/json"

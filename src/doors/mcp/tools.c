@@ -1,7 +1,7 @@
 /* tools.c: the registry, as MCP tools. */
 #include "doors/mcp/content.h"
 #include "doors/mcp/methods.h"
-#include "host/chart/pages.h"
+#include "host/pages/pages.h"
 
 static json_object *describe(const SmewTool *tool)
 {

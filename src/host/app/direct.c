@@ -4,7 +4,7 @@
 #include "host/cache/cache.h"
 #include "host/catalog/servers/connection.h"
 #include "host/chart/chart.h"
-#include "host/chart/pages.h"
+#include "host/pages/pages.h"
 #include "host/query/repeat.h"
 #include "host/query/script.h"
 #include "host/schema/survey.h"

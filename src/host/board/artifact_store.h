@@ -1,7 +1,7 @@
 /* artifact_store.h: artifacts, each with its chain of versions. A version is never changed once
  * written. */
 #pragma once
-#include "base/settings.h"
+#include "host/settings/settings.h"
 #include "host/state/state.h"
 
 /* [{id, kind, title, version, updated}], oldest change first, owned. `version` is the latest;

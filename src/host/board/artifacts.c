@@ -2,7 +2,7 @@
 #include "host/board/artifact_store.h"
 #include "host/board/board.h"
 #include "host/chart/chart.h"
-#include "host/chart/pages.h"
+#include "host/pages/pages.h"
 #include <glib/gstdio.h>
 
 json_object *smew_board_artifacts(const SmewVisit *visit, GError **error)

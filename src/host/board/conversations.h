@@ -1,7 +1,7 @@
 /* conversations.h: a conversation's heading, and the turns and chips that belong to it. */
 #pragma once
-#include "base/task.h"
 #include "host/state/state.h"
+#include "os/task.h"
 
 /* Gives its heading, owned. */
 json_object *smew_conversation_start(SmewState *state, const char *question, GError **error);

@@ -1,6 +1,6 @@
 /* cache.h: the cache folder as a whole. All that it holds can be made again. */
 #pragma once
-#include "base/settings.h"
+#include "host/settings/settings.h"
 
 /* Its three folders. */
 #define SMEW_CACHE_SNAPSHOTS "snapshots"

@@ -2,7 +2,7 @@
  * the cache folder unless cache_mb is 0. Any of them may vanish. Any thread may call. */
 #pragma once
 #include "base/json.h"
-#include "base/settings.h"
+#include "host/settings/settings.h"
 
 /* A copy of what was kept under `key` (any text), owned by the caller; or NULL. */
 json_object *smew_memo_get(const SmewSettings *settings, const char *key);

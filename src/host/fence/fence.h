@@ -1,7 +1,7 @@
 /* fence.h: which files may be read and written. It opens a path first and judges the descriptor,
  * so nothing can be swapped between the check and the read. Never changed once made. */
 #pragma once
-#include "base/settings.h"
+#include "host/settings/settings.h"
 
 typedef struct SmewFence SmewFence;
 

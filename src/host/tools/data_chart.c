@@ -86,7 +86,7 @@ static const SmewShape params[] = {
     {.name = "vega_lite_spec",
      .type = SMEW_FIELD_OBJECT_OR_TEXT,
      .help = "`mark` and `encoding` only, with columns as fields. Omit to have one chosen."},
-    {.name = "title", .type = SMEW_FIELD_TEXT, .help = "Shown above the chart."},
+    {.name = "title", .type = SMEW_FIELD_TEXT},
     {0},
 };
 

@@ -108,11 +108,11 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 const SmewTool smew_tool_data_peek = {
     .name = "data_peek",
     .title = "Peek at a file",
-    .help = "Shows a file's cells as saved, titles and footnotes too, with row numbers.",
+    .help = "Shows a file's cells as saved, with row numbers.",
     .effect = SMEW_EFFECT_READS,
     .params =
         SMEW_FIELDS({SMEW_FIELD("source", TEXT), .required = TRUE, .help = "A table or path."},
-                    {SMEW_FIELD("offset", INT), .help = "Start after this row."}),
+                    {SMEW_FIELD("offset", INT)}),
     .output = SMEW_FIELDS({SMEW_FIELD("result", OBJECT), .members = smew_shape_table}),
     .run = run,
 };

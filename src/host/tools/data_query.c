@@ -12,8 +12,7 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 const SmewTool smew_tool_data_query = {
     .name = "data_query",
     .title = "Run a query",
-    .help = "Runs one read-only DuckDB query. Only the first rows come back, so aggregate. Heed "
-            "warnings in `notes`.",
+    .help = "Runs one read-only DuckDB query. Long results are cut. Heed warnings in `notes`.",
     .effect = SMEW_EFFECT_READS,
     .params = SMEW_FIELDS({SMEW_FIELD("sql", TEXT), .required = TRUE}),
     .output = SMEW_FIELDS({SMEW_FIELD("result", OBJECT), .members = smew_shape_table}),

@@ -181,8 +181,8 @@ static const SmewShape params[] = {
 const SmewTool smew_tool_data_schema = {
     .name = "data_schema",
     .title = "Describe the tables",
-    .help = "Call this first. Gives the tables as DDL, with titles, joins, row counts, category "
-            "values and the team's definitions.",
+    .help =
+        "Call this first. Gives the tables as DDL, with titles, joins and the team's definitions.",
     .effect = SMEW_EFFECT_READS,
     .params = params,
     .output = SMEW_FIELDS(

@@ -65,10 +65,9 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 const SmewTool smew_tool_data_script = {
     .name = "data_script",
     .title = "Run a script",
-    .help = "Runs several statements in one call; each query gives a result. CREATE [OR REPLACE] "
-            "TABLE name AS query keeps a step: a named query that every tool can read, and that "
-            "is never stale. DROP TABLE forgets one.",
-    .effect = SMEW_EFFECT_ADDS,
+    .help = "Runs many queries in one call. CREATE [OR REPLACE] TABLE name AS query keeps a step, "
+            "which every tool can read and is never stale.",
+    .effect = SMEW_EFFECT_REPLACES,
     .params = SMEW_FIELDS({SMEW_FIELD("sql", TEXT), .required = TRUE}),
     .output = SMEW_FIELDS({SMEW_OBJECTS("results", smew_shape_table)},
                           {SMEW_FIELD("kept", TEXT), .is_list = TRUE}),

@@ -24,7 +24,7 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 const SmewTool smew_tool_data_search = {
     .name = "data_search",
     .title = "Search the tables",
-    .help = "Finds a word or value, in any case, in every table's names, titles and cells.",
+    .help = "Finds a word or value in all names, titles and cells.",
     .effect = SMEW_EFFECT_READS,
     .params = SMEW_FIELDS({SMEW_FIELD("text", TEXT), .required = TRUE}),
     .output = SMEW_FIELDS({SMEW_OBJECTS(

@@ -93,7 +93,7 @@ static json_object *run(SmewCall *call, json_object *arguments, GError **error)
 const SmewTool smew_tool_data_sources = {
     .name = "data_sources",
     .title = "List the tables",
-    .help = "Lists the tables, with their files, sizes and joins.",
+    .help = "Lists the tables, their sizes and joins.",
     .effect = SMEW_EFFECT_READS,
     .params = SMEW_FIELDS({SMEW_FIELD("offset", INT)}),
     .output =

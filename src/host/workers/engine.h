@@ -1,6 +1,6 @@
 /* engine.h: the workers of one host, kept warm between calls. Any thread may use it. */
 #pragma once
-#include "base/settings.h"
+#include "host/settings/settings.h"
 #include "host/workers/pool.h"
 
 typedef struct SmewEngine SmewEngine;

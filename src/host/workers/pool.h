@@ -1,7 +1,7 @@
 /* pool.h: the host's side of the process boundary. A pool is one worker program's template,
  * started on first use. Any thread may use a pool; a worker belongs to one thread at a time. */
 #pragma once
-#include "base/task.h"
+#include "os/task.h"
 #include "protocol/message.h"
 
 typedef struct SmewPool SmewPool;

@@ -2,7 +2,7 @@
  * a key goes only to the address that it was given for. A client belongs to one thread. */
 #pragma once
 #include "base/error.h"
-#include "base/task.h"
+#include "os/task.h"
 
 typedef struct SmewClient SmewClient;
 

@@ -2,8 +2,8 @@
  * Failures are SMEW_ERROR_SERVICE_MISSING, SMEW_ERROR_MODEL or SMEW_ERROR_CANCELLED, and never
  * hold the key. */
 #pragma once
-#include "base/task.h"
 #include "host/ask/model/stream.h"
+#include "os/task.h"
 
 typedef struct SmewModel SmewModel;
 

@@ -2,7 +2,7 @@
  * A provider is one file, and one row of smew_providers. */
 #pragma once
 #include "base/error.h"
-#include "base/settings.h"
+#include "host/settings/settings.h"
 
 /* All borrowed. `messages` may have come from a client, so any member may be missing:
  *   {role: "user", text}

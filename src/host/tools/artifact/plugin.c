@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "host/board/artifact_store.h"
 #include "host/chart/chart.h"
-#include "host/chart/pages.h"
+#include "host/pages/pages.h"
 #include "host/registry/service.h"
 
 #include <errno.h>

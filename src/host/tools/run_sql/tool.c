@@ -161,8 +161,8 @@ static const SmewShape params[] = {
 const SmewTool smew_tool_run_sql = {
     .name = "run_sql",
     .title = "Run SQL on files",
-    .help = "Runs one statement on files named by path. Changes apply to throwaway copies; only "
-            "write_to stores rows, in a database.",
+    .help =
+        "Runs one statement on files by path. Changes apply to copies; only write_to stores rows.",
     .effect = SMEW_EFFECT_REPLACES,
     .lifts_budget = "limit",
     .params = params,

@@ -1,4 +1,4 @@
-#include "base/settings.h"
+#include "host/settings/settings.h"
 #include "base/error.h"
 #include "base/ini.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-#include "host/chart/pages.h"
+#include "host/pages/pages.h"
 
 #include "base/json.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-#include "base/task.h"
+#include "os/task.h"
 #include "base/error.h"
 #include "os/files.h"
 
