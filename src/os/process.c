@@ -2,7 +2,6 @@
 
 #include "os/files.h"
 #include "os/zone.h"
-#include "protocol/wire.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -34,13 +33,13 @@ static GStrv plan_environment(void)
 static void plan_descriptors(posix_spawn_file_actions_t *actions, int socket)
 {
     posix_spawn_file_actions_init(actions);
-    posix_spawn_file_actions_adddup2(actions, socket, SMEW_WIRE_TEMPLATE_FD);
+    posix_spawn_file_actions_adddup2(actions, socket, SMEW_PROCESS_SOCKET_FD);
     posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDWR, 0);
     posix_spawn_file_actions_adddup2(actions, STDIN_FILENO, STDOUT_FILENO);
 #ifndef __SANITIZE_ADDRESS__ /* a sanitizer's report must reach the test */
     posix_spawn_file_actions_adddup2(actions, STDIN_FILENO, STDERR_FILENO);
 #endif
-    posix_spawn_file_actions_addclosefrom_np(actions, SMEW_WIRE_TEMPLATE_FD + 1);
+    posix_spawn_file_actions_addclosefrom_np(actions, SMEW_PROCESS_SOCKET_FD + 1);
     posix_spawn_file_actions_addchdir_np(actions, "/");
 }
 

@@ -1,7 +1,9 @@
 /* process.h: starts one of smew's own programs with nothing of the host's: no environment but the
- * time zone, no stream, no terminal, and one socket, as SMEW_WIRE_TEMPLATE_FD. */
+ * time zone, no stream, no terminal, and one socket, as SMEW_PROCESS_SOCKET_FD. */
 #pragma once
 #include "base/error.h"
+
+enum { SMEW_PROCESS_SOCKET_FD = 3 };
 
 /* `program` is a file in lib/smew. Gives the host's end of the socket, or -1. The caller waits for
  * `pid`. */

@@ -2,12 +2,13 @@
  * A message is a JSON object, then optional bytes, then optional descriptors. */
 #pragma once
 #include "base/json.h"
+#include "os/process.h"
 
 /* Neither side takes a larger message. */
 #define SMEW_WIRE_MAX_BYTES ((size_t)256 * 1024 * 1024)
 
 /* Where a template finds its socket, and how a worker exits when it has no memory left. */
-enum { SMEW_WIRE_TEMPLATE_FD = 3, SMEW_EXIT_MEMORY = 86 };
+enum { SMEW_WIRE_TEMPLATE_FD = SMEW_PROCESS_SOCKET_FD, SMEW_EXIT_MEMORY = 86 };
 
 typedef struct {
     json_object *json;

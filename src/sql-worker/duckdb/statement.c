@@ -1,6 +1,6 @@
 #include "sql-worker/duckdb/statement.h"
 
-#include "sql-worker/gate/gate.h"
+#include "protocol/gate.h"
 
 #define KIND(name) (1ULL << DUCKDB_STATEMENT_TYPE_##name)
 #define CHANGES (KIND(INSERT) | KIND(UPDATE) | KIND(DELETE) | KIND(CREATE))
