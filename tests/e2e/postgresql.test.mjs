@@ -326,8 +326,10 @@ test("a superuser's query can only read the listed tables", async (t) => {
   for (const sql of statements) assert.match((await query(sql)).error ?? 'it ran', /^query\/refused/, sql);
   assert.match((await call('data_script', { sql: `CREATE TABLE s AS SELECT ${calls[2]} FROM orders` })).error, /^query\/refused/);
   assert.match((await query("SELECT getenv('HOME') FROM orders, a")).error, /^query\/refused/);
-  assert.match((await call('data_connect', { path: url })).error, /^(source|input)\//);
-  assert.ok((await call('run_sql', { path: join(box.data, 'a.csv'), sql: 'FROM data', write_to: { path: url, table: 'made' } })).error);
+  assert.match((await call('data_connect', { path: url })).error, /^source\//);
+  assert.match((await call('data_disconnect', { source: 'orders' })).error, /^source\/refused/);
+  const write = { path: join(box.data, 'a.csv'), query: 'FROM data', write_to: { path: url, table: 'made' } };
+  assert.match((await call('run_sql', write)).error, /^write\/refused.*No tool writes to a server/);
   assert.equal(server.psql("SELECT count(*), to_regclass('made'), (SELECT is_called FROM counter) FROM orders", 'shop'), '3||f');
   assert.ok(!existsSync(`${server.socketFolder}/out.csv`));
 });

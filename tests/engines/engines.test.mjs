@@ -14,7 +14,8 @@ const ENDLESS = 'SELECT sum(l_quantity * l_tax) FROM lineitem';
 
 let trino, postgresql;
 before(async () => {
-  trino = await startTrino(join(project, '.deps/trino'));
+  // Over so few rows, Java's optimising compiler costs more than it saves.
+  trino = await startTrino(join(project, '.deps/trino'), ['-XX:TieredStopAtLevel=1']);
   postgresql = await startPostgresql();
 });
 after(() => Promise.all([trino?.stop(), postgresql?.stop()]));

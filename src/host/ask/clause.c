@@ -69,8 +69,9 @@ static char *quoted_for(const Column *column, const char *text)
 {
     const char *type = column->remote_type;
     char *quoted = smew_sql_text(text);
-    if (!smew_type_is(type, SMEW_IS_REAL | SMEW_IS_BOOL | SMEW_IS_DATED | SMEW_IS_TIME) &&
-        g_strcmp0(type, "UUID") != 0)
+    if (type == NULL ||
+        (!smew_type_is(type, SMEW_IS_REAL | SMEW_IS_BOOL | SMEW_IS_DATED | SMEW_IS_TIME) &&
+         !g_str_equal(type, "UUID")))
         return quoted;
     g_autofree char *spaced = column->family->is_dated && g_ascii_isdigit(*text)
                                   ? g_strdelimit(quoted, "Tt", ' ')

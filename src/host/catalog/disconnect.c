@@ -122,6 +122,11 @@ gboolean smew_catalog_disconnect(SmewCatalog *catalog, const SmewAccess *access,
         return FALSE;
     g_autoptr(GError) unknown = NULL;
     const SmewTable *table = smew_tables_find(tables, source, &unknown);
+    if (table != NULL && table->origin == SMEW_ORIGIN_CONNECTION)
+        return smew_fail(error, SMEW_ERROR_SOURCE_REFUSED,
+                         "%s is a connection's table, which only the operator can take away: with "
+                         "exclude in _smew/tables.ini.",
+                         table->name);
     if (table != NULL) {
         if (!disconnect_table(catalog, tables, table, error))
             return FALSE;

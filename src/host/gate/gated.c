@@ -9,7 +9,8 @@ enum { MAX_QUERY_MIB = 1, MAX_VIEW_MIB = 4, MAX_VIEW_DEPTH = 32 };
 #define UNPARSED_HINT                                                                              \
     "\nThe gate must be able to parse a server's SQL too. Where it cannot, use a function in "     \
     "place "                                                                                       \
-    "of an operator, as jsonb_extract_path_text() for #>> and jsonb_exists() for ?."
+    "of an operator, as jsonb_extract_path_text() for #>> and jsonb_exists() for ?, "              \
+    "and put a name that DuckDB reserves in double quotes."
 
 static gboolean add_table(SmewTables *tables, SmewTable *table, GPtrArray *wanted, int depth,
                           GError **error);

@@ -68,12 +68,10 @@ static const char elements_sql[] =
     "END::int8) FROM pg_catalog.pg_type e JOIN pg_catalog.pg_type a ON a.oid = e.typarray "
     "WHERE e.typrelid = 0 AND e.typdelim = ','";
 
-/* A table that was never analysed has the count that the statistics keep. */
+/* A table that was never analysed has -1 `reltuples`, and perhaps a count in the statistics. */
 static const char list_sql[] =
     "WITH own AS (SELECT c.oid, c.relname, c.relkind, c.relispartition, c.relnamespace, n.nspname, "
-    "  CASE WHEN c.relkind IN ('r', 'm') THEN greatest(c.reltuples, "
-    "    pg_catalog.pg_stat_get_live_tuples(c.oid)) WHEN c.reltuples > 0 THEN c.reltuples "
-    "  END::int8 AS rows "
+    "  nullif(greatest(c.reltuples::int8, nullif(pg_stat_get_live_tuples(c.oid), 0)), -1) AS rows "
     "  FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace "
     "  WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname !~ '^pg_' "
     "  AND n.nspname <> 'information_schema' AND NOT EXISTS (SELECT FROM pg_catalog.pg_depend d "
@@ -159,6 +157,8 @@ static gboolean fail_with(const PGresult *result, const char *sql, GError **erro
     if (pq.PQresultErrorField(result, PG_DIAG_MESSAGE_HINT) != NULL)
         g_string_append_printf(message, "\n%s",
                                pq.PQresultErrorField(result, PG_DIAG_MESSAGE_HINT));
+    if (g_str_equal(state, "42601"))
+        g_string_append(message, "\nThis query runs on the server, so it takes that dialect.");
     return smew_fail(error,
                      g_str_equal(state, "57014")   ? SMEW_ERROR_QUERY_TIMEOUT
                      : g_str_equal(state, "25006") ? SMEW_ERROR_QUERY_REFUSED

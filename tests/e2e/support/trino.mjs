@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freePort, until } from './postgresql.mjs';
 
-function startNode(prefix, folder, config) {
+function startNode(prefix, folder, javaFlags, config) {
   const home = join(prefix, 'opt/trino-server');
   const write = (name, lines) => writeFileSync(join(folder, 'etc', name), `${lines.join('\n')}\n`);
   mkdirSync(join(folder, 'etc/catalog'), { recursive: true });
@@ -16,7 +16,7 @@ function startNode(prefix, folder, config) {
   mkdirSync(join(folder, 'plugin'));
   for (const plugin of ['tpch', 'memory']) symlinkSync(join(home, 'plugin', plugin), join(folder, 'plugin', plugin));
   write('config.properties', ['node.environment=test', 'node.bind-ip=127.0.0.1', 'node.internal-address=127.0.0.1', ...config]);
-  const flags = ['-Xmx1G', '-XX:+UseSerialGC', '-Djdk.attach.allowAttachSelf=true', '-Dconfig=etc/config.properties'];
+  const flags = ['-Xmx1G', '-XX:+UseSerialGC', ...javaFlags, '-Djdk.attach.allowAttachSelf=true', '-Dconfig=etc/config.properties'];
   const log = openSync(join(folder, 'log'), 'w');
   const child = spawn(join(prefix, 'bin/java'), [...flags, '-cp', `${home}/lib/*`, 'io.trino.server.TrinoServer'], { cwd: folder, stdio: ['ignore', log, log] });
   process.once('exit', () => child.kill('SIGKILL'));
@@ -24,13 +24,13 @@ function startNode(prefix, folder, config) {
 }
 
 /** `prefix` is the conda environment that holds trino-server. */
-export async function startTrino(prefix) {
+export async function startTrino(prefix, javaFlags = []) {
   const root = mkdtempSync(join(tmpdir(), 'smew-trino-'));
   const port = await freePort();
   const origin = `http://127.0.0.1:${port}`;
   const nodes = [
-    startNode(prefix, join(root, 'coordinator'), ['node.id=coordinator', 'coordinator=true', `http-server.http.port=${port}`, `discovery.uri=${origin}`]),
-    startNode(prefix, join(root, 'worker'), ['node.id=worker', 'coordinator=false', `http-server.http.port=${await freePort()}`, `discovery.uri=${origin}`]),
+    startNode(prefix, join(root, 'coordinator'), javaFlags, ['node.id=coordinator', 'coordinator=true', `http-server.http.port=${port}`, `discovery.uri=${origin}`]),
+    startNode(prefix, join(root, 'worker'), javaFlags, ['node.id=worker', 'coordinator=false', `http-server.http.port=${await freePort()}`, `discovery.uri=${origin}`]),
   ];
 
   /** Every row of a statement, by the plain protocol. */

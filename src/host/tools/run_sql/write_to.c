@@ -5,6 +5,7 @@
 #include "host/tools/run_sql/kinds.h"
 
 #include "base/formats.h"
+#include "host/catalog/servers/address.h"
 #include "host/tools/run_sql/database.h"
 #include "os/files.h"
 #include <errno.h>
@@ -37,6 +38,9 @@ static gboolean open_target(Target *target, json_object *write_to, GError **erro
     SmewStoreJob *job = &target->job;
     const char *path = smew_json_text(write_to, "path");
     const char *schema = smew_json_text(write_to, "schema");
+    if (smew_address_is(path))
+        return smew_fail(error, SMEW_ERROR_WRITE_REFUSED,
+                         "write_to takes a DuckDB or SQLite file. No tool writes to a server.");
     job->table = smew_json_text(write_to, "table");
     job->schema = schema != NULL && *schema != '\0' ? schema : "main";
     job->create_schema = smew_json_bool(write_to, "create_schema_if_missing");
