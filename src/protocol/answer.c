@@ -6,7 +6,8 @@ SMEW_DEFINE_MESSAGE(SmewLimits, SMEW_MEMBER(SmewLimits, rows, INT),
                     SMEW_MEMBER(SmewLimits, bytes, INT), SMEW_MEMBER(SmewLimits, counted, BOOL));
 
 SMEW_DEFINE_MESSAGE(SmewRowsJob, SMEW_PAYLOAD(SmewRowsJob, sql),
-                    SMEW_INNER(SmewRowsJob, limits, SmewLimits));
+                    SMEW_INNER(SmewRowsJob, limits, SmewLimits),
+                    SMEW_MEMBER(SmewRowsJob, will_check, BOOL));
 
 SMEW_DEFINE_MESSAGE(SmewCuts, SMEW_DOCUMENTS(SmewCuts, notes, smew_shape_note));
 SMEW_DEFINE_JOB(rows, SmewRowsJob, SmewCuts);

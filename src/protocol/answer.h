@@ -13,6 +13,7 @@ SMEW_DECLARE_MESSAGE(SmewLimits)
 typedef struct {
     const char *sql;
     SmewLimits limits;
+    gboolean will_check; /* the checks job is likely to follow */
 } SmewRowsJob;
 SMEW_DECLARE_MESSAGE(SmewRowsJob)
 

@@ -10,6 +10,7 @@
 #include "sql-worker/describe/profile.h"
 #include "sql-worker/describe/survey.h"
 #include "sql-worker/duckdb/allocator.h"
+#include "sql-worker/duckdb/syntax.h"
 #include "sql-worker/duckdb/zone.h"
 #include "sql-worker/gate/gate.h"
 #include "sql-worker/gate/params.h"
@@ -27,8 +28,7 @@ static GError *no_system_zone; /* a failure only where no setting names one */
 
 static gboolean gate_job(const SmewGateJob *job, SmewGated *verdict, GError **error)
 {
-    g_auto(SmewDb) db = smew_db_connect();
-    return smew_gate_check(db, job->sql, job->policy, verdict, error);
+    return smew_gate_check(job->sql, job->policy, verdict, error);
 }
 
 static gboolean about_job(G_GNUC_UNUSED const SmewNothing *job, SmewAbout *about,
@@ -56,7 +56,7 @@ static gboolean prepare(GError **error)
     /* The first parse and the first query set things up that every fork then has. */
     g_auto(SmewDb) db = smew_db_connect();
     smew_zone_follow_system(db, &no_system_zone);
-    g_autoptr(json_object) tree = smew_db_parse(db, "SELECT 1", error);
+    g_autoptr(json_object) tree = smew_syntax_outline("SELECT 1", error);
     return tree != NULL;
 }
 

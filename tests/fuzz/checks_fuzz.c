@@ -1,6 +1,7 @@
 /* Any query that runs can be checked, and narrowed by a filter into one that the gate passes. */
 #include "protocol/narrow.h"
 #include "sql-worker/checks/checks.h"
+#include "sql-worker/duckdb/db.h"
 #include "sql-worker/gate/gate.h"
 #include "sql-worker/narrow/jobs.h"
 
@@ -49,7 +50,7 @@ int LLVMFuzzerInitialize(G_GNUC_UNUSED int *count, G_GNUC_UNUSED char ***argumen
     return 0;
 }
 
-static void narrow(SmewDb db, const char *sql)
+static void narrow(const char *sql)
 {
     g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(SmewCondition));
     g_array_append_vals(conditions, &(SmewCondition){"orders", "channel", FALSE, reaches}, 1);
@@ -60,8 +61,7 @@ static void narrow(SmewDb db, const char *sql)
     for (const SmewHandler *handler = smew_narrow_handlers; handler->kind != NULL; handler++)
         handler->run(&job, handler->kind == &smew_job_kind_narrow ? (void *)&narrowed : &lineage,
                      NULL);
-    if (narrowed.sql != NULL &&
-        !smew_gate_check(db, narrowed.sql, SMEW_POLICY_READ, &verdict, NULL))
+    if (narrowed.sql != NULL && !smew_gate_check(narrowed.sql, SMEW_POLICY_READ, &verdict, NULL))
         g_error("%s", narrowed.sql);
 }
 
@@ -70,7 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *sql = g_strndup((const char *)data, size);
     g_auto(SmewDb) db = smew_db_connect();
     g_auto(SmewGated) verdict = {0};
-    if (!smew_gate_check(db, sql, SMEW_POLICY_STRICT, &verdict, NULL))
+    if (!smew_gate_check(sql, SMEW_POLICY_STRICT, &verdict, NULL))
         return 0;
     g_autofree char *relation = g_strdup_printf("(%s\n)", verdict.sql);
     g_autoptr(json_object) columns = smew_db_columns(db, relation, NULL);
@@ -82,6 +82,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_auto(SmewChecked) checked = {0};
     smew_checks_job(&(SmewChecksJob){verdict.sql, tables, .result = result, .budget_ms = BUDGET_MS},
                     &checked, NULL);
-    narrow(db, verdict.sql);
+    narrow(verdict.sql);
     return 0;
 }

@@ -1,6 +1,7 @@
 /* What smew assumes of the engine: these fail first when a new version is tried. */
 #include "sql-worker/checks/parse.h"
 #include "sql-worker/checks/print.h"
+#include "sql-worker/duckdb/db.h"
 #include "sql-worker/gate/functions.h"
 #include "sql-worker/gate/gate.h"
 
@@ -30,7 +31,7 @@ static void assert_turned_away(const char *sql, SmewPolicy policy, const char *c
 {
     g_auto(SmewGated) verdict = {0};
     g_autoptr(GError) error = NULL;
-    assert_false(smew_gate_check(db, sql, policy, &verdict, &error));
+    assert_false(smew_gate_check(sql, policy, &verdict, &error));
     assert_string_equal(smew_error_code(error), code);
     assert_non_null(strstr(error->message, words));
 }
@@ -120,11 +121,11 @@ static void a_printed_tree_parses_as_itself(G_GNUC_UNUSED void **state)
     };
     int wrong = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
-        g_autoptr(json_object) tree = smew_parse_query(db, queries[i]);
+        g_autoptr(json_object) tree = smew_parse_query(queries[i]);
         g_autoptr(GString) sql = g_string_new(NULL);
         assert_non_null(tree);
         smew_print_query(sql, tree);
-        g_autoptr(json_object) again = smew_parse_query(db, sql->str);
+        g_autoptr(json_object) again = smew_parse_query(sql->str);
         if (!json_object_equal(tree, again)) {
             print_error("%s\nwas printed as\n%s\n", queries[i], sql->str);
             wrong++;

@@ -48,11 +48,12 @@ typedef struct {
     json_object
         *entry; /* of a connection's table: what its listing says, as in protocol/remote.h */
 
-    /* Of a view or step. The gate sets the first five. */
+    /* Of a view or step. The gate sets the first six. */
     GPtrArray *reads;       /* the SmewTable that its SQL names, borrowed; NULL until it is gated */
     json_object *spellings; /* [{database, schema, name}]: how its SQL names them */
     gboolean finds_columns; /* it has a PIVOT with no list */
     gboolean reads_clock;
+    gboolean is_random;
     gboolean needs_server; /* it calls what no worker of smew may run */
     gint64 made_at;        /* when a step was kept */
 } SmewTable;

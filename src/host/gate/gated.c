@@ -76,6 +76,7 @@ static gboolean take_verdict(SmewTables *tables, SmewTable *query, const SmewGat
     json_object_put(query->spellings);
     query->spellings = json_object_get(verdict->tables);
     query->reads_clock = verdict->reads_clock;
+    query->is_random = verdict->is_random;
     query->finds_columns = verdict->statement == SMEW_STATEMENT_PIVOT;
     query->connection = verdict->stays_here ? NULL : connection_of(reads);
     query->needs_server = verdict->objection.message != NULL;

@@ -2,8 +2,7 @@
 
 #include "host/session/answers.h"
 
-/* A quicker answer is not worth the look at whether it may be kept. Any that starts the engine is.
- */
+/* A quicker answer is not worth keeping. Any that starts the engine is. */
 enum { SLOW_US = 25000 };
 
 typedef struct {
@@ -23,12 +22,8 @@ static gboolean send_and_copy(const void *bytes, size_t length, gpointer data, G
  * parameter or for information_schema, does not. */
 static gboolean is_steady(const SmewQuery *query, const char *asked)
 {
-    const SmewAccess *access = &query->call->access;
-    g_auto(SmewGated) verdict = {0};
-    const SmewRequest request = {smew_job_gate(&(SmewGateJob){asked, SMEW_POLICY_READ}, &verdict),
-                                 smew_engine_deadline(access->settings), .task = access->task};
-    return smew_engine_ask(access->engine, SMEW_SQL_PROGRAM, access->settings, &request, NULL) &&
-           g_str_equal(verdict.sql, query->sql) && !verdict.reads_clock && !verdict.is_random;
+    return g_str_has_prefix(asked, query->sql) && !query->itself->reads_clock &&
+           !query->itself->is_random;
 }
 
 static void begin(const SmewAsking *asking)

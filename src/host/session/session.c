@@ -142,8 +142,8 @@ json_object *smew_session_first_rows(SmewSession *session, const char *sql,
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_auto(SmewCuts) cuts = {0};
-    const SmewRequest request = {smew_job_rows(&(SmewRowsJob){sql, *limits}, &cuts),
-                                 .sink = collect, .sink_data = text};
+    const SmewRowsJob job = {sql, *limits, session->access.settings->checks};
+    const SmewRequest request = {smew_job_rows(&job, &cuts), .sink = collect, .sink_data = text};
     if (!ask_rows(session, &request, error))
         return NULL;
     if (notes != NULL)

@@ -2,6 +2,7 @@
 #include "base/notes.h"
 #include "sql-worker/answer/fitted.h"
 #include "sql-worker/answer/jobs.h"
+#include "sql-worker/duckdb/syntax.h"
 #include "sql-worker/duckdb/watch.h"
 
 enum { COUNT_FOR_AT_LEAST_US = 50000, MESSAGE_BYTES = 1 << 20 };
@@ -15,6 +16,8 @@ static void send_text(const GString *text)
 gboolean smew_rows_job(const SmewRowsJob *job, SmewCuts *reply, GError **error)
 {
     gint64 began = g_get_monotonic_time(), limit = job->limits.rows, kept = 0;
+    g_autoptr(SmewSyntaxAhead) ahead G_GNUC_UNUSED =
+        job->will_check ? smew_syntax_ahead(job->sql) : NULL;
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch = smew_watch_new(db);
     g_autoptr(SmewRows) rows = smew_rows_open(db, job->sql, error);

@@ -1,6 +1,7 @@
 #include "sql-worker/checks/parse.h"
 
 #include "sql-worker/checks/tree.h"
+#include "sql-worker/duckdb/syntax.h"
 
 static gboolean says_nothing(const char *key, json_object *value)
 {
@@ -87,9 +88,9 @@ static void reshape(json_object *value)
         absorb_negation(value);
 }
 
-json_object *smew_parse_query(SmewDb db, const char *sql)
+json_object *smew_parse_query(const char *sql)
 {
-    json_object *query = smew_db_parse(db, sql, NULL);
+    json_object *query = smew_syntax_tree(sql, NULL);
     reshape(query);
     return query;
 }

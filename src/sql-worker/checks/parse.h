@@ -7,7 +7,7 @@
  * Positions in the text and empty members are left out, so that equal expressions are equal JSON.
  */
 #pragma once
-#include "sql-worker/duckdb/db.h"
+#include "base/json.h"
 
 /* Owned. NULL unless `sql` is one SELECT. */
-json_object *smew_parse_query(SmewDb db, const char *sql);
+json_object *smew_parse_query(const char *sql);

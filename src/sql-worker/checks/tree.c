@@ -193,7 +193,7 @@ json_object *smew_tree_compare(SmewTree *tree, const char *type, json_object *le
 
 json_object *smew_tree_parse(SmewTree *tree, const char *sql)
 {
-    return smew_tree_keep_json(tree, smew_parse_query(tree->db, sql));
+    return smew_tree_keep_json(tree, smew_parse_query(sql));
 }
 
 json_object *smew_tree_columns(SmewTree *tree, json_object *table)

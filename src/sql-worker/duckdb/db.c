@@ -5,7 +5,7 @@
 #include "sql-worker/duckdb/grammar.h"
 #include "sql-worker/duckdb/rows.h"
 
-enum { MAX_TREE_DEPTH = 4000, MAX_VALUE_DEPTH = 200, CHARACTERS_AROUND = 60 };
+enum { MAX_VALUE_DEPTH = 200 };
 
 static duckdb_database database;
 
@@ -156,76 +156,4 @@ json_object *smew_db_columns(SmewDb db, const char *relation, GError **error)
         smew_json_set_text(column, "type", smew_rows_type(rows, i));
     }
     return columns;
-}
-
-static char *serialize(const char *sql, GError **error)
-{
-    /* Preparing takes longer than parsing most queries. A fork has its template's statement. */
-    static SmewDb db;
-    static duckdb_prepared_statement statement;
-    if (db == NULL)
-        duckdb_prepare(db = smew_db_connect(), "SELECT json_serialize_sql($1::VARCHAR)::VARCHAR",
-                       &statement);
-    duckdb_result result = {0};
-    char *tree = NULL;
-    if (duckdb_bind_varchar(statement, 1, sql) != DuckDBSuccess) {
-        smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "The query is not valid UTF-8 text.");
-    } else if (duckdb_execute_prepared(statement, &result) != DuckDBSuccess) {
-        smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "%s", duckdb_result_error(&result));
-    } else {
-        duckdb_data_chunk chunk = duckdb_fetch_chunk(result);
-        duckdb_string_t *text = duckdb_vector_get_data(duckdb_data_chunk_get_vector(chunk, 0));
-        tree = g_strndup(duckdb_string_t_data(text), duckdb_string_t_length(*text));
-        duckdb_destroy_data_chunk(&chunk);
-    }
-    duckdb_destroy_result(&result);
-    return tree;
-}
-
-/* Appends the line that holds `at`, and a caret under that. */
-static void point_at(GString *out, const char *sql, const char *at)
-{
-    const char *start = at;
-    glong before = 0, line = 1;
-    for (; start > sql && start[-1] != '\n' && before < CHARACTERS_AROUND; before++)
-        start = g_utf8_prev_char(start);
-    for (const char *byte = sql; byte < at; byte++)
-        line += *byte == '\n';
-    g_autofree char *rest = g_strndup(start, at - start + strcspn(at, "\r\n"));
-    g_autofree char *shown =
-        smew_text_shorten(g_strdelimit(rest, "\t", ' '), at - start + CHARACTERS_AROUND);
-    g_autofree char *label =
-        g_strdup_printf("LINE %ld: %s", line, start > sql && start[-1] != '\n' ? "…" : "");
-    g_string_append_printf(out, "\n%s%s\n%*s^", label, shown,
-                           (int)(g_utf8_strlen(label, -1) + before), "");
-}
-
-static void fail_to_parse(const char *sql, json_object *failure, GError **error)
-{
-    g_autoptr(GString) message = g_string_new(smew_json_text(failure, "error_message"));
-    const char *position = smew_json_text(failure, "position");
-    const char *at = sql + MIN(position ? strtoul(position, NULL, 10) : G_MAXULONG, strlen(sql));
-    point_at(message, sql, at);
-    if (at > sql && g_ascii_isdigit(*at) && at[strspn(at, "0123456789")] == '_')
-        g_string_append(message, "\nA name that starts with a digit takes double quotes.");
-    smew_fail(error, SMEW_ERROR_SYNTAX, "Parser Error: %s", message->str);
-}
-
-json_object *smew_db_parse(G_GNUC_UNUSED SmewDb db, const char *sql, GError **error)
-{
-    g_autofree char *text = serialize(sql, error);
-    if (text == NULL)
-        return NULL;
-    g_autoptr(json_object) tree = smew_json_parse(text, -1, MAX_TREE_DEPTH, NULL);
-    if (tree == NULL)
-        return smew_fail_null(error, SMEW_ERROR_QUERY_REFUSED, "The query is nested too deeply.");
-    if (smew_json_is(tree, "error_type", "parser"))
-        return fail_to_parse(sql, tree, error), NULL;
-    json_object *statements = smew_json_get(tree, "statements");
-    if (smew_json_bool(tree, "error") || smew_json_length(statements) != 1)
-        return smew_fail_null(
-            error, SMEW_ERROR_NOT_A_QUERY,
-            "Only one query may run here: a single SELECT, with WITH if need be. data_script runs "
-            "several, and keeps CREATE TABLE name AS query as a step.");
-    return json_object_get(smew_json_get(smew_json_at(statements, 0), "node"));
 }

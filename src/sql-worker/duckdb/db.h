@@ -31,9 +31,5 @@ json_object *smew_db_select(SmewDb db, GError **error, const char *format, ...) 
 /* [{name, type}] of a table, or of a query in brackets. Owned. Reads no rows. */
 json_object *smew_db_columns(SmewDb db, const char *relation, GError **error);
 
-/* The parse tree of exactly one SELECT: the `node` of json_serialize_sql, owned. Binds and runs
- * nothing. Fails with SMEW_ERROR_SYNTAX, _NOT_A_QUERY or _QUERY_REFUSED. */
-json_object *smew_db_parse(SmewDb db, const char *sql, GError **error);
-
 /* Sets `error` from one of the engine's messages, and returns FALSE. */
 gboolean smew_db_fail(const char *message, GError **error);

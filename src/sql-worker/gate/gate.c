@@ -1,12 +1,12 @@
 #include "sql-worker/gate/gate.h"
 
+#include "sql-worker/duckdb/syntax.h"
 #include "sql-worker/gate/pivot.h"
 #include "sql-worker/gate/tree.h"
 
 enum { MAX_PIVOT_NESTING = 8 };
 
 typedef struct {
-    SmewDb db;
     SmewGateWalk walk;
     gboolean pivots; /* it finds a PIVOT's columns */
 } Gate;
@@ -19,7 +19,7 @@ static gboolean check_pivot(Gate *gate, const char *sql, int nesting, GError **e
     g_autoptr(GArray) words = smew_words_cut(sql);
     g_auto(SmewStandIn) stand_in = smew_pivot_stand_in((SmewWord *)words->data);
     g_autoptr(json_object) tree = stand_in.markers > 0 && nesting < MAX_PIVOT_NESTING
-                                      ? smew_db_parse(gate->db, stand_in.sql, NULL)
+                                      ? smew_syntax_outline(stand_in.sql, NULL)
                                       : NULL;
     SmewGateWalk walk = gate->walk;
     walk.marker = stand_in.marker;
@@ -39,7 +39,7 @@ static gboolean check_pivot(Gate *gate, const char *sql, int nesting, GError **e
 static gboolean check_select(Gate *gate, const char *sql, int nesting, GError **error)
 {
     g_autoptr(GError) no_tree = NULL, refusal = NULL;
-    g_autoptr(json_object) tree = smew_db_parse(gate->db, sql, &no_tree);
+    g_autoptr(json_object) tree = smew_syntax_outline(sql, &no_tree);
     if (tree != NULL)
         return smew_gate_walk(&gate->walk, tree, error);
     if (check_pivot(gate, sql, nesting, &refusal))
@@ -126,12 +126,11 @@ static gboolean classify(Gate *gate, const char *sql, gboolean what_if, GString 
     return FALSE;
 }
 
-static gboolean check(SmewDb db, const char *sql, SmewPolicy policy, GError **objection,
-                      SmewGated *verdict, GError **error)
+static gboolean check(const char *sql, SmewPolicy policy, GError **objection, SmewGated *verdict,
+                      GError **error)
 {
     verdict->tables = json_object_new_array();
-    Gate gate = {.db = db,
-                 .walk = {.strict = policy == SMEW_POLICY_STRICT,
+    Gate gate = {.walk = {.strict = policy == SMEW_POLICY_STRICT,
                           .tables = verdict->tables,
                           .objection = objection}};
     g_autofree char *statement = without_closing_semicolons(sql);
@@ -146,26 +145,24 @@ static gboolean check(SmewDb db, const char *sql, SmewPolicy policy, GError **ob
     return TRUE;
 }
 
-gboolean smew_gate_check(SmewDb db, const char *sql, SmewPolicy policy, SmewGated *verdict,
-                         GError **error)
+gboolean smew_gate_check(const char *sql, SmewPolicy policy, SmewGated *verdict, GError **error)
 {
-    return check(db, sql, policy, NULL, verdict, error);
+    return check(sql, policy, NULL, verdict, error);
 }
 
 gboolean smew_gate_for_server_job(const SmewGateJob *job, SmewGated *verdict, GError **error)
 {
-    g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(GError) objection = NULL;
-    gboolean passes = check(db, job->sql, job->policy, &objection, verdict, error);
+    gboolean passes = check(job->sql, job->policy, &objection, verdict, error);
     if (objection != NULL)
         verdict->objection = (SmewObjection){g_strdup(objection->message),
                                              objection->code == SMEW_ERROR_QUERY_REFUSED};
     return passes;
 }
 
-gboolean smew_gate_is_pure(SmewDb db, const char *sql)
+gboolean smew_gate_is_pure(const char *sql)
 {
     g_auto(SmewGated) verdict = {0};
-    return smew_gate_check(db, sql, SMEW_POLICY_READ, &verdict, NULL) &&
+    return smew_gate_check(sql, SMEW_POLICY_READ, &verdict, NULL) &&
            verdict.statement == SMEW_STATEMENT_SELECT && smew_json_length(verdict.tables) == 0;
 }

@@ -2,7 +2,6 @@
  * run. Which table names are known is for the host to say. */
 #pragma once
 #include "protocol/gate.h"
-#include "sql-worker/duckdb/db.h"
 
 #define SMEW_GATE_WHAT_IF_RULE                                                                     \
     "Only one statement may run: a query, or an INSERT, UPDATE, DELETE, CREATE TABLE or CREATE "   \
@@ -12,10 +11,9 @@
 #define SMEW_ATTACHED "smew_file_"
 
 /* Fills a zeroed `verdict`, or fails with SMEW_ERROR_QUERY_REFUSED. */
-gboolean smew_gate_check(SmewDb db, const char *sql, SmewPolicy policy, SmewGated *verdict,
-                         GError **error);
+gboolean smew_gate_check(const char *sql, SmewPolicy policy, SmewGated *verdict, GError **error);
 
 gboolean smew_gate_for_server_job(const SmewGateJob *job, SmewGated *verdict, GError **error);
 
 /* Whether `sql` is a SELECT that passes, and names no table. */
-gboolean smew_gate_is_pure(SmewDb db, const char *sql);
+gboolean smew_gate_is_pure(const char *sql);

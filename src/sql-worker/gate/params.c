@@ -4,7 +4,7 @@
 #include "sql-worker/gate/params.h"
 
 #include "base/text.h"
-#include "sql-worker/duckdb/db.h"
+#include "sql-worker/duckdb/syntax.h"
 #include "sql-worker/gate/pivot.h"
 
 /* Whether `word` is the $ of a parameter, whose name is the next word. */
@@ -48,10 +48,9 @@ static char *constant_for(json_object *values, const char *name, GError **error)
 
 static json_object *tree_of(const char *sql, GError **error)
 {
-    g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(GArray) words = smew_words_cut(sql);
     g_auto(SmewStandIn) stand_in = smew_pivot_stand_in((SmewWord *)words->data);
-    return smew_db_parse(db, stand_in.markers > 0 ? stand_in.sql : sql, error);
+    return smew_syntax_tree(stand_in.markers > 0 ? stand_in.sql : sql, error);
 }
 
 gboolean smew_params_job(const SmewParamsJob *job, SmewBoundSql *reply, GError **error)

@@ -1,14 +1,13 @@
 #include "sql-worker/remote/spelled.h"
 
-#include "sql-worker/duckdb/db.h"
+#include "sql-worker/duckdb/syntax.h"
 #include "sql-worker/gate/tree.h"
 
 gboolean smew_spelled_find(const SmewTablesJob *job, SmewSpelled *named, GError **error)
 {
-    g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(json_object) spellings = json_object_new_array();
     g_autoptr(GError) objection = NULL;
-    *named = (SmewSpelled){smew_db_parse(db, job->sql, error), g_ptr_array_new(), job->tables};
+    *named = (SmewSpelled){smew_syntax_tree(job->sql, error), g_ptr_array_new(), job->tables};
     SmewGateWalk walk = {.tables = spellings, .nodes = named->nodes, .objection = &objection};
     return named->tree != NULL && smew_gate_walk(&walk, named->tree, error);
 }

@@ -74,8 +74,7 @@ static gboolean add_names(json_object *node, gpointer all)
 
 gboolean smew_origins_job(const SmewSql *job, SmewOrigins *reply, G_GNUC_UNUSED GError **error)
 {
-    g_auto(SmewDb) db = smew_db_connect();
-    g_autoptr(json_object) tree = smew_parse_query(db, job->sql);
+    g_autoptr(json_object) tree = smew_parse_query(job->sql);
     reply->is_known = tree != NULL;
     reply->names = json_object_new_object();
     if (tree != NULL)

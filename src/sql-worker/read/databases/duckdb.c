@@ -132,7 +132,7 @@ static gboolean may_generate(const Attached *attached, json_object *generated)
 {
     SMEW_JSON_EACH (column, generated) {
         g_autofree char *sql = g_strconcat("SELECT ", smew_json_text_at(column, 1), NULL);
-        if (!smew_gate_is_pure(attached->db, sql))
+        if (!smew_gate_is_pure(sql))
             return FALSE;
     }
     /* A stored macro is not on the search path, so a call of one does not bind. */
