@@ -3,10 +3,11 @@
 #include "sandbox/serve.h"
 
 #include "sandbox/confine.h"
+#include "sandbox/pages.h"
 #include <poll.h>
 #include <unistd.h>
 
-enum { PROGRESS_EVERY_US = 200000, REST_AFTER_MS = 30 };
+enum { PROGRESS_EVERY_US = 200000, REST_AFTER_MS = 30, RELEASE_AFTER_MS = 300 };
 
 static SmewGranted granted = {.memory_mb = 1024, .threads = 2};
 static SmewWire host = {.socket = -1};
@@ -155,5 +156,7 @@ void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants
         struct pollfd next = {.fd = socket, .events = POLLIN};
         if (program->rest != NULL && poll(&next, 1, REST_AFTER_MS) == 0)
             program->rest();
+        if (poll(&next, 1, RELEASE_AFTER_MS) == 0)
+            smew_pages_release();
     }
 }

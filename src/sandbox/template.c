@@ -2,12 +2,11 @@
  * worker's socket, a lifeline and the grants. The host hangs up the lifeline to have the worker
  * killed, and reads from it how the worker ended. So a host that dies leaves no worker behind. */
 #include "os/files.h"
+#include "sandbox/pages.h"
 #include "sandbox/serve.h"
 #include <fcntl.h>
-#include <link.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -111,20 +110,6 @@ static void watch_exits(void)
     exits = signalfd(-1, &signals, SFD_CLOEXEC);
 }
 
-/* Loading touched megabytes of symbol tables and set-up code that a template never reads again.
- * A fork does not inherit these mappings, so no worker is the slower for it. */
-static int release_read_only(struct dl_phdr_info *library, G_GNUC_UNUSED size_t size,
-                             G_GNUC_UNUSED void *data)
-{
-    for (int i = 0; i < library->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
-        uintptr_t start = library->dlpi_addr + segment->p_vaddr, lead = start % getpagesize();
-        if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W))
-            madvise((void *)(start - lead), lead + segment->p_filesz, MADV_DONTNEED);
-    }
-    return 0;
-}
-
 int smew_program_main(const SmewProgram *program)
 {
     if (fcntl(SMEW_WIRE_TEMPLATE_FD, F_GETFD) < 0) {
@@ -139,7 +124,8 @@ int smew_program_main(const SmewProgram *program)
         g_printerr("%s\n", error->message);
         return 1;
     }
-    dl_iterate_phdr(release_read_only, NULL);
+    /* A fork does not inherit these mappings, so no worker is the slower for it. */
+    smew_pages_release();
     children = g_array_new(FALSE, FALSE, sizeof(Child));
     watch_exits();
     while (watch(program))
