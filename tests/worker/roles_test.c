@@ -132,6 +132,9 @@ static const TextCase cases[] = {
     {"a first record of markers", ",n,m\na,(D),:\nb,1,2\nc,4,7\n",
      "column_1 VARCHAR, n BIGINT, m BIGINT, n_flag VARCHAR, m_flag VARCHAR = a|NULL|NULL|(D)|: / "
      "b|1|2|NULL|NULL / c|4|7|NULL|NULL # missing_figures"},
+    {"a record of markers after a blank row", "k,n,m\na,1,2\n\nb,(D),[c]\nc,4,7\n",
+     "k VARCHAR, n BIGINT, m BIGINT, n_flag VARCHAR, m_flag VARCHAR = a|1|2|NULL|NULL / "
+     "b|NULL|NULL|(D)|[c] / c|4|7|NULL|NULL # blank_rows missing_figures"},
     {"a row of tags", "k,n\n#name,#reached\na,5\nb,7\n", PAIRS " = a|5 / b|7 # label_rows"},
     {"a row of types", "k,n\nstring,integer\na,5\nb,7\n", PAIRS " = a|5 / b|7 # label_rows"},
     {"questions over words alone", "Q1,Q2\nWhere from?,By bus?\nEly,yes\nRye,no\nAyr,no\n",
@@ -147,6 +150,18 @@ static const TextCase cases[] = {
      "k,n\nEU,100\nFR,60\na,45\nb,15\nES,40\nc,40\nAS,33\nJP,33\nd,20\ne,13\nGrand Total,133\n",
      PAIRS ", section VARCHAR, section_2 VARCHAR = a|45|EU|FR / b|15|EU|FR / c|40|EU|ES / "
            "d|20|AS|JP / e|13|AS|JP # group_column " TWO_TOTALS},
+    {"parents that their codes show",
+     "id,k,n\n1,Assets,3150\n11,Cash,1125\n111,Till,1125\n12,Stock,2025\n2,Debts,575\n21,Loan,"
+     "450\n22,Tax,125\n",
+     "id BIGINT, " PAIRS ", section VARCHAR, section_2 VARCHAR = 111|Till|1125|Assets|Cash / "
+     "12|Stock|2025|Assets|NULL / 21|Loan|450|Debts|NULL / 22|Tax|125|Debts|NULL # group_column "
+     "total_rows"},
+    {"codes whose figures do not add up show none",
+     "id,k,n\n1,a,3150\n11,b,1125\n12,c,900\n2,d,575\n",
+     "id BIGINT, " PAIRS " = 1|a|3150 / 11|b|1125 / 12|c|900 / 2|d|575"},
+    {"a key to the markers is a footnote", "k,n\nAlder,10\nBirch,x\nCedar,45\n\nx,Suppressed\n",
+     PAIRS ", n_flag VARCHAR = Alder|10|NULL / Birch|NULL|x / Cedar|45|NULL # footnote_rows "
+           "missing_figures"},
     {"small counts that part by chance stay", "k,n\na,3\nb,1\nc,2\nd,5\ne,2\nf,3\n",
      PAIRS " = a|3 / b|1 / c|2 / d|5 / e|2 / f|3"},
     {"parents in a column of their own",

@@ -27,6 +27,10 @@ static const TextCase cases[] = {
     {"readings under a logger's settings",
      "Device,TH\nSerial,88123\nStep,60\nBy,Ann\nat,heat\n10:00,20\n10:01,21\n10:02,25\n",
      "(at,heat)3 1(Device,TH,TH_flag)3"},
+    {"keys to flags do not hide a short table",
+     "geo,n\nAT,12.5 p\nBE,7.5\nCZ,:\n\nSpecial value\n:,not "
+     "available\n\nFlags:\np,provisional\ne,estimated\n",
+     "(geo,n,n_flag)3{Special value\n: not available} Flags:(p,provisional)1{Flags:}"},
     {"a summary above", "what,value\nopening,820\nclosing,841\n\n" PAID,
      "(day,payee,sum)3 1(what,value)2"},
     {"a summary below", PAID "\nSummary\nopening,100\nclosing,121\n",

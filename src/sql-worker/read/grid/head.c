@@ -1,6 +1,7 @@
 #include "sql-worker/read/grid/head.h"
 
 #include "sql-worker/read/grid/labels.h"
+#include "sql-worker/read/values/marks.h"
 
 enum { KEPT_TEXT_BYTES = 600 };
 
@@ -47,10 +48,28 @@ static SmewHeadRow copy_row(const SmewCursor *cursor)
     return row;
 }
 
+/* Where each of a row's words under a value is a marker, they are missing values and no header.
+ * `above` has the last sense in each column, and is brought up to date. */
+static void read_markers(SmewHeadRow *row, guint8 *above)
+{
+    gboolean are_markers = TRUE;
+    for (size_t i = row->first + 1; i < row->end && are_markers; i++)
+        if (row->senses[i] == SMEW_SENSE_WORDS && above[i] > SMEW_SENSE_WORDS)
+            are_markers = smew_marker_is_evident(smew_cell_words(&row->cells[i]));
+    for (size_t i = row->first; i < row->end; i++) {
+        if (are_markers && i > row->first && row->senses[i] == SMEW_SENSE_WORDS &&
+            above[i] > SMEW_SENSE_WORDS)
+            row->senses[i] = SMEW_SENSE_MISSING;
+        else if (row->senses[i] > SMEW_SENSE_MISSING)
+            above[i] = row->senses[i];
+    }
+}
+
 gboolean smew_head_read(SmewHead *head, SmewBlocks *blocks, const SmewKeys *keys, gint64 first_row,
                         SmewHeadLimits limits, GError **error)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(SmewHeadRow));
+    g_autofree guint8 *above = g_malloc0(SMEW_GRID_MAX_COLUMNS + 1);
     SmewCursor cursor;
     smew_cursor_start(&cursor, blocks, keys, NULL);
     gboolean is_cut = FALSE;
@@ -67,6 +86,7 @@ gboolean smew_head_read(SmewHead *head, SmewBlocks *blocks, const SmewKeys *keys
         SmewHeadRow row = copy_row(&cursor);
         row.after_gap = previous > 0 && row.number > previous + 1;
         previous = row.number;
+        read_markers(&row, above);
         g_array_append_val(rows, row);
     }
     *head = (SmewHead){.count = (int)rows->len, .is_cut = is_cut};

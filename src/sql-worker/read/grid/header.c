@@ -65,8 +65,10 @@ static gboolean is_series(const SmewHead *head, int index)
         gboolean steps_on = column > 0 && number >= 1 && number_at(row, column - 1) == number - 1;
         years += steps_on && is_year(number);
         for (const SmewHeadRow *below = row + 1; below < head->rows + end; below++) {
+            SmewSense under = smew_head_sense(below, column);
             period &= sense == SMEW_SENSE_NUMBER ? !is_year(number_at(below, column))
-                                                 : smew_head_sense(below, column) != sense;
+                                                 : under != sense && (sense != SMEW_SENSE_TIME ||
+                                                                      under != SMEW_SENSE_DURATION);
             steps_on &= number_at(below, column) != number_at(below, column - 1) + 1;
         }
         periods += period;
@@ -81,17 +83,6 @@ gboolean smew_header_is_labels(const SmewHead *head, int index)
     return head->rows[index].values == 0 || is_series(head, index);
 }
 
-/* Of the marks that stand for a figure, those that are seldom a unit or a name. */
-static gboolean is_marker(SmewSpan words)
-{
-    ptrdiff_t length = words.end - words.at;
-    if (length == 3 && strchr("([", *words.at) != NULL)
-        return g_ascii_isalpha(words.at[1]);
-    return length > 0 && (smew_span_among(words, "c|d|f|m|s|t|w|z") ||
-                          (length <= 3 && strchr(":*/<", *words.at) != NULL) ||
-                          smew_span_among(words, "(NA)|[low]") || smew_marker_is_usual(words));
-}
-
 gboolean smew_header_has_only_markers(const SmewHead *head, int index)
 {
     const SmewHeadRow *row = &head->rows[index];
@@ -103,7 +94,7 @@ gboolean smew_header_has_only_markers(const SmewHead *head, int index)
         if (row->senses[column] != SMEW_SENSE_WORDS || !is_over_values(head, index, end, column))
             continue;
         if (smew_head_sense(row - 1, column) == SMEW_SENSE_BLANK ||
-            !is_marker(smew_cell_words(&row->cells[column])))
+            !smew_marker_is_evident(smew_cell_words(&row->cells[column])))
             return FALSE;
         markers++;
     }

@@ -1,5 +1,5 @@
-/* A parent stands above its rows. Its place shows it: less indented, or with fewer keys. Where
- * nothing shows it, the figures alone must, by parting the whole table into groups. */
+/* A parent stands above its rows. Its place shows it: less indented, with fewer keys or a shorter
+ * code. Where nothing shows it, the figures alone must, by parting the whole table into groups. */
 #include "sql-worker/read/grid/ledger.h"
 
 #include "base/notes.h"
@@ -20,12 +20,38 @@ static int rank_by_keys(const SmewLine *line)
            (line->shape.label == SMEW_LABEL_TOTAL);
 }
 
+/* As accounts are numbered: 1, 11, 111 or 1, 1.1, 1.1.01. */
+static int rank_by_code(const SmewLine *line)
+{
+    SmewSpare spare;
+    SmewSpan code = smew_span_trim(smew_cell_print(&line->lead, &spare));
+    int digits = 0, parts = 0;
+    for (const char *at = code.at; at < code.end && (smew_is_digit(*at) || *at == '.'); at++) {
+        digits += parts == 0 && *at != '.';
+        parts += *at == '.' && at + 1 < code.end && smew_is_digit(at[1]);
+    }
+    return digits + parts;
+}
+
+static gboolean starts_alike(const SmewLine *line, const SmewLine *next)
+{
+    SmewSpare spares[2];
+    SmewSpan code = smew_span_trim(smew_cell_print(&line->lead, &spares[0]));
+    SmewSpan longer = smew_span_trim(smew_cell_print(&next->lead, &spares[1]));
+    const char *at = code.at;
+    for (; at < code.end && longer.at < longer.end && *at == *longer.at; at++)
+        longer.at++;
+    return at > code.at && (at == code.end || *at == ' ');
+}
+
 static gboolean may_be_parent(const SmewLedger *ledger, int index, Rank rank)
 {
     const SmewLine *line = &ledger->lines[index], *next = line + 1;
     if (index + 1 == ledger->count || line->role != SMEW_ROLE_RECORD || line->records > 1 ||
         line->shape.figures == 0 || rank(next) <= rank(line))
         return FALSE;
+    if (rank == rank_by_code)
+        return starts_alike(line, next);
     if (rank != rank_by_place || next->shape.first == line->shape.first)
         return TRUE;
     /* With a label in its children's column too, it is only the first of them. */
@@ -101,7 +127,7 @@ static Findings mark_parents(SmewLedger *ledger, Rank rank, gboolean averages)
             found.unproven = line;
             continue;
         }
-        gboolean names_rows = rank == rank_by_place && line->shape.label != SMEW_LABEL_TOTAL;
+        gboolean names_rows = rank != rank_by_keys && line->shape.label != SMEW_LABEL_TOTAL;
         line->role = names_rows ? SMEW_ROLE_PARENT : SMEW_ROLE_TOTAL;
     }
     return found;
@@ -155,6 +181,32 @@ static gboolean find_by_keys(SmewLedger *ledger, int first)
     if (!holds)
         forget_parents(ledger);
     return holds;
+}
+
+static gboolean find_by_codes(SmewLedger *ledger, int first)
+{
+    while (first < ledger->count && !may_be_parent(ledger, first, rank_by_code))
+        first++;
+    if (!ledger->is_detailed || first == ledger->count)
+        return FALSE;
+    /* Codes that are numbers are no figures here. */
+    gboolean are_figures = ledger->columns[0] == ledger->section->left;
+    size_t count = (size_t)ledger->count * ledger->width;
+    g_autofree SmewFigure *figures = g_memdup2(ledger->figures, count * sizeof *figures);
+    for (size_t i = 0; are_figures && i < count; i += ledger->width)
+        ledger->figures[i] = (SmewFigure){0};
+    Findings found = mark_parents(ledger, rank_by_code, FALSE);
+    if (found.unproven != NULL || found.groups == 0 || found.bits * 2 < SURE_BITS) {
+        memcpy(ledger->figures, figures, count * sizeof *figures);
+        forget_parents(ledger);
+        return FALSE;
+    }
+    /* A group is known by its name. */
+    for (SmewLine *line = ledger->lines; line < ledger->lines + ledger->count; line++)
+        if (line->role == SMEW_ROLE_PARENT && line->shape.words > line->shape.starts_with_words &&
+            line->stubs[1].kind == SMEW_CELL_TEXT)
+            line->lead = line->stubs[1];
+    return TRUE;
 }
 
 typedef struct {
@@ -248,6 +300,6 @@ void smew_ledger_find_parents(SmewLedger *ledger)
 {
     int first = first_with_figures(ledger);
     if (first < ledger->count && !find_by_place(ledger, first) && !find_by_keys(ledger, first) &&
-        ledger->is_detailed && first == 0)
+        !find_by_codes(ledger, first) && ledger->is_detailed && first == 0)
         find_by_figures(ledger);
 }

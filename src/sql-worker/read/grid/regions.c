@@ -64,7 +64,8 @@ static Makeup makeup_of(const SmewPiece *piece)
         makeup.width = MAX(makeup.width, row->filled);
         makeup.remarks += smew_header_is_remark(row) || smew_label_is_footnote(smew_head_lead(row));
         makeup.numbers += row->senses[row->end - 1] == SMEW_SENSE_NUMBER;
-        makeup.values += row->values > 0;
+        makeup.values += row->values > 0 ||
+                         (makeup.numbers > 0 && row->senses[row->end - 1] == SMEW_SENSE_MISSING);
     }
     return makeup;
 }

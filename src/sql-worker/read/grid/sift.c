@@ -4,6 +4,7 @@
 
 #include "base/notes.h"
 #include "sql-worker/read/grid/suspect.h"
+#include "sql-worker/read/values/marks.h"
 
 enum { SENTENCE_WORDS = 4, LAST_ROWS = 100, LEAST_INDENT = 2, RESULTS_IN_A_ROW = 3 };
 
@@ -133,7 +134,8 @@ static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
             sift->figures[figure] = smew_figure_of(&value, field->mark);
             shape.figures++;
         }
-        if (value.sense != SMEW_SENSE_WORDS)
+        if (value.sense != SMEW_SENSE_WORDS ||
+            (field->valued && shape.filled > 1 && smew_marker_is_evident(smew_cell_words(cell))))
             continue;
         shape.misfits += field->valued;
         /* After a figure, a phrase is a remark on it: "58% of total". */
@@ -213,6 +215,9 @@ static gboolean is_footnote(const Sift *sift, const SmewRowShape *shape, SmewSpa
                (odd && (field->valued || is_sentence(words))) ||
                ((size_t)(words.end - words.at) > 3 * field->longest && is_prose(words));
     if (apart && shape->starts_as_misfit && shape->filled == 2 && shape->gaps > 0)
+        return TRUE;
+    /* A key to the markers: "x, withheld". */
+    if (apart && shape->filled == 2 && shape->values == 0 && smew_marker_is_evident(words))
         return TRUE;
     gboolean caption = words.at < words.end && words.end[-1] == ':';
     if (marked || caption)

@@ -30,6 +30,7 @@ typedef struct {
     gint64 steps; /* that are left for looking back, so that the pass stays linear */
     SmewSums all, group;
     int recent[RECENT_TOTALS], total_count;
+    int parents;
     int labelled;        /* how many lines have a total's label */
     int waiting;         /* the first of the lines that wait, or -1 */
     int waiting_totals;  /* how many of them are totals */
@@ -281,7 +282,7 @@ static gboolean may_end_table(const Pass *pass, int index)
     switch (shape->label) {
     case SMEW_LABEL_TOTAL:
         return unlike || proof.sums > 0 || proof.means > 0 || proof.near > 0 ||
-               pass->total_count > 0 ||
+               pass->total_count + pass->parents > 0 ||
                (shape->words == 1 && (proof.highest > 0 || shape->gaps > 0));
     case SMEW_LABEL_PHRASE:
         return (proof.sums > 0 && (rows > 1 || unlike)) || (unlike && shape->gaps > 0) ||
@@ -384,6 +385,7 @@ static Pass run_pass(SmewLedger *ledger, const SmewRole *roles, Tries tries)
                  .sum_of_the_rest = -1};
     for (int i = 0; i < ledger->count; i++) {
         pass.labelled += ledger->lines[i].shape.label >= SMEW_LABEL_PHRASE;
+        pass.parents += roles[i] == SMEW_ROLE_PARENT;
         ledger->lines[i].role = roles[i];
         ledger->lines[i].from = -1;
     }

@@ -155,3 +155,14 @@ gboolean smew_marker_is_usual(SmewSpan text)
                                  "unbekannt|manquant|inconnu|s/d|s.d.|s/i|desconocido|mancante|"
                                  "onbekend|n.v.t.|brak|н/д|不明|不详");
 }
+
+gboolean smew_marker_is_evident(SmewSpan text)
+{
+    ptrdiff_t length = text.end - text.at;
+    if (length == 0 || length > SMEW_MARKER_MAX_BYTES)
+        return FALSE;
+    if (length == 3 && is_bracketed(text))
+        return g_ascii_isalpha(text.at[1]);
+    return (length <= 3 && strchr(":*/<", *text.at) != NULL) ||
+           smew_span_among(text, "c|d|f|m|s|t|w|z|(NA)|[low]") || smew_marker_is_usual(text);
+}

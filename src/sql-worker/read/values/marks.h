@@ -45,3 +45,6 @@ SmewMarker smew_marker_of(SmewSpan text);
 
 /* Whether it often marks a missing figure, or starts with a denial. Evidence, and no condition. */
 gboolean smew_marker_is_usual(SmewSpan text);
+
+/* Whether, among figures, it is far more often a marker than a column's name or unit. */
+gboolean smew_marker_is_evident(SmewSpan text);
