@@ -135,6 +135,11 @@ static const TextCase cases[] = {
     {"a record of markers after a blank row", "k,n,m\na,1,2\n\nb,(D),[c]\nc,4,7\n",
      "k VARCHAR, n BIGINT, m BIGINT, n_flag VARCHAR, m_flag VARCHAR = a|1|2|NULL|NULL / "
      "b|NULL|NULL|(D)|[c] / c|4|7|NULL|NULL # blank_rows missing_figures"},
+    {"letters after a blank row are no key to markers", "k,m\nC,D\n\nC,D\n",
+     "k VARCHAR, m VARCHAR = C|D / C|D # blank_rows"},
+    {"settings above readings",
+     "Logger,TH\nSerial,881\nStep,60\nUnit,C\n2025-01-01,20\n2025-01-02,21\n",
+     "column_1 DATE, column_2 BIGINT = 2025-01-01|20 / 2025-01-02|21 # title_rows no_header"},
     {"a row of tags", "k,n\n#name,#reached\na,5\nb,7\n", PAIRS " = a|5 / b|7 # label_rows"},
     {"a row of types", "k,n\nstring,integer\na,5\nb,7\n", PAIRS " = a|5 / b|7 # label_rows"},
     {"questions over words alone", "Q1,Q2\nWhere from?,By bus?\nEly,yes\nRye,no\nAyr,no\n",

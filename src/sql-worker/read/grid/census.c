@@ -132,6 +132,7 @@ static void watch_number(Counter *counter, SmewTally *tally, const SmewCell *cel
     }
     const SmewCursor *cursor = &counter->cursor;
     counter->census.has_sums |=
+        counter->section->layout == SMEW_GRID_LOOSE &&
         smew_suspect_first_sum(counter->section, cursor, cell - cursor->cells);
 }
 

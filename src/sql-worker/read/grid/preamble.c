@@ -107,8 +107,12 @@ static int find_series(const SmewHead *head, int first)
             return 0;
         numbers += has_number(&head->rows[body]);
     }
-    if (body - first < 3 || body - first > MOST_PAIRS || numbers * 2 >= body - first ||
-        head->count - body < FEWEST_RECORDS)
+    if (body - first < 3 || body - first > MOST_PAIRS || head->count - body < FEWEST_RECORDS)
+        return 0;
+    /* Many numbers are records, unless they stand over dates and the last line has none. */
+    const SmewHeadRow *top = &head->rows[body];
+    if (numbers * 2 >= body - first &&
+        (top->senses[top->first] != SMEW_SENSE_DATE || has_number(top - 1)))
         return 0;
     int records = 0;
     for (int i = body; i < head->count; i++)
@@ -119,6 +123,7 @@ static int find_series(const SmewHead *head, int first)
 static gboolean is_short_labels(const SmewHeadRow *row, const SmewHeadRow *record)
 {
     return row->values == 0 && row->filled == record->filled && !smew_header_is_remark(row) &&
+           row->senses[row->end - 1] == SMEW_SENSE_WORDS &&
            row->cells[row->end - 1].length <= SHORT_LABEL_BYTES;
 }
 

@@ -217,7 +217,8 @@ static gboolean is_footnote(const Sift *sift, const SmewRowShape *shape, SmewSpa
     if (apart && shape->starts_as_misfit && shape->filled == 2 && shape->gaps > 0)
         return TRUE;
     /* A key to the markers: "x, withheld". */
-    if (apart && shape->filled == 2 && shape->values == 0 && smew_marker_is_evident(words))
+    if (apart && shape->filled == 2 && shape->values == 0 && smew_marker_is_evident(words) &&
+        smew_section_field(sift->section, shape->first + 1)->valued)
         return TRUE;
     gboolean caption = words.at < words.end && words.end[-1] == ':';
     if (marked || caption)
