@@ -27,10 +27,10 @@ async function callTool(server, name, args, signal) {
   return structuredContent;
 }
 
-const rows = async (call, sql) => (await call('data_query', { sql })).result.rows;
-const refused = (call, sql, message) => assert.rejects(rows(call, sql), { message });
+export const rows = async (call, sql) => (await call('data_query', { sql })).result.rows;
+export const refused = (call, sql, message) => assert.rejects(rows(call, sql), { message });
 /** The client leaves after a time that varies, so that it does at every stage of a call. */
-const abandoned = (call, k, name, args) => assert.rejects(call(name, args, AbortSignal.timeout(k % 293)), { name: 'AbortError' });
+export const abandoned = (call, k, name, args) => assert.rejects(call(name, args, AbortSignal.timeout(k % 293)), { name: 'AbortError' });
 
 // Call `n` is of the first kind with n % every === at. Its answer depends on k, which is n % ROWS.
 const kinds = [
@@ -58,14 +58,17 @@ const kinds = [
   [1, 0, async (call, k) => assert.deepEqual(await rows(call, `SELECT sum(price) FROM items WHERE id <= ${k}`), [[k * (k + 1)]])],
 ];
 
-/** Makes `count` calls, of which only every 1,000th needs a time limit. Throws on a wrong answer. */
-export async function crowd(server, count) {
+/**
+ * Makes `count` calls, of which only every 1,000th needs a time limit. Throws on a wrong answer.
+ * `further` are more kinds of call, which come before those above.
+ */
+export async function crowd(server, count, further = []) {
   const call = (name, args, signal) => callTool(server, name, args, signal);
   let next = 0;
   async function client() {
     while (next < count) {
       const n = next++;
-      await kinds.find(([every, at]) => n % every === at)[2](call, n % ROWS);
+      await [...further, ...kinds].find(([every, at]) => n % every === at)[2](call, n % ROWS);
     }
   }
   await Promise.all(Array.from({ length: CLIENTS }, client));
@@ -80,6 +83,6 @@ export async function census({ child: { pid } }, home) {
     descriptors: count('fd'),
     threads: count('task'),
     processes: 1 + descendants(pid).length,
-    'files outside the cache': readdirSync(home, { recursive: true }).filter((name) => !name.startsWith('cache/memos/')).length,
+    'files outside the cache': readdirSync(home, { recursive: true }).filter((name) => !/^cache\/(memos|snapshots)(\/|$)/.test(name)).length,
   };
 }
