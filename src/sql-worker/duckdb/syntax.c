@@ -11,19 +11,26 @@ static struct {
     json_object *tree;
 } ahead;
 
+/* Preparing takes longer than parsing most queries. A fork has its template's statements. */
+static duckdb_prepared_statement serializer(gboolean is_outline)
+{
+    static SmewDb db;
+    static duckdb_prepared_statement whole, outline;
+    duckdb_prepared_statement *statement = is_outline ? &outline : &whole;
+    db = db ? db : smew_db_connect();
+    if (*statement == NULL)
+        duckdb_prepare(db,
+                       is_outline ? "SELECT json_serialize_sql($1::VARCHAR, skip_default := true)"
+                                  : "SELECT json_serialize_sql($1::VARCHAR)",
+                       statement);
+    return *statement;
+}
+
 static char *serialize(const char *sql, gboolean is_outline, GError **error)
 {
-    /* Preparing takes longer than parsing most queries. A fork has its template's statement. */
-    static SmewDb db;
-    static duckdb_prepared_statement statement;
-    if (db == NULL)
-        duckdb_prepare(db = smew_db_connect(),
-                       "SELECT if($2::BOOLEAN, json_serialize_sql($1::VARCHAR, skip_default := "
-                       "true), json_serialize_sql($1::VARCHAR))::VARCHAR AS tree",
-                       &statement);
+    duckdb_prepared_statement statement = serializer(is_outline);
     duckdb_result result = {0};
     char *tree = NULL;
-    duckdb_bind_boolean(statement, 2, is_outline);
     if (duckdb_bind_varchar(statement, 1, sql) != DuckDBSuccess) {
         smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "The query is not valid UTF-8 text.");
     } else if (duckdb_execute_prepared(statement, &result) != DuckDBSuccess) {
