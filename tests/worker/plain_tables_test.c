@@ -72,6 +72,9 @@ static void chance_sums_and_years_stay(G_GNUC_UNUSED void **state)
         "a,b\nx,39.98\ny,19.99\n,59.97\nx,19.99\nz,79.96\n,99.95\ny,39.98\nw,19.99\n,79.96\n"
         "v,79.96\n,19.99\nu,79.96\nt,39.98\ns,1\nr,1\nq,3\np,3\no,3\nn,1\nm,1\n",
         "a,b\n,2\ntea,6\nwest,8\n,8\nAnn,6\nBo,13\nwest,11\ntea,29\nRome,18\nOslo,3\n",
+        "a,b,c\nx,p,19.99\ny,q,19.99\n,r,39.98\nz,s,39.98\nw,s,39.98\nv,t,19.99\n,u,99.95\nu,p,79."
+        "96\n"
+        ",q,59.97\nt,r,39.98\n",
         "a,b,c\n,Rome,2125\n2025-01-17,Oslo,3616\n2025-01-18,Oslo,4423\n2025-01-15,Rome,2214\n"};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         g_auto(GStrv) lines = g_strsplit(tables[i], "\n", -1);

@@ -402,7 +402,9 @@ static Pass run_pass(SmewLedger *ledger, const SmewRole *roles, Tries tries)
 
 static gboolean trials_are_unlikely(const Pass *pass)
 {
-    return pass->bits >= MAX(SURE, pass->telling_trials * (SIGN + 1)) &&
+    /* Where some rows with blanks are plainly records, a blank is a poor sign. */
+    gboolean is_mixed = pass->sparse_trials > 0 && pass->sparse_trials < pass->sparse_rows;
+    return pass->bits >= MAX(is_mixed ? 2 * SURE : SURE, pass->telling_trials * (SIGN + 1)) &&
            (pass->sparse_trials == 0 || pass->sparse_trials * 2 > pass->sparse_rows);
 }
 
