@@ -48,7 +48,8 @@ static const SmewShape described_table[] = {
     {0},
 };
 SMEW_DEFINE_MESSAGE(SmewDescribeJob, SMEW_DOCUMENTS(SmewDescribeJob, tables, listed_table),
-                    SMEW_MEMBER(SmewDescribeJob, estimate_ms, INT));
+                    SMEW_MEMBER(SmewDescribeJob, estimate_ms, INT),
+                    SMEW_MEMBER(SmewDescribeJob, only_rows, BOOL));
 SMEW_DEFINE_MESSAGE(SmewDescribed, SMEW_DOCUMENTS(SmewDescribed, facts, described_table));
 SMEW_DEFINE_JOB(describe_tables, SmewDescribeJob, SmewDescribed);
 

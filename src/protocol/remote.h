@@ -50,6 +50,7 @@ SMEW_DECLARE_JOB(list_tables, SmewNothing, SmewListing)
 typedef struct {
     json_object *tables; /* of the listing */
     gint64 estimate_ms;  /* how long to spend on estimates that the listing lacks */
+    gboolean only_rows;  /* the other facts may be left out */
 } SmewDescribeJob;
 SMEW_DECLARE_MESSAGE(SmewDescribeJob)
 

@@ -5,8 +5,6 @@
 #include "host/query/checks.h"
 #include "host/remote/inputs.h"
 
-enum { ESTIMATE_MS = 1000 };
-
 gboolean smew_query_open_remote(SmewQuery *query, const GPtrArray *wanted, GError **error)
 {
     g_autoptr(GHashTable) absent = smew_brought_set_new();
@@ -80,10 +78,7 @@ static char *why_not_copied(const SmewQuery *query, const GPtrArray *wanted)
         const SmewTable *table = wanted->pdata[i];
         if (table->origin != SMEW_ORIGIN_CONNECTION)
             continue;
-        gint64 rows = smew_json_int(table->entry, "rows", -1);
-        if (rows < 0 && smew_connection_describe(table->connection, &query->call->access, wanted,
-                                                 ESTIMATE_MS, NULL))
-            rows = smew_json_int(smew_connection_facts(table), "row_count", -1);
+        gint64 rows = smew_connection_estimate(&query->call->access, table);
         if (rows < 0 || rows > SMEW_COPIED_ROWS)
             return g_strdup_printf("%s is on a server, and %s more than %d rows", table->name,
                                    rows < 0 ? "may have" : "has", SMEW_COPIED_ROWS);

@@ -424,12 +424,16 @@ static json_object *describe(const SmewDescribeJob *job, GError **error)
     g_autofree char *from = catalog_rows("columns"), *catalog = smew_sql_text(login->database);
     g_autofree char *columns = only(job->tables, "table_schema");
     g_autofree char *tables = only(job->tables, "schema_name");
-    g_autoptr(json_object) rows = select_rows(
-        error,
-        "SELECT table_schema, table_name, column_name, data_type, comment, ordinal_position %s%s "
-        "UNION ALL SELECT schema_name, table_name, NULL, NULL, comment, 0 FROM "
-        "system.metadata.table_comments WHERE catalog_name = lower(%s)%s ORDER BY 6",
-        from, columns, catalog, tables);
+    g_autoptr(json_object) rows =
+        job->only_rows
+            ? json_object_new_array()
+            : select_rows(
+                  error,
+                  "SELECT table_schema, table_name, column_name, data_type, comment, "
+                  "ordinal_position %s%s "
+                  "UNION ALL SELECT schema_name, table_name, NULL, NULL, comment, 0 FROM "
+                  "system.metadata.table_comments WHERE catalog_name = lower(%s)%s ORDER BY 6",
+                  from, columns, catalog, tables);
     SMEW_JSON_EACH (row, rows) {
         json_object *facts = find(by_name, row);
         if (facts != NULL && smew_json_text_at(row, 2) && smew_json_text_at(row, 3))

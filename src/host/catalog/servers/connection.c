@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 
-enum { LOGIN_S = 15 };
+enum { LOGIN_S = 15, ESTIMATE_MS = 1000 };
 
 static void put_facts(gpointer facts)
 {
@@ -154,7 +154,7 @@ gboolean smew_connection_describe(SmewConnection *connection, const SmewAccess *
         return TRUE;
     g_auto(SmewDescribed) described = {0};
     const SmewRequest request = {
-        smew_job_describe_tables(&(SmewDescribeJob){entries, estimate_ms}, &described),
+        smew_job_describe_tables(&(SmewDescribeJob){entries, estimate_ms, FALSE}, &described),
         smew_engine_deadline(access->settings), .activity = "Reading the server's catalog"};
     gboolean done = smew_connection_ask(connection, access, &request, error);
     SMEW_JSON_EACH (entry, entries) {
@@ -167,6 +167,20 @@ gboolean smew_connection_describe(SmewConnection *connection, const SmewAccess *
             g_hash_table_remove(connection->told, entry);
     }
     return done;
+}
+
+gint64 smew_connection_estimate(const SmewAccess *access, const SmewTable *table)
+{
+    if (smew_json_get(table->entry, "rows") != NULL)
+        return smew_json_int(table->entry, "rows", -1);
+    g_autoptr(json_object) entries = json_object_new_array();
+    smew_json_push(entries, json_object_get(table->entry));
+    g_auto(SmewDescribed) described = {0};
+    const SmewRequest request = {
+        smew_job_describe_tables(&(SmewDescribeJob){entries, ESTIMATE_MS, TRUE}, &described),
+        smew_engine_deadline(access->settings), .activity = "Reading the server's catalog"};
+    smew_connection_ask(table->connection, access, &request, NULL);
+    return smew_json_int(smew_json_at(described.facts, 0), "row_count", -1);
 }
 
 gboolean smew_connection_is_target(const SmewTable *other, const SmewTable *table, json_object *key)

@@ -32,6 +32,9 @@ gboolean smew_connection_describe(SmewConnection *connection, const SmewAccess *
 /* Those facts, borrowed; NULL until then. */
 json_object *smew_connection_facts(const SmewTable *table);
 
+/* The server's estimate of a table's rows, or -1. */
+gint64 smew_connection_estimate(const SmewAccess *access, const SmewTable *table);
+
 /* Whether `key`, one of the `references` in the facts of `table`, leads to `other`. */
 gboolean smew_connection_is_target(const SmewTable *other, const SmewTable *table,
                                    json_object *key);
