@@ -71,7 +71,10 @@ SmewSession *smew_remote_session(SmewTables *tables, const SmewTable *query,
         g_hash_table_remove(needs.by_table, query->reads->pdata[i]);
 
     g_autoptr(GHashTable) brought = smew_brought_set_new();
-    gint64 deadline = bringing == SMEW_BRING_COPIES ? g_get_monotonic_time() + COPY_US
+    /* The checks have a tenth of the time limit. */
+    gint64 copy_us =
+        MAX(COPY_US, smew_tables_access(tables)->settings->timeout_s * G_USEC_PER_SEC / 10);
+    gint64 deadline = bringing == SMEW_BRING_COPIES ? g_get_monotonic_time() + copy_us
                                                     : smew_remote_deadline(tables, options);
     for (guint i = 0; i < wanted->len; i++) {
         SmewTable *table = wanted->pdata[i];
