@@ -18,12 +18,13 @@ enum { CONNECTIONS = 128, SILENCE_S = 20, LAST_WORDS_S = 2, PIECE_BYTES = 1 << 1
 enum { DRAINED_BYTES = 64 << 20 };
 
 /* It brings GnuTLS with it, which no other command should wait for. */
-#define EACH_FUNCTION(X)                                                                           \
-    X(MHD_start_daemon)                                                                            \
-    X(MHD_stop_daemon) X(MHD_get_daemon_info) X(MHD_get_connection_info)                           \
-        X(MHD_get_connection_values) X(MHD_set_connection_option)                                  \
-            X(MHD_create_response_from_buffer) X(MHD_create_response_from_callback)                \
-                X(MHD_add_response_header) X(MHD_queue_response) X(MHD_destroy_response)
+// clang-format off
+#define EACH_FUNCTION(X) \
+    X(MHD_start_daemon) X(MHD_stop_daemon) X(MHD_get_daemon_info) X(MHD_get_connection_info) \
+    X(MHD_get_connection_values) X(MHD_set_connection_option) X(MHD_create_response_from_buffer) \
+    X(MHD_create_response_from_callback) X(MHD_add_response_header) X(MHD_queue_response) \
+    X(MHD_destroy_response)
+// clang-format on
 
 static struct {
     EACH_FUNCTION(SMEW_LIBRARY_MEMBER)

@@ -18,15 +18,17 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Prepared, destroy, NULL)
 static void restate(GError **error)
 {
     g_autoptr(GError) cause = error ? g_steal_pointer(error) : NULL;
-    if (g_error_matches(cause, SMEW_ERROR, SMEW_ERROR_LOCKED_DOWN))
+    if (cause == NULL)
+        return;
+    if (cause->code == SMEW_ERROR_LOCKED_DOWN)
         smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
                   "A change can open no file. Name its files in extra_tables or attach.");
-    else if (g_error_matches(cause, SMEW_ERROR, SMEW_ERROR_NO_TABLE))
+    else if (cause->code == SMEW_ERROR_NO_TABLE)
         smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
                   "%.*s The file at `path` is the table data; the others are those of "
                   "extra_tables and attach.",
                   (int)strcspn(cause->message, "\n"), cause->message);
-    else if (cause != NULL)
+    else
         g_propagate_error(error, g_steal_pointer(&cause));
 }
 

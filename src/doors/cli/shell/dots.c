@@ -67,7 +67,7 @@ static gboolean quit(SmewShellState *shell, G_GNUC_UNUSED const Dot *dot,
     return shell->has_ended = TRUE;
 }
 
-static gboolean help(SmewShellState *shell, const Dot *dot, const char *rest, GError **error);
+static gboolean help(SmewShellState *shell, const Dot *unused, const char *rest, GError **error);
 
 static const Dot dots[] = {
     {"tables", "", "List the tables, the steps and their joins.", look, "sources", NULL},
