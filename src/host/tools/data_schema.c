@@ -53,7 +53,7 @@ static int by_name(gconstpointer a, gconstpointer b)
     return strcmp((*(SmewSurvey *const *)a)->table->name, (*(SmewSurvey *const *)b)->table->name);
 }
 
-/* The DDL says most in the least room, so `tables` gets what it leaves, and at least the names.
+/* The DDL says most in the least room, so `tables` gets what it leaves.
  * Leaves in `surveys` those that it describes. */
 static void fill(json_object *reply, GPtrArray *surveys, const GPtrArray *later,
                  const char *definitions, gint64 budget)
@@ -67,9 +67,9 @@ static void fill(json_object *reply, GPtrArray *surveys, const GPtrArray *later,
     /* A first look at many tables leaves its reader room for the work. */
     gint64 slack = surveys->len > FEW_TABLES ? MAX(0, budget / 2 - FRAME_BYTES / 4) : 0;
     guint shown = 0;
-    g_autofree char *ddl = smew_ddl_write_page(surveys, later, definitions,
-                                               budget ? MAX(1, room - smew_json_size(names)) : 0,
-                                               slack, &shown, notes);
+    g_autofree char *ddl = smew_ddl_write_page(
+        surveys, later, definitions, budget ? MAX(1, room - smew_json_size(names)) : 0,
+        MAX(0, slack - smew_json_size(names)), &shown, notes);
     smew_json_set_text(reply, "ddl", ddl);
     room -= smew_json_size(smew_json_get(reply, "ddl"));
     g_ptr_array_set_size(surveys, (int)shown);
@@ -84,8 +84,11 @@ static void fill(json_object *reply, GPtrArray *surveys, const GPtrArray *later,
             smew_notes_add(notes, "schema_cut", "To fit, sample rows are left out.");
         return;
     }
-    smew_notes_add(notes, "schema_cut", "To fit, `tables` holds names only; read `ddl`.");
-    smew_json_set(reply, "tables", describe_all(surveys, ENTRY_NAME, room));
+    /* The DDL has the names too, so they do not push a reply past its modest size. */
+    gboolean repeats = room >= slack && room - smew_json_size(names) < slack;
+    smew_notes_add(notes, "schema_cut", "To fit, `tables` %s; read `ddl`.",
+                   repeats ? "is empty" : "holds names only");
+    smew_json_set(reply, "tables", describe_all(surveys, ENTRY_NAME, repeats ? 0 : room));
 }
 
 static GPtrArray *slice(const GPtrArray *items, gint64 start, gint64 count)
