@@ -11,13 +11,23 @@ static struct {
     json_object *tree;
 } ahead;
 
+static duckdb_prepared_statement whole, outline;
+
+/* A leak checker cannot see into the engine's allocator, so what a plan points to would look lost.
+ */
+static void free_serializers(void)
+{
+    duckdb_destroy_prepare(&whole);
+    duckdb_destroy_prepare(&outline);
+}
+
 /* Preparing takes longer than parsing most queries. A fork has its template's statements. */
 static duckdb_prepared_statement serializer(gboolean is_outline)
 {
     static SmewDb db;
-    static duckdb_prepared_statement whole, outline;
     duckdb_prepared_statement *statement = is_outline ? &outline : &whole;
-    db = db ? db : smew_db_connect();
+    if (db == NULL && (db = smew_db_connect()) != NULL)
+        atexit(free_serializers);
     if (*statement == NULL)
         duckdb_prepare(db,
                        is_outline ? "SELECT json_serialize_sql($1::VARCHAR, skip_default := true)"
