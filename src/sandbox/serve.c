@@ -92,8 +92,9 @@ static json_object *run_job(const SmewProgram *program, const SmewPacket *packet
 
 static json_object *pack_failure(const GError *error)
 {
-    const SmewFailure failure = {
-        error->domain == SMEW_ERROR ? error->code : SMEW_ERROR_QUERY_FAILED, error->message};
+    const SmewFailure failure = {error && error->domain == SMEW_ERROR ? error->code
+                                                                      : SMEW_ERROR_QUERY_FAILED,
+                                 error ? error->message : "The job failed, and gave no reason."};
     return smew_message_pack(&SmewFailure_layout, &failure, NULL);
 }
 
@@ -144,9 +145,6 @@ void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants
             _exit(0);
         job_fds = message.fds;
         json_object *reply = broken ? NULL : run_job(program, &message, &error);
-        if (reply == NULL && broken == NULL && error == NULL)
-            error = g_error_new_literal(SMEW_ERROR, SMEW_ERROR_QUERY_FAILED,
-                                        "The job failed, and gave no reason.");
         if (error != NULL && program->reword != NULL)
             program->reword(error);
         if (reply != NULL)

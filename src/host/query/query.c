@@ -33,7 +33,7 @@ SmewQuery *smew_query_open(SmewCall *call, SmewTables *tables, const char *sql, 
     query->itself =
         text ? smew_gate_query(tables, text, policy, &query->statement, &query->sql, wanted, error)
              : NULL;
-    if (query->sql == NULL)
+    if (query->itself == NULL || query->sql == NULL)
         return NULL;
     SmewSessionOptions chosen = options ? *options : (SmewSessionOptions){0};
     /* Such a PIVOT leaves a type behind, and EXPLAIN ANALYZE may hold one. */

@@ -3,10 +3,6 @@
 #pragma once
 #include "protocol/gate.h"
 
-#define SMEW_GATE_WHAT_IF_RULE                                                                     \
-    "Only one statement may run: a query, or an INSERT, UPDATE, DELETE, CREATE TABLE or CREATE "   \
-    "VIEW."
-
 /* How the name of every database that a worker attaches begins. */
 #define SMEW_ATTACHED "smew_file_"
 
