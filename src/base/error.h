@@ -26,8 +26,8 @@ typedef enum {
     /* Causes that smew tells apart, and reports under one of the codes above. */
     SMEW_ERROR_SYNTAX,         /* query/refused: it does not parse */
     SMEW_ERROR_NOT_A_QUERY,    /* query/refused: it parses, as something else than one SELECT */
-    SMEW_ERROR_ENGINE_BROKEN,  /* query/failed: the engine is not to be used again */
-    SMEW_ERROR_ENGINE_DAMAGED, /* query/failed: likewise, for a database file that is corrupt */
+    SMEW_ERROR_ENGINE_BROKEN,  /* query/crashed: the engine is not to be used again */
+    SMEW_ERROR_ENGINE_DAMAGED, /* query/failed: the same, for a database file that is corrupt */
     SMEW_ERROR_NO_TABLE,       /* query/failed: the engine has no table of that name */
     SMEW_ERROR_LOCKED_DOWN,    /* query/failed: the engine would not open a file */
     SMEW_ERROR_DISK_FULL,      /* write/failed */

@@ -46,11 +46,12 @@ async function assertUnharmed(name) {
   );
 }
 
+// A page's numbers are doubles, where a file's amounts are decimals.
 test('ordinary queries pass, with keywords in strings and comments too', async () => {
   for (const { name, sql, rows: expected } of expecting('allow')) {
     const result = await run(sql);
     if (name in beyondTheBrowser) assert.match(result.content, beyondTheBrowser[name]);
-    else if (expected) assert.deepEqual(rowsOf(result), JSON.parse(filled(JSON.stringify(expected))), name);
+    else if (expected) assert.deepEqual(rowsOf(result), JSON.parse(filled(JSON.stringify(expected)).replace('DECIMAL(24,6)', 'DOUBLE')), name);
     else assert.ok(rowsOf(result).length > 0, name);
   }
   const named = `SELECT 'query(1)' AS query, 'é' AS "current_setting" /* query( */`;

@@ -18,9 +18,9 @@ function cached(t, files = { 'big.csv': table(1) }) {
   const box = scratch(t, files);
   const folder = join(box.home, 'cache/snapshots');
   const snapshots = () => (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith('.duckdb')).map((name) => join(folder, name));
-  /** Asks until there is a snapshot that is not in `before`; a file that has only just changed gets none. */
+  /** Asks until there is a snapshot that is not in `before`. One of a file that has only just changed is soon replaced. */
   function build(sql = SUM, flags = [box.data], before = snapshots()) {
-    return until(() => snapshots().find((path) => !before.includes(path)) ?? void box.rows(sql, flags), 'a snapshot');
+    return until(() => snapshots().find((path) => !before.includes(path) && !path.endsWith('-growing.duckdb')) ?? void box.rows(sql, flags), 'a snapshot');
   }
   return { ...box, snapshots, build };
 }
