@@ -9,7 +9,7 @@ static inline int match(const char *at, char a, char b)
 {
     __m128i bytes = _mm_loadu_si128((const __m128i *)at);
     return _mm_movemask_epi8(
-        _mm_cmpeq_epi8(bytes, _mm_set1_epi8(a)) | _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b)) |
+        _mm_cmpeq_epi8(bytes, sixteen_of(a)) | _mm_cmpeq_epi8(bytes, sixteen_of(b)) |
         _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\r')) | _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')));
 }
 #endif

@@ -7,6 +7,14 @@
 
 enum { WINDOW_BYTES = 64 };
 
+#ifdef __SSE2__
+/* Not _mm_set1_epi8, for which gcc stores one byte and loads four: a stall on every row. */
+static inline __m128i sixteen_of(char byte)
+{
+    return _mm_set1_epi32((int)((guchar)byte * 0x01010101U));
+}
+#endif
+
 /* A bit for each place in the window that holds `byte`. */
 static inline guint64 places_of(const char *window, char byte)
 {
@@ -15,7 +23,7 @@ static inline guint64 places_of(const char *window, char byte)
 #pragma GCC unroll 4
     for (int i = 0; i < WINDOW_BYTES; i += 16) {
         __m128i bytes = _mm_loadu_si128((const __m128i *)(window + i));
-        places |= (guint64)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte))) << i;
+        places |= (guint64)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, sixteen_of(byte))) << i;
     }
 #else
     for (int i = 0; i < WINDOW_BYTES; i++)
