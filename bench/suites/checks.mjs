@@ -42,7 +42,8 @@ async function overMcp(bench) {
   await sleep(3000); // only a file that has rested has a version to keep anything under
 
   for (const { name, sql, codes, within, newWithin } of QUERIES) {
-    const ask = (server, bound) => server.call('data_query', { sql: sql.replace('@', bound) });
+    // data_query would give a kept answer to a repeat, and show nothing of the checks.
+    const ask = (server, bound) => server.call('data_script', { sql: sql.replace('@', bound) });
     await ask(off, 9);
     assert.deepEqual(checkCodes(await ask(on, 9)), codes);
     const [smew, peer] = await bench.time(REPEATS, () => ask(on, 9), () => ask(off, 9));
