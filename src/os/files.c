@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <link.h>
+#include <linux/openat2.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 #include <sys/resource.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 void smew_fd_close(SmewFd fd)
@@ -74,6 +76,14 @@ int smew_named_open(const SmewNamedFile *file, int flags)
     close(fd);
     errno = ESTALE;
     return -1;
+}
+
+int smew_fd_handle_under(int folder, const char *relative)
+{
+    struct open_how how = {.flags = O_PATH | O_CLOEXEC,
+                           .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
+    return strstr(relative, "../") ? -1
+                                   : (int)syscall(SYS_openat2, folder, relative, &how, sizeof how);
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,

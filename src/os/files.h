@@ -32,6 +32,10 @@ typedef struct {
 /* Opens that very file, or gives -1: another that has taken its path fails with ESTALE. */
 int smew_named_open(const SmewNamedFile *file, int flags);
 
+/* A handle (O_PATH) on what lies at `relative` under `folder`, if no link or ".." leads there.
+ * -1 otherwise, and on kernels before 5.6. */
+int smew_fd_handle_under(int folder, const char *relative);
+
 /* Writes all of `data`. FALSE leaves the cause in errno. */
 gboolean smew_fd_write(int fd, const void *data, size_t length);
 

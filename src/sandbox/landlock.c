@@ -41,6 +41,13 @@ static Handled handled_by(int abi)
     return (Handled){(1ULL << file_rights) - 1, abi >= 4 ? NET_ALL : 0, abi >= 6 ? SCOPE_ALL : 0};
 }
 
+static gboolean add_rule(int ruleset, const Handled *handled, int fd, guint64 rights)
+{
+    struct landlock_path_beneath_attr rule = {.parent_fd = fd,
+                                              .allowed_access = rights & handled->files};
+    return syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
+}
+
 static gboolean allow(int ruleset, const Handled *handled, int fd, gboolean writable)
 {
     struct stat status;
@@ -48,10 +55,7 @@ static gboolean allow(int ruleset, const Handled *handled, int fd, gboolean writ
         return FALSE;
     guint64 folder_rights = writable ? FOLDER_WRITE : FOLDER_READ;
     guint64 file_rights = writable ? FILE_WRITE : FILE_READ;
-    struct landlock_path_beneath_attr rule = {
-        .parent_fd = fd,
-        .allowed_access = (S_ISDIR(status.st_mode) ? folder_rights : file_rights) & handled->files};
-    return syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
+    return add_rule(ruleset, handled, fd, S_ISDIR(status.st_mode) ? folder_rights : file_rights);
 }
 
 static gboolean allow_path(int ruleset, const Handled *handled, const char *path, gboolean writable)
@@ -65,7 +69,7 @@ static gboolean allow_path(int ruleset, const Handled *handled, const char *path
 static gboolean allow_named(int ruleset, const Handled *handled, const SmewNamedFile *file)
 {
     g_auto(SmewFd) fd = smew_named_open(file, O_PATH);
-    return fd < 0 || allow(ruleset, handled, fd, FALSE);
+    return fd < 0 || add_rule(ruleset, handled, fd, FILE_READ);
 }
 
 static gboolean allow_port(int ruleset, guint64 port)

@@ -1,8 +1,12 @@
 // Tables of many Parquet files: their types, their partitions, and what is left out.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { linkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parquet } from './support/parquet.mjs';
+import { mcp } from './support/servers.mjs';
 import { noteCodes, program, scratch } from './support/smew.mjs';
 import { xlsx } from './support/workbooks.mjs';
 
@@ -55,6 +59,30 @@ test('many partitions: a filter, a later column, a damaged file and a file writt
   assert.deepEqual(reply.result.rows, [[118, 118, 128]]);
   assert.match(reply.notes.find((note) => note.code === 'files_left_out').message, new RegExp(`${day(7)}.*${day(8)}`));
   assert.ok(noteCodes(reply).includes('files_overlap'));
+});
+
+test('among many partitions, a change is seen and no link leads out of the folder', async (t) => {
+  const box = scratch(t);
+  const [one, two, secret] = [1, 2, 70707].map((v) => parquet(box, `SELECT ${v} AS v`));
+  const paths = Array.from({ length: 220 }, (_, n) => box.write(`events/n=${n}/data.parquet`, one));
+  const outside = box.write(join(box.root, 'outside/data.parquet'), secret);
+  const server = await mcp(box, [box.data]);
+  async function totalAfter(change) {
+    change();
+    await sleep(50); // a file that has rested has a version, and its worker is kept
+    return (await server.call('data_query', { sql: 'SELECT count(*), sum(v) FROM events' })).result.rows[0];
+  }
+  const replace = (path, link, target) => () => {
+    renameSync(path, join(box.root, 'old'));
+    rmSync(join(box.root, 'old'), { recursive: true });
+    link(target, path);
+  };
+  assert.deepEqual(await totalAfter(() => {}), [220, 220]);
+  assert.deepEqual(await totalAfter(() => box.write(paths[200], two)), [220, 221]);
+  assert.deepEqual(await totalAfter(replace(paths[5], symlinkSync, outside)), [219, 220]);
+  assert.deepEqual(await totalAfter(replace(dirname(paths[6]), symlinkSync, dirname(outside))), [218, 219]);
+  assert.deepEqual(await totalAfter(replace(paths[7], linkSync, outside)), [217, 218]);
+  await server.close();
 });
 
 test('a column named file_index, and a folder whose name is a pattern, change nothing', (t) => {

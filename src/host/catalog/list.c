@@ -66,6 +66,29 @@ SmewTable *smew_tables_get(SmewTables *tables, const char *name)
     return shelved(tables, name);
 }
 
+static gboolean is_of_parquet_partitions(const SmewGroup *series)
+{
+    for (guint i = 0; i < series->files->len; i++) {
+        const SmewFound *found = series->files->pdata[i];
+        if (!found->stem.is_partition || !g_str_equal(found->format->kind, "parquet"))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+void smew_tables_foresee(SmewTables *tables, const char *sql)
+{
+    smew_tables_plan(tables);
+    const GPtrArray *all = tables->shelf.plan->series;
+    for (guint i = 0; i < all->len; i++) {
+        SmewGroup *series = all->pdata[i];
+        gboolean may_be_meant =
+            strcasestr(sql, series->named.name) || (all->len == 1 && strcasestr(sql, "data"));
+        if (may_be_meant && is_of_parquet_partitions(series))
+            smew_make_series(&tables->shelf, series);
+    }
+}
+
 static int by_name(gconstpointer a, gconstpointer b)
 {
     return strverscmp((*(SmewTable *const *)a)->name, (*(SmewTable *const *)b)->name);

@@ -1,5 +1,6 @@
 #include "host/catalog/opened.h"
 
+#include "base/halves.h"
 #include "base/notes.h"
 #include "base/text.h"
 #include "host/cache/cache.h"
@@ -48,15 +49,21 @@ static void release_file(gpointer file)
         g_rc_box_release_full(file, clear_file);
 }
 
-/* Takes `fd`. */
-static SmewOpenFile *file_of(int fd, const char *path)
+/* Takes `fd`, which may be -1. */
+static SmewOpenFile *file_with(int fd, const char *path, const struct stat *status)
 {
     SmewOpenFile *file = g_rc_box_new0(SmewOpenFile);
-    *file = (SmewOpenFile){.path = g_strdup(path), .fd = fd};
-    fstat(fd, &file->status);
+    *file = (SmewOpenFile){.path = g_strdup(path), .fd = fd, .status = *status};
     file->is_settled =
         age_of(&file->status) > (file->status.st_ctim.tv_nsec ? FINE_TICK_US : COARSE_TICK_US);
     return file;
+}
+
+static SmewOpenFile *file_of(int fd, const char *path)
+{
+    struct stat status = {0};
+    fstat(fd, &status);
+    return file_with(fd, path, &status);
 }
 
 static SmewOpenFile *open_log(const char *path)
@@ -107,6 +114,45 @@ static SmewOpenFile *open_file(const SmewFence *fence, const SmewTable *table,
     return file;
 }
 
+/* What follows the table's own folder in `path`, or NULL. */
+static const char *under_folder(const SmewTable *table, const char *path)
+{
+    size_t length = strlen(table->path);
+    return strncmp(path, table->path, length) == 0 && path[length] == '/' ? path + length + 1
+                                                                          : NULL;
+}
+
+/* The folder of a table that has many files; -1 for any other table. */
+static int open_folder(const SmewFence *fence, const SmewTable *table)
+{
+    g_autofree char *real = NULL;
+    g_auto(SmewFd) fd = table->files->len > MANY_PARQUET_FILES
+                            ? smew_fence_open(fence, table->path, &real, NULL)
+                            : -1;
+    return fd >= 0 && g_str_equal(real, table->path) ? g_steal_fd(&fd) : -1;
+}
+
+typedef struct {
+    const SmewFence *fence;
+    const SmewTable *table;
+    int folder;
+    gpointer *files;
+} Admission;
+
+/* A Parquet file cannot grow, so one that goes by name need not be opened here at all. */
+static void admit_unopened(guint index, gpointer data)
+{
+    const Admission *admission = data;
+    const SmewTable *table = admission->table;
+    const SmewTableFile *wanted = table->files->pdata[index];
+    struct stat status;
+    if (g_str_equal(kind_of(table, wanted), "parquet") &&
+        goes_by_name(table, wanted, MANY_PARQUET_FILES) && under_folder(table, wanted->path) &&
+        smew_fence_admits_under(admission->fence, admission->folder, strlen(table->path),
+                                wanted->path, &status))
+        admission->files[index] = file_with(-1, wanted->path, &status);
+}
+
 static SmewOpenFile *find_among(const GPtrArray *all, const char *path)
 {
     for (guint i = 0; all != NULL && i < all->len; i++) {
@@ -126,7 +172,14 @@ static gboolean open_files(SmewOpened *opened, const GPtrArray *earlier, const S
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     g_autoptr(GError) cause = NULL;
     gint64 most_held = smew_fd_limit() / SHARE_OF_DESCRIPTORS;
+    g_auto(SmewFd) folder = open_folder(fence, table);
+    g_ptr_array_set_size(opened->files, (int)table->files->len);
+    if (folder >= 0)
+        smew_halves_run(table->files->len, admit_unopened,
+                        &(Admission){fence, table, folder, opened->files->pdata});
     for (guint i = 0; i < table->files->len; i++) {
+        if (opened->files->pdata[i] != NULL)
+            continue;
         const SmewTableFile *wanted = table->files->pdata[i];
         const SmewTableFile *before = i > 0 ? table->files->pdata[i - 1] : NULL;
         SmewOpenFile *file = before && opened->files->pdata[i - 1] &&
@@ -134,7 +187,7 @@ static gboolean open_files(SmewOpened *opened, const GPtrArray *earlier, const S
                                  ? g_rc_box_acquire(opened->files->pdata[i - 1])
                                  : find_among(earlier, wanted->path);
         file = file ? file : open_file(fence, table, wanted, most_held, cause ? NULL : &cause);
-        g_ptr_array_add(opened->files, file);
+        opened->files->pdata[i] = file;
         if (file == NULL)
             g_ptr_array_add(missing, wanted->label);
         /* Any other cause, such as a lack of descriptors, is no fault of that file. */
@@ -293,10 +346,14 @@ gint64 smew_opened_deadline(const SmewOpened *opened, const SmewSettings *settin
     return deadline ? deadline + more : 0;
 }
 
-static SmewChange change_of(const SmewOpenFile *file)
+/* `folder` is the table's, or -1. It spares the kernel most of each path. */
+static SmewChange change_of(const SmewTable *table, int folder, const SmewOpenFile *file)
 {
     struct stat now;
-    if ((file->fd >= 0 ? fstat(file->fd, &now) : lstat(file->path, &now)) != 0)
+    const char *relative = folder >= 0 ? under_folder(table, file->path) : NULL;
+    if ((file->fd >= 0
+             ? fstat(file->fd, &now)
+             : fstatat(folder, relative ? relative : file->path, &now, AT_SYMLINK_NOFOLLOW)) != 0)
         return SMEW_CHANGED;
     SmewStamp before = smew_stamp_of(&file->status), after = smew_stamp_of(&now);
     if (memcmp(&before, &after, sizeof before) == 0)
@@ -309,14 +366,27 @@ static SmewChange change_of(const SmewOpenFile *file)
     return edges && g_bytes_equal(edges, file->edges) ? SMEW_GROWN : SMEW_CHANGED;
 }
 
+typedef struct {
+    const SmewOpened *opened;
+    int folder;
+    _Atomic gboolean seen[SMEW_CHANGED + 1];
+} Look;
+
+static void look_at(guint index, gpointer data)
+{
+    Look *look = data;
+    for (const SmewOpenFile *file = look->opened->files->pdata[index]; file; file = file->log)
+        look->seen[change_of(look->opened->table, look->folder, file)] = TRUE;
+}
+
 SmewChange smew_opened_change(const SmewOpened *opened)
 {
-    SmewChange worst = SMEW_UNCHANGED;
-    for (guint i = 0; i < opened->files->len; i++) {
-        for (const SmewOpenFile *file = opened->files->pdata[i]; file != NULL; file = file->log) {
-            SmewChange change = change_of(file);
-            worst = MAX(worst, change);
-        }
-    }
-    return worst;
+    g_auto(SmewFd) folder = opened->files->len > MANY_PARQUET_FILES
+                                ? open(opened->table->path, O_PATH | O_DIRECTORY | O_CLOEXEC)
+                                : -1;
+    Look look = {.opened = opened, .folder = folder};
+    smew_halves_run(opened->files->len, look_at, &look);
+    return look.seen[SMEW_CHANGED] ? SMEW_CHANGED
+           : look.seen[SMEW_GROWN] ? SMEW_GROWN
+                                   : SMEW_UNCHANGED;
 }

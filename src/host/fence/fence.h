@@ -2,6 +2,7 @@
  * so nothing can be swapped between the check and the read. Never changed once made. */
 #pragma once
 #include "host/settings/settings.h"
+#include <sys/stat.h>
 
 typedef struct SmewFence SmewFence;
 
@@ -16,6 +17,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewFence, smew_fence_free)
  * `real`, if given, gets its true path. -1 with SMEW_ERROR_SOURCE_REFUSED, _UNKNOWN or _UNREADABLE.
  */
 int smew_fence_open(const SmewFence *fence, const char *path, char **real, GError **error);
+
+/* The same judgement in a fifth of the time, for one of thousands of files that need not stay open.
+ * `folder` is from smew_fence_open(), and `path` begins with its true path, of `folder_length`
+ * bytes. TRUE if `path` is the true path of a plain file that may be read, and then fills `status`.
+ * FALSE decides nothing: smew_fence_open() does, and says why. */
+gboolean smew_fence_admits_under(const SmewFence *fence, int folder, size_t folder_length,
+                                 const char *path, struct stat *status);
 
 /* Opens a file that belongs with a true path and needs no grant of its own, such as a database's
  * log: `real` followed by `suffix`. -1 if there is none, or a link leads to it. */

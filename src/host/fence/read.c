@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { FOLDERS_NAMED = 8 };
 
@@ -136,6 +137,17 @@ int smew_fence_open(const SmewFence *fence, const char *path, char **real, GErro
     else if (real != NULL)
         *real = g_steal_pointer(&found);
     return fd;
+}
+
+gboolean smew_fence_admits_under(const SmewFence *fence, int folder, size_t folder_length,
+                                 const char *path, struct stat *status)
+{
+    const char *relative = path + folder_length + 1;
+    if (!smew_fence_covers(fence, path) || smew_grants_secret_in(relative) != NULL)
+        return FALSE;
+    g_auto(SmewFd) handle = smew_fd_handle_under(folder, relative);
+    return handle >= 0 && fstat(handle, status) == 0 && S_ISREG(status->st_mode) &&
+           status->st_nlink == 1 && faccessat(handle, "", R_OK, AT_EMPTY_PATH | AT_EACCESS) == 0;
 }
 
 int smew_fence_open_log(const char *real, const char *suffix)

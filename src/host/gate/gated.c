@@ -188,6 +188,7 @@ SmewTable *smew_gate_query(SmewTables *tables, const char *sql, SmewPolicy polic
                            GError **error)
 {
     g_auto(SmewGated) verdict = {0};
+    smew_tables_foresee(tables, sql);
     if (!judge(tables, sql, policy, MAX_QUERY_MIB, &verdict, error))
         return NULL;
     *statement = verdict.statement;

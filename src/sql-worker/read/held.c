@@ -9,7 +9,7 @@ struct SmewHold {
     SmewInputFile *file; /* NULL if it had a descriptor already */
 };
 
-static int open_named(const char *path)
+const SmewNamedFile *smew_file_named(const char *path)
 {
     static GHashTable *by_path;
     if (g_once_init_enter(&by_path)) {
@@ -20,7 +20,12 @@ static int open_named(const char *path)
                                 (gpointer)&granted->named[i]);
         g_once_init_leave(&by_path, table);
     }
-    const SmewNamedFile *named = path ? g_hash_table_lookup(by_path, path) : NULL;
+    return path ? g_hash_table_lookup(by_path, path) : NULL;
+}
+
+static int open_named(const char *path)
+{
+    const SmewNamedFile *named = smew_file_named(path);
     errno = EBADF;
     return named ? smew_named_open(named, O_RDONLY) : -1;
 }

@@ -1,7 +1,12 @@
 /* held.h: a series may have more files than a process has descriptors. Its files then have none,
  * until a reader holds one. */
 #pragma once
+#include "os/files.h"
 #include "sql-worker/read/reader.h"
+
+/* The file that was granted by this name, borrowed; or NULL. Only for a worker, not its template.
+ */
+const SmewNamedFile *smew_file_named(const char *path);
 
 typedef struct SmewHold *SmewHeld;
 

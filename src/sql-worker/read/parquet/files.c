@@ -1,5 +1,6 @@
 #include "sql-worker/read/parquet/files.h"
 
+#include "base/halves.h"
 #include "base/notes.h"
 #include "base/text.h"
 #include "sql-worker/read/engine_read.h"
@@ -15,7 +16,7 @@ typedef struct {
     SmewLoad *load;
     SmewParquetFiles *files;
     gint64 *rows;          /* of each file; -1 if only the engine can tell */
-    GHashTable *by_schema; /* SmewGroup, by GBytes */
+    GHashTable *by_schema; /* SmewGroup, by a Summary's schema */
     GHashTable *by_footer; /* the first file with each checksum, from 1 */
     GPtrArray *left_out;   /* labels */
     GError *cause;         /* why one of those could not be read */
@@ -52,9 +53,47 @@ static GBytes *read_footer(const SmewInputFile *file)
     return whole ? g_bytes_new_from_bytes(whole, g_bytes_get_size(whole) - needed, length) : NULL;
 }
 
-static void find_twin(Sorting *sorting, guint index, const guint8 *footer, size_t length)
+/* What is kept of a file's footer. */
+typedef struct {
+    GBytes *schema; /* borrowed; NULL if the footer was not understood */
+    gint64 rows;
+    guint32 checksum;
+} Summary;
+
+typedef struct {
+    const SmewInput *input;
+    Summary *summaries;
+    GHashTable *schemas; /* a set of GBytes, so that each is held once */
+    GMutex lock;
+} Summing;
+
+static GBytes *hold_once(Summing *summing, const guint8 *schema, size_t length)
 {
-    gpointer sum = GUINT_TO_POINTER(crc32(0, footer, length));
+    g_autoptr(GBytes) bytes = g_bytes_new(schema, length);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&summing->lock);
+    GBytes *held = g_hash_table_lookup(summing->schemas, bytes);
+    if (held == NULL)
+        g_hash_table_add(summing->schemas, held = g_steal_pointer(&bytes));
+    return held;
+}
+
+static void sum_up(guint index, gpointer data)
+{
+    Summing *summing = data;
+    g_autoptr(GBytes) bytes = read_footer(&summing->input->files[index]);
+    size_t length = 0;
+    const guint8 *encoded = bytes ? g_bytes_get_data(bytes, &length) : NULL;
+    SmewFooter footer;
+    summing->summaries[index] =
+        encoded != NULL && smew_footer_parse(encoded, length, &footer)
+            ? (Summary){hold_once(summing, encoded + footer.schema_start, footer.schema_length),
+                        footer.rows, crc32(0, encoded, length)}
+            : (Summary){.rows = -1};
+}
+
+static void find_twin(Sorting *sorting, guint index, guint32 checksum)
+{
+    gpointer sum = GUINT_TO_POINTER(checksum);
     guint first = GPOINTER_TO_UINT(g_hash_table_lookup(sorting->by_footer, sum));
     if (first == 0)
         g_hash_table_insert(sorting->by_footer, sum, GUINT_TO_POINTER(index + 1));
@@ -75,26 +114,20 @@ static gboolean hides_file_index(GBytes *schema)
 }
 
 /* A file whose footer is not understood is a group by itself, for the engine to judge. */
-static void sort_file(Sorting *sorting, guint index, GPtrArray *groups)
+static void sort_file(Sorting *sorting, guint index, const Summary *summary, GPtrArray *groups)
 {
-    g_autoptr(GBytes) bytes = read_footer(&sorting->load->input->files[index]);
-    size_t length = 0;
-    const guint8 *data = bytes ? g_bytes_get_data(bytes, &length) : NULL;
-    SmewFooter footer;
-    gboolean is_known = data != NULL && smew_footer_parse(data, length, &footer);
-    g_autoptr(GBytes) schema =
-        is_known ? g_bytes_new(data + footer.schema_start, footer.schema_length) : NULL;
+    GBytes *schema = summary->schema;
     SmewGroup *group = schema ? g_hash_table_lookup(sorting->by_schema, schema) : NULL;
     if (group == NULL)
         group = smew_groups_add(groups);
     if (schema != NULL && group->files->len == 0 && !hides_file_index(schema))
-        g_hash_table_insert(sorting->by_schema, g_steal_pointer(&schema), group);
-    sorting->rows[index] = is_known ? footer.rows : -1;
+        g_hash_table_insert(sorting->by_schema, schema, group);
+    sorting->rows[index] = summary->rows;
     group->all_have_rows =
         (group->all_have_rows || group->files->len == 0) && sorting->rows[index] > 0;
     g_array_append_val(group->files, index);
-    if (is_known && footer.rows > 0)
-        find_twin(sorting, index, data, length);
+    if (summary->rows > 0)
+        find_twin(sorting, index, summary->checksum);
 }
 
 static const SmewInputFile *file_of(const Sorting *sorting, const SmewGroup *group, guint index)
@@ -184,8 +217,13 @@ static void leave_out_strangers(Sorting *sorting)
 static gboolean sort_all(Sorting *sorting, GError **error)
 {
     SmewLoad *load = sorting->load;
+    g_autofree Summary *summaries = g_new(Summary, load->input->file_count);
+    g_autoptr(GHashTable) schemas =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    Summing summing = {.input = load->input, .summaries = summaries, .schemas = schemas};
+    smew_halves_run(load->input->file_count, sum_up, &summing);
     for (guint i = 0; i < load->input->file_count; i++)
-        sort_file(sorting, i, sorting->files->groups);
+        sort_file(sorting, i, &summaries[i], sorting->files->groups);
     if (!describe_all(sorting, error))
         return FALSE;
     if (load->input->merged)
@@ -209,8 +247,7 @@ gboolean smew_parquet_files_read(SmewLoad *load, SmewParquetFiles *files, GError
 {
     *files = (SmewParquetFiles){smew_groups_new(), 0, g_array_new(FALSE, FALSE, sizeof(guint))};
     g_autofree gint64 *rows = g_new0(gint64, load->input->file_count);
-    g_autoptr(GHashTable) by_schema =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    g_autoptr(GHashTable) by_schema = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_footer = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
     Sorting sorting = {load, files, rows, by_schema, by_footer, left_out, NULL};
