@@ -6,22 +6,27 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
 /* DuckDB's allocator otherwise keeps freed pages for a second, and a sort that spills frees them so
  * fast that the worker passes memory_mb. It reads this as the library loads. */
-#define RETURN_FREED_PAGES "DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:0,muzzy_decay_ms:0"
-/* Planning a query frees thousands of small blocks at once, of which glibc keeps seven at hand. */
-#define KEEP_SMALL_BLOCKS "GLIBC_TUNABLES=glibc.malloc.tcache_count=1024"
+#define RETURN_FREED_PAGES "DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:20,muzzy_decay_ms:0"
+/* Planning a query frees thousands of small blocks at once, of which glibc keeps seven at hand. And
+ * a heap that grows a small page at a time costs a start some 2,000 page faults. Setting the pad
+ * stops glibc from adjusting the two thresholds. */
+#define TUNE_MALLOC                                                                                \
+    "GLIBC_TUNABLES=glibc.malloc.tcache_count=1024:glibc.malloc.hugetlb=1:"                        \
+    "glibc.malloc.top_pad=0x400000:glibc.malloc.mmap_threshold=0x400000:"                          \
+    "glibc.malloc.trim_threshold=0x800000"
 /* Each fork of a template would otherwise bind the same functions again. */
 #define BIND_AT_START "LD_BIND_NOW=1"
 
 static GStrv plan_environment(void)
 {
-    GStrv environment =
-        g_strdupv((char *[]){RETURN_FREED_PAGES, KEEP_SMALL_BLOCKS, BIND_AT_START, NULL});
+    GStrv environment = g_strdupv((char *[]){RETURN_FREED_PAGES, TUNE_MALLOC, BIND_AT_START, NULL});
     g_autofree char *zones = smew_zone_folder();
     if (!g_str_equal(zones, SMEW_ZONE_FOLDER))
         environment = g_environ_setenv(environment, "TZDIR", zones, TRUE);
@@ -83,6 +88,14 @@ void smew_process_wait(GPid pid)
 {
     while (waitpid(pid, NULL, 0) < 0 && errno == EINTR)
         continue;
+}
+
+void smew_process_keep_niceness(void)
+{
+    int niceness = getpriority(PRIO_PROCESS, 0);
+    g_auto(SmewFd) group = niceness > 0 ? open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC) : -1;
+    if (group >= 0)
+        dprintf(group, "%d", niceness);
 }
 
 char *smew_process_own_program(void)

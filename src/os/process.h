@@ -11,6 +11,10 @@ int smew_process_start(const char *program, GPid *pid, GError **error);
 
 void smew_process_wait(GPid pid);
 
+/* For a program that was so started. It leads a session, and Linux shares time evenly among
+ * sessions, so its niceness would otherwise count for nothing. */
+void smew_process_keep_niceness(void);
+
 /* The true path of the running program. Owned; NULL where the system does not tell. */
 char *smew_process_own_program(void);
 

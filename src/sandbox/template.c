@@ -2,6 +2,7 @@
  * worker's socket, a lifeline and the grants. The host hangs up the lifeline to have the worker
  * killed, and reads from it how the worker ended. So a host that dies leaves no worker behind. */
 #include "os/files.h"
+#include "os/process.h"
 #include "sandbox/pages.h"
 #include "sandbox/serve.h"
 #include <fcntl.h>
@@ -119,17 +120,21 @@ int smew_program_main(const SmewProgram *program)
     /* A full disk or a closed socket is then an error that a job can report. */
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
+    smew_process_keep_niceness();
     g_autoptr(GError) error = NULL;
     if (program->prepare != NULL && !program->prepare(&error)) {
         g_printerr("%s\n", error->message);
         return 1;
     }
-    /* A fork does not inherit these mappings, so no worker is the slower for it. */
-    smew_pages_release();
     children = g_array_new(FALSE, FALSE, sizeof(Child));
     watch_exits();
-    while (watch(program))
-        continue;
+    /* A fork does not inherit the code's mappings, so no worker is the slower without them. The
+     * first does not wait for their release. */
+    if (watch(program)) {
+        smew_pages_release();
+        while (watch(program))
+            continue;
+    }
     for (guint i = 0; i < children->len; i++)
         end_child(CHILD(i));
     reap(0);

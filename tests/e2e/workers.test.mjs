@@ -1,14 +1,14 @@
 // What a worker keeps from one call to the next, and steps, which are computed once for each version.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { readdirSync, readlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sqlite } from './support/databases.mjs';
 import { mcp } from './support/servers.mjs';
-import { noteCodes, scratch } from './support/smew.mjs';
-import { descendants, gone, unlessGone, until } from './support/watch.mjs';
+import { noteCodes, program, scratch } from './support/smew.mjs';
+import { busyWorkers, descendants, gone, patient, runaway, unlessGone, until } from './support/watch.mjs';
 import { xlsx } from './support/workbooks.mjs';
 
 const FILES = { 'a.csv': 'id,n\n1,10\n2,20\n', 'b.jsonl': '{"id":1,"m":3}\n{"id":2,"m":4}\n', 'c.csv': 'id,k\n1,5\n2,6\n' };
@@ -133,4 +133,27 @@ test('a warm worker can be lent a workbook, a snapshot and a step', async (t) =>
     assert.deepEqual(await server.rows(`SELECT sum(${column}) FROM a JOIN ${table} USING (id)`), [[sum]]);
   assert.deepEqual(holders(server, 'a.csv'), first);
   await server.close();
+});
+
+test('a seed that one query sets does not reach the next', async (t) => {
+  const box = scratch(t, { 't.csv': 'n\n1\n' });
+  const server = await mcp(box, [box.data]);
+  const drawn = new Set();
+  for (let round = 0; round < 3; round++) {
+    await sleep(50);
+    await server.call('data_query', { sql: 'SELECT setseed(0.5) FROM t' });
+    await sleep(10);
+    drawn.add((await server.call('data_query', { sql: 'SELECT random() FROM t' })).result.rows[0][0]);
+  }
+  assert.equal(drawn.size, 3);
+  await server.close();
+});
+
+// Linux lets other users change a session's niceness only ten times a second, between them all.
+test('the workers of a low-priority smew give way to other sessions', { skip: process.getuid() !== 0 || !existsSync('/proc/self/autogroup') }, async (t) => {
+  const box = scratch(t);
+  const child = spawn('nice', ['-n', '40', program, 'query', runaway, ...patient], { env: box.env });
+  t.after(() => child.kill('SIGKILL'));
+  const [worker] = await busyWorkers(child.pid);
+  assert.match(readFileSync(`/proc/${worker}/autogroup`, 'utf8'), /nice 19/);
 });

@@ -41,6 +41,10 @@ void smew_engine_free(SmewEngine *engine)
 {
     if (engine == NULL)
         return;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, engine->pools);
+    for (gpointer pool; g_hash_table_iter_next(&each, NULL, &pool);)
+        smew_pool_hang_up(pool);
     g_mutex_lock(&engine->lock);
     engine->closing = TRUE;
     g_cond_signal(&engine->changed);

@@ -53,6 +53,12 @@ void smew_pool_free(SmewPool *pool)
     g_free(pool);
 }
 
+void smew_pool_hang_up(SmewPool *pool)
+{
+    if (pool->template >= 0)
+        shutdown(pool->template, SHUT_RDWR);
+}
+
 void smew_pool_warm(SmewPool *pool)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);

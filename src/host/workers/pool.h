@@ -39,6 +39,9 @@ void smew_pool_free(SmewPool *pool);
 /* Starts the template without waiting for it, so that it loads while the host does other work. */
 void smew_pool_warm(SmewPool *pool);
 
+/* Has its workers and its template begin to end, so that smew_pool_free() waits less. */
+void smew_pool_hang_up(SmewPool *pool);
+
 /* A new worker, owned by the caller. A failure to confine it is the first request's error. */
 SmewWorker *smew_pool_spawn(SmewPool *pool, const SmewGrants *grants, GError **error);
 
