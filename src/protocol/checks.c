@@ -41,3 +41,4 @@ SMEW_DEFINE_MESSAGE(SmewChecked, SMEW_DOCUMENTS(SmewChecked, notes, smew_shape_n
                     SMEW_MEMBER(SmewChecked, wants_joins, BOOL),
                     SMEW_MEMBER(SmewChecked, is_fleeting, BOOL));
 SMEW_DEFINE_JOB(checks, SmewChecksJob, SmewChecked);
+SMEW_DEFINE_JOB(scout, SmewChecksJob, SmewNothing);

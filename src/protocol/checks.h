@@ -52,3 +52,6 @@ SMEW_DECLARE_MESSAGE(SmewChecked)
 
 /* The answer checks. */
 SMEW_DECLARE_JOB(checks, SmewChecksJob, SmewChecked)
+
+/* Comes before the answer, so it has no `result`. Starts on their probes, and replies at once. */
+SMEW_DECLARE_JOB(scout, SmewChecksJob, SmewNothing)

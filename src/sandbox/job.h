@@ -41,7 +41,11 @@ typedef struct {
     gboolean (*prepare)(GError **error);
     /* Runs in each worker once it is confined. May be NULL. */
     gboolean (*start)(GError **error);
-    /* Runs when no job has followed the last one at once, to tidy up. May be NULL. */
+    /* Runs before each job, and with NULL after one that failed. May be NULL. */
+    void (*make_way)(const SmewJobKind *next);
+    /* Runs in a pause after a job, to spare the next one some work. May be NULL. */
+    void (*get_ready)(void);
+    /* Runs when that pause goes on, to tidy up. May be NULL. */
     void (*rest)(void);
     /* Changes the message of a job that failed. May be NULL. */
     void (*reword)(GError *error);

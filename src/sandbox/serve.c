@@ -7,7 +7,8 @@
 #include <poll.h>
 #include <unistd.h>
 
-enum { PROGRESS_EVERY_US = 200000, REST_AFTER_MS = 30, RELEASE_AFTER_MS = 300 };
+enum { PROGRESS_EVERY_US = 200000 };
+enum { READY_AFTER_MS = 1, REST_AFTER_MS = 30, RELEASE_AFTER_MS = 300 };
 
 static SmewGranted granted = {.memory_mb = 1024, .threads = 2};
 static SmewWire host = {.socket = -1};
@@ -64,15 +65,19 @@ static void on_fatal_log(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLev
         _exit(SMEW_EXIT_MEMORY);
 }
 
-static json_object *run_handler(const SmewHandler *handler, const SmewPacket *packet,
-                                GError **error)
+static json_object *run_handler(const SmewProgram *program, const SmewHandler *handler,
+                                const SmewPacket *packet, GError **error)
 {
     const SmewJobKind *kind = handler->kind;
+    if (program->make_way != NULL)
+        program->make_way(kind);
     g_autofree void *asked = g_malloc0(kind->asks->size), *reply = g_malloc0(kind->gives->size);
     const char *payload = packet->payload ? g_bytes_get_data(packet->payload, NULL) : NULL;
     gboolean done = smew_message_unpack(kind->asks, smew_json_get(packet->json, "asked"), payload,
                                         asked, error) &&
                     handler->run(asked, reply, error);
+    if (!done && program->make_way != NULL)
+        program->make_way(NULL);
     json_object *packed = done ? smew_message_pack(kind->gives, reply, NULL) : NULL;
     smew_message_clear(kind->asks, asked);
     smew_message_clear(kind->gives, reply);
@@ -84,7 +89,7 @@ static json_object *run_job(const SmewProgram *program, const SmewPacket *packet
     for (const SmewHandler *const *list = program->handlers; *list != NULL; list++)
         for (const SmewHandler *handler = *list; handler->kind != NULL; handler++)
             if (smew_json_is(packet->json, "job", handler->kind->name))
-                return run_handler(handler, packet, error);
+                return run_handler(program, handler, packet, error);
     return smew_fail_null(error, SMEW_ERROR_QUERY_CRASHED,
                           "%s does not match this version of smew. Install smew again.",
                           program->name);
@@ -128,6 +133,27 @@ static void take_grants(const SmewPacket *grants)
     granted.threads = smew_json_int(grants->json, "threads", granted.threads);
 }
 
+static gpointer receive_job(gpointer message)
+{
+    if (!smew_wire_receive(&host, 1, message))
+        _exit(0);
+    return NULL;
+}
+
+/* A job that lists thousands of files takes as long to receive as the program does to start. */
+static void start(const SmewProgram *program, SmewPacket *first_job, GError **error)
+{
+    gboolean is_confined = smew_confine(&granted, program->system_paths, error);
+    GThread *receiver =
+        is_confined && granted.named_count > 0 ? g_thread_new(NULL, receive_job, first_job) : NULL;
+    if (is_confined && program->start != NULL)
+        program->start(error);
+    if (receiver != NULL)
+        g_thread_join(receiver);
+    else
+        receive_job(first_job);
+}
+
 void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants)
 {
     g_autoptr(GError) broken = NULL;
@@ -135,14 +161,9 @@ void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants
     take_grants(grants);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_log, NULL);
     g_log_set_handler(NULL, G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_log, NULL);
-    if (smew_confine(&granted, program->system_paths, &broken) && program->start != NULL)
-        program->start(&broken);
-
-    for (;;) {
-        g_auto(SmewPacket) message = {0};
+    SmewPacket message = {0};
+    for (start(program, &message, &broken);; receive_job(&message)) {
         g_autoptr(GError) error = NULL;
-        if (!smew_wire_receive(&host, 1, &message))
-            _exit(0);
         job_fds = message.fds;
         json_object *reply = broken ? NULL : run_job(program, &message, &error);
         if (error != NULL && program->reword != NULL)
@@ -151,7 +172,10 @@ void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants
             send_to_host("reply", reply, NULL, 0);
         else
             send_to_host("error", pack_failure(broken ? broken : error), NULL, 0);
+        smew_packet_clear(&message);
         struct pollfd next = {.fd = socket, .events = POLLIN};
+        if (program->get_ready != NULL && poll(&next, 1, READY_AFTER_MS) == 0)
+            program->get_ready();
         if (program->rest != NULL && poll(&next, 1, REST_AFTER_MS) == 0)
             program->rest();
         if (poll(&next, 1, RELEASE_AFTER_MS) == 0)

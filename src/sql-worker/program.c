@@ -6,11 +6,13 @@
 #include "sandbox/confine.h"
 #include "sql-worker/answer/jobs.h"
 #include "sql-worker/checks/checks.h"
+#include "sql-worker/checks/scout.h"
 #include "sql-worker/describe/plan.h"
 #include "sql-worker/describe/profile.h"
 #include "sql-worker/describe/survey.h"
 #include "sql-worker/duckdb/allocator.h"
 #include "sql-worker/duckdb/syntax.h"
+#include "sql-worker/duckdb/watch.h"
 #include "sql-worker/duckdb/zone.h"
 #include "sql-worker/gate/gate.h"
 #include "sql-worker/gate/params.h"
@@ -40,10 +42,15 @@ static gboolean about_job(G_GNUC_UNUSED const SmewNothing *job, SmewAbout *about
 }
 
 static const SmewHandler handlers[] = {
-    SMEW_HANDLER(gate, gate_job),          SMEW_HANDLER(params, smew_params_job),
-    SMEW_HANDLER(about, about_job),        SMEW_HANDLER(checks, smew_checks_job),
-    SMEW_HANDLER(survey, smew_survey_job), SMEW_HANDLER(profile, smew_profile_job),
-    SMEW_HANDLER(plan, smew_plan_job),     {0},
+    SMEW_HANDLER(gate, gate_job),
+    SMEW_HANDLER(params, smew_params_job),
+    SMEW_HANDLER(about, about_job),
+    SMEW_HANDLER(checks, smew_checks_job),
+    SMEW_HANDLER(survey, smew_survey_job),
+    SMEW_HANDLER(profile, smew_profile_job),
+    SMEW_HANDLER(plan, smew_plan_job),
+    SMEW_HANDLER(scout, smew_scout_job),
+    {0},
 };
 
 static gboolean prepare(GError **error)
@@ -77,11 +84,19 @@ static gboolean start(GError **error)
         return FALSE;
     if (granted->timezone == NULL && no_system_zone != NULL)
         return smew_fail(error, SMEW_ERROR_INPUT, "%s", no_system_zone->message);
-    smew_allocator_relax();
+    smew_allocator_fit();
     g_autofree char *spill = smew_sql_text(granted->scratch_dir ? granted->scratch_dir : "");
-    return smew_db_run(db, error,
-                       "SET threads = %ld; SET memory_limit = '%ldMiB'; SET temp_directory = %s",
-                       granted->threads, engine_share_mb(granted->memory_mb), spill);
+    return smew_db_run(db, error, "SET threads = %ld; SET temp_directory = %s", granted->threads,
+                       spill) &&
+           smew_db_limit_memory(db, engine_share_mb(granted->memory_mb), error);
+}
+
+/* Any other job may change the tables that the scout reads. */
+static void make_way(const SmewJobKind *next)
+{
+    if (next != &smew_job_kind_rows && next != &smew_job_kind_stream &&
+        next != &smew_job_kind_checks)
+        smew_scout_end();
 }
 
 const SmewProgram *smew_worker_program(void)
@@ -100,6 +115,8 @@ const SmewProgram *smew_worker_program(void)
                                         lists,
                                         prepare,
                                         start,
+                                        .make_way = make_way,
+                                        .get_ready = smew_watch_get_ready,
                                         .rest = smew_allocator_rest,
                                         .reword = smew_mount_name_files,
                                         .system_paths = system_paths};

@@ -39,6 +39,22 @@ test('each listed query gets its notes and no others', async (t) => {
   await session.close();
 });
 
+test('probing beside the answer changes no note, and a failed answer leaves the worker fit', async (t) => {
+  const [alone, helped] = await Promise.all([1, 2].map((threads) => mcp(scratch(t), [untidy, books, ...unhurried, '--set', `threads=${threads}`])));
+  // The probes begin early only for a query of three tables or more.
+  const widened = (sql) => `WITH a AS (FROM bank), b AS (FROM ledger), c AS (FROM budget) ${sql}`;
+  const listed = readFileSync(join(project, 'tests/cases/checks.txt'), 'utf8').split('\n').filter((line) => /^SELECT .* JOIN /.test(line));
+  let warned = 0;
+  for (const [index, sql] of listed.map(widened).entries()) {
+    if (index % 10 === 0) assert.equal((await helped.call('data_query', { sql: widened(fanout.replace('sum(delivery)', "error('no')")) })).error.code, 'query/failed');
+    const notes = checkNotes(await ask(alone, sql));
+    assert.deepEqual(checkNotes(await ask(helped, sql)), notes, sql);
+    warned += notes.length > 0;
+  }
+  assert.ok(warned >= 20, `${warned} warned`);
+  await Promise.all([alone.close(), helped.close()]);
+});
+
 test('the manual shows the real notes, and its mended queries get none', async (t) => {
   const session = await mcp(scratch(t), [untidy, books, ...unhurried]);
   const page = readFileSync(join(project, 'docs/checks.md'), 'utf8');

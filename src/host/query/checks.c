@@ -14,6 +14,8 @@ enum {
     COSTLY_BYTES = 32 << 20, /* of text that is read in place */
     RESULT_ROWS = 5000,
     KNOWN_BYTES = 64 << 10,
+    SCOUTED_TABLES = 3,    /* fewer need too few probes */
+    SCOUTED_ROWS = 500000, /* on more, the answer keeps every thread busy */
 };
 
 static gint64 budget_ms(const SmewSettings *settings)
@@ -117,6 +119,17 @@ static gboolean ask(const SmewSettings *settings, SmewSession *session, const Sm
     return smew_session_ask(session, &request, NULL);
 }
 
+/* `memo` is of keep_probes(), or NULL. */
+static SmewChecksJob new_job(const SmewSettings *settings, const char *sql, json_object *tables,
+                             json_object *memo)
+{
+    return (SmewChecksJob){.sql = sql,
+                           .tables = tables,
+                           .known = smew_json_text(memo, "known"),
+                           .timezone = settings->timezone ? settings->timezone : "",
+                           .budget_ms = budget_ms(settings)};
+}
+
 /* Gives {notes, until?}, owned. After `until`, a repeat of the query is checked again. */
 static json_object *check(SmewTables *all, SmewSession *session, const char *sql,
                           json_object *result, gboolean is_repeat)
@@ -125,14 +138,8 @@ static json_object *check(SmewTables *all, SmewSession *session, const char *sql
     g_autofree char *key = memo_key(session, "probes", "");
     g_autoptr(json_object) memo = key ? smew_memo_get(settings, key) : NULL;
     g_autoptr(json_object) tables = describe_tables(settings, session, is_repeat), joins = NULL;
-    SmewChecksJob job = {
-        .sql = sql,
-        .tables = tables,
-        .result = smew_json_length(smew_json_get(result, "rows")) <= RESULT_ROWS ? result : NULL,
-        .known = smew_json_text(memo, "known"),
-        .timezone = settings->timezone ? settings->timezone : "",
-        .budget_ms = budget_ms(settings),
-    };
+    SmewChecksJob job = new_job(settings, sql, tables, memo);
+    job.result = smew_json_length(smew_json_get(result, "rows")) <= RESULT_ROWS ? result : NULL;
     g_auto(SmewChecked) reply = {0};
     gboolean done = ask(settings, session, &job, &reply);
     if (done && reply.wants_joins) {
@@ -161,14 +168,46 @@ static json_object *check(SmewTables *all, SmewSession *session, const char *sql
     return outcome;
 }
 
+static char *outcome_key(const SmewSettings *settings, const SmewSession *session, const char *sql)
+{
+    g_autofree char *budget = g_strdup_printf("%" G_GINT64_FORMAT " ms", budget_ms(settings));
+    return memo_key(session, budget, sql);
+}
+
+static gboolean has_several_small_tables(const SmewSession *session)
+{
+    const GPtrArray *tables = smew_session_tables(session);
+    for (guint i = 0; i < tables->len; i++) {
+        const SmewTable *table = tables->pdata[i];
+        gint64 unknown = table->view_sql ? 0 : G_MAXINT64;
+        if (smew_json_int(smew_session_facts(session, table), "row_count", unknown) > SCOUTED_ROWS)
+            return FALSE;
+    }
+    return tables->len >= SCOUTED_TABLES;
+}
+
+void smew_checks_begin(const SmewSettings *settings, SmewSession *session, const char *sql)
+{
+    g_autofree char *key = settings->threads > 1 && has_several_small_tables(session)
+                               ? outcome_key(settings, session, sql)
+                               : NULL;
+    g_autoptr(json_object) outcome = key ? smew_memo_get(settings, key) : NULL;
+    if (key == NULL || outcome != NULL)
+        return;
+    g_autofree char *probes = memo_key(session, "probes", "");
+    g_autoptr(json_object) memo = smew_memo_get(settings, probes);
+    g_autoptr(json_object) tables = describe_tables(settings, session, FALSE);
+    const SmewChecksJob job = new_job(settings, sql, tables, memo);
+    smew_session_ask(session, &(SmewRequest){.job = smew_job_scout(&job, NULL)}, NULL);
+}
+
 void smew_checks_run(SmewTables *tables, SmewSession *session, const char *sql, json_object *result,
                      json_object *notes)
 {
     const SmewSettings *settings = smew_tables_access(tables)->settings;
     if (!settings->checks || smew_session_tables(session)->len == 0)
         return;
-    g_autofree char *budget = g_strdup_printf("%" G_GINT64_FORMAT " ms", budget_ms(settings));
-    g_autofree char *key = memo_key(session, budget, sql);
+    g_autofree char *key = outcome_key(settings, session, sql);
     g_autoptr(json_object) outcome = key ? smew_memo_get(settings, key) : NULL;
     if (!outcome ||
         smew_json_int(outcome, "until", G_MAXINT64) < g_get_real_time() / G_USEC_PER_SEC) {

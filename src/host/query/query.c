@@ -73,14 +73,23 @@ const char *smew_query_rows_sql(SmewQuery *query, GError **error)
     return rows_sql(query, NULL, error);
 }
 
+static gboolean is_checked(const SmewQuery *query)
+{
+    return query->statement == SMEW_STATEMENT_SELECT && query->call->access.settings->checks;
+}
+
+static void begin_checks(SmewQuery *query)
+{
+    if (is_checked(query) && !smew_remote_is_among(smew_session_tables(query->session)))
+        smew_checks_begin(query->call->access.settings, query->session, query->sql);
+}
+
 json_object *smew_query_notes(SmewQuery *query, json_object *result)
 {
     json_object *notes = json_object_new_array();
-    gboolean checks =
-        query->statement == SMEW_STATEMENT_SELECT && query->call->access.settings->checks;
-    if (checks && smew_remote_is_among(smew_session_tables(query->session)))
+    if (is_checked(query) && smew_remote_is_among(smew_session_tables(query->session)))
         smew_query_check_remote(query, result, notes);
-    else if (checks)
+    else if (is_checked(query))
         smew_checks_run(query->tables, query->session, query->sql, result, notes);
     smew_reading_notes_add(query, result, notes);
     return notes;
@@ -97,6 +106,7 @@ json_object *smew_query_answer(SmewQuery *query, const SmewLimits *limits, GErro
     const char *sql = rows_sql(query, limits, error);
     if (sql == NULL)
         return NULL;
+    begin_checks(query);
     json_object *table = smew_session_first_rows(query->session, sql, &for_rows, cuts, error);
     if (table == NULL) {
         smew_hints_add(query->session, error);
@@ -124,6 +134,7 @@ json_object *smew_query_stream(SmewQuery *query, const char *format, gboolean fo
     const char *sql = smew_query_rows_sql(query, error);
     if (sql == NULL)
         return NULL;
+    begin_checks(query);
     const SmewRequest request = {
         smew_job_stream(&(SmewStreamJob){sql, format, for_spreadsheet}, &sent), .sink = sink,
         .sink_data = sink_data};

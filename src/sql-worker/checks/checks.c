@@ -2,7 +2,9 @@
 
 #include "base/notes.h"
 #include "sql-worker/checks/flatten.h"
+#include "sql-worker/checks/kept.h"
 #include "sql-worker/checks/normalize.h"
+#include "sql-worker/checks/scout.h"
 
 /* The cheapest come first, since they share one budget; and a cause comes before its effects. */
 static const struct {
@@ -45,15 +47,77 @@ static gboolean looks_empty(json_object *result)
     return rows != NULL && smew_json_length(rows) <= 1;
 }
 
+static void run_check(SmewProbe *probe, size_t index)
+{
+    const GPtrArray *blocks = probe->plan->blocks;
+    probe->code = checks[index].code;
+    probe->ran_out = probe->was_put_off = probe->failed = FALSE;
+    for (guint i = 0; i < blocks->len && !smew_probe_is_done(probe); i++)
+        checks[index].run(probe, blocks->pdata[i]);
+    /* Its made-up names are free again, so that a probe's text is the same on either thread. */
+    smew_tree_undo(probe->tree);
+}
+
+static SmewProbe new_probe(SmewTree *tree, SmewDb db, const SmewChecksJob *job, SmewChecked *reply)
+{
+    *reply = (SmewChecked){.notes = json_object_new_array(),
+                           .ran_out = json_object_new_array(),
+                           .put_off = json_object_new_array(),
+                           .failed = json_object_new_array()};
+    return (SmewProbe){
+        .db = db,
+        .tree = tree,
+        .job = job,
+        .reply = reply,
+        .known = job->known ? smew_tree_keep_json(tree, smew_json_parse(job->known, -1, 16, NULL))
+                            : NULL,
+        .answered = smew_tree_keep_json(tree, json_object_new_object()),
+        .looks_empty = looks_empty(job->result),
+        .blamed = smew_tree_array(tree),
+    };
+}
+
+/* FALSE for a query that cannot be checked. */
+static gboolean make_plan(SmewProbe *probe, gboolean *too_large)
+{
+    json_object *query = smew_flatten(probe->tree, probe->job->sql, probe->job->tables, too_large);
+    if (query == NULL)
+        return FALSE;
+    probe->plan = smew_plan_new(probe->tree, query, probe->job->tables);
+    smew_normalize(probe->plan);
+    return TRUE;
+}
+
+/* It takes the checks in order until their job begins, and then from the last, to meet it. */
+static void scout_ahead(SmewScout *scout)
+{
+    g_autoptr(SmewTree) tree = smew_tree_new(scout->db);
+    g_auto(SmewChecked) dropped = {0};
+    SmewProbe probe = new_probe(tree, scout->db, &scout->job, &dropped);
+    probe.is_scout = TRUE;
+    probe.watch = scout->watch;
+    if (!make_plan(&probe, &(gboolean){FALSE}) || probe.plan->is_random || probe.plan->reads_clock)
+        return;
+    int first = 0;
+    while (first < (int)G_N_ELEMENTS(checks) && scout->reached < 0)
+        run_check(&probe, first++);
+    for (int last = G_N_ELEMENTS(checks) - 1; last >= first && last > scout->reached; last--)
+        run_check(&probe, last);
+}
+
+gboolean smew_scout_job(const SmewChecksJob *job, G_GNUC_UNUSED SmewNothing *reply,
+                        G_GNUC_UNUSED GError **error)
+{
+    smew_scout_start(job, scout_ahead);
+    return TRUE;
+}
+
 static void run_checks(SmewProbe *probe)
 {
     SmewChecked *reply = probe->reply;
-    const GPtrArray *blocks = probe->plan->blocks;
     for (size_t i = 0; i < G_N_ELEMENTS(checks) && !reply->wants_joins && !probe->is_settled; i++) {
-        probe->code = checks[i].code;
-        probe->ran_out = probe->was_put_off = probe->failed = FALSE;
-        for (guint j = 0; j < blocks->len && !smew_probe_is_done(probe); j++)
-            checks[i].run(probe, blocks->pdata[j]);
+        smew_scout_reach((int)i);
+        run_check(probe, i);
         if (probe->ran_out || probe->was_put_off || probe->failed)
             smew_json_push_text(probe->ran_out       ? reply->ran_out
                                 : probe->was_put_off ? reply->put_off
@@ -66,32 +130,16 @@ gboolean smew_checks_job(const SmewChecksJob *job, SmewChecked *reply, G_GNUC_UN
 {
     g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewTree) tree = smew_tree_new(db);
-    *reply = (SmewChecked){.notes = json_object_new_array(),
-                           .learnt = json_object_new_object(),
-                           .ran_out = json_object_new_array(),
-                           .put_off = json_object_new_array(),
-                           .failed = json_object_new_array()};
-    SmewProbe probe = {
-        .db = db,
-        .tree = tree,
-        .job = job,
-        .reply = reply,
-        .known = job->known ? smew_tree_keep_json(tree, smew_json_parse(job->known, -1, 16, NULL))
-                            : NULL,
-        .answered = smew_tree_keep_json(tree, json_object_new_object()),
-        .looks_empty = looks_empty(job->result),
-        .blamed = smew_tree_array(tree),
-    };
+    SmewProbe probe = new_probe(tree, db, job, reply);
     gboolean too_large = FALSE;
-    json_object *query = smew_flatten(tree, job->sql, job->tables, &too_large);
-    for (size_t i = 0; too_large && i < G_N_ELEMENTS(checks); i++)
-        smew_json_push_text(reply->ran_out, checks[i].code);
-    if (query != NULL) {
-        probe.plan = smew_plan_new(tree, query, job->tables);
+    if (make_plan(&probe, &too_large)) {
         reply->is_fleeting = probe.plan->is_random || probe.plan->reads_clock;
-        smew_normalize(probe.plan);
         run_checks(&probe);
     }
+    for (size_t i = 0; too_large && i < G_N_ELEMENTS(checks); i++)
+        smew_json_push_text(reply->ran_out, checks[i].code);
+    smew_scout_end();
+    reply->learnt = smew_kept_take_slow();
     smew_watch_free(probe.watch);
     return TRUE;
 }

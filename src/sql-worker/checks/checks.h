@@ -15,4 +15,5 @@ SmewCheck smew_check_currencies, smew_check_day_cut_off, smew_check_dropped_rows
     smew_check_quoted_name, smew_check_repeated_rows, smew_check_text_order,
     smew_check_total_and_parts, smew_check_union_overlap, smew_check_variants;
 
+gboolean smew_scout_job(const SmewChecksJob *job, SmewNothing *reply, GError **error);
 gboolean smew_checks_job(const SmewChecksJob *job, SmewChecked *reply, GError **error);

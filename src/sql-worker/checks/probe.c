@@ -46,7 +46,7 @@ static gboolean may_run(SmewProbe *probe, const GPtrArray *scanned)
         }
     }
     if (probe->watch == NULL) {
-        probe->watch = smew_watch_new_silent(probe->db);
+        probe->watch = smew_watch_new(probe->db);
         smew_watch_stop_in(probe->watch, probe->job->budget_ms * 1000);
     }
     probe->ran_out |= smew_watch_expired(probe->watch);
@@ -72,20 +72,19 @@ static json_object *ask(SmewProbe *probe, json_object *query, gboolean reads_all
     json_object *answer = NULL;
     if (json_object_object_get_ex(probe->answered, key, &answer))
         return answer;
-    if (lasts && ((answer = smew_kept_get(key)) ||
-                  (answer = json_object_get(smew_json_get(probe->known, key)))))
+    if (lasts && ((answer = json_object_get(smew_json_get(probe->known, key))) ||
+                  (answer = smew_kept_claim(key, probe->is_scout))))
         return smew_json_set(probe->answered, key, answer);
-    if (!may_run(probe, reads_all ? tables : NULL))
-        return NULL;
 
     g_autoptr(GError) error = NULL;
     gint64 began = g_get_monotonic_time();
-    answer = read(probe, sql, &error);
-    if (answer && lasts) {
-        smew_kept_put(key, answer);
-        if (g_get_monotonic_time() - began >= SLOW_PROBE_US)
-            smew_json_set(probe->reply->learnt, key, json_object_get(answer));
-    }
+    gboolean runs = may_run(probe, reads_all ? tables : NULL);
+    answer = runs ? read(probe, sql, &error) : NULL;
+    if (lasts)
+        smew_kept_put(key, answer, probe->is_scout,
+                      g_get_monotonic_time() - began >= SLOW_PROBE_US);
+    if (!runs)
+        return NULL;
     if (answer == NULL &&
         (smew_watch_expired(probe->watch) || error->code == SMEW_ERROR_QUERY_MEMORY))
         probe->ran_out = TRUE;

@@ -18,6 +18,7 @@ typedef struct {
     json_object *answered; /* this job's */
     const char *code;      /* of the check that is running */
     SmewWatch *watch;
+    gboolean is_scout;    /* it runs on a second thread, only to have answers ready */
     gboolean looks_empty; /* the answer has no rows, or one of zeros and NULLs */
     gboolean is_settled;  /* that has its cause, and no further check could matter */
     gboolean ran_out, was_put_off, failed; /* why a probe of that check gave nothing */

@@ -3,7 +3,7 @@
 #include "sandbox/job.h"
 #include <dlfcn.h>
 
-enum { ROOMY_MB = 512, KEPT_FOR_MS = 20 };
+enum { ROOMY_MB = 512 };
 
 /* jemalloc's mallctl(). Builds of the engine for some systems use another allocator. */
 static int control(const char *name, void *old, size_t *old_size, void *value, size_t size)
@@ -13,11 +13,11 @@ static int control(const char *name, void *old, size_t *old_size, void *value, s
     return mallctl ? mallctl(name, old, old_size, value, size) : -1;
 }
 
-void smew_allocator_relax(void)
+void smew_allocator_fit(void)
 {
-    ssize_t milliseconds = KEPT_FOR_MS;
+    ssize_t milliseconds = 0;
     unsigned arenas = 0;
-    if (smew_granted()->memory_mb < ROOMY_MB ||
+    if (smew_granted()->memory_mb >= ROOMY_MB ||
         control("arenas.narenas", &arenas, &(size_t){sizeof arenas}, NULL, 0) != 0)
         return;
     control("arenas.dirty_decay_ms", NULL, NULL, &milliseconds, sizeof milliseconds);

@@ -7,6 +7,9 @@
 
 enum { MAX_VALUE_DEPTH = 200 };
 
+/* The engine's share of the default memory_mb. Changing the limit takes over a millisecond. */
+#define USUAL_LIMIT_MB 728
+
 static duckdb_database database;
 
 gboolean smew_db_open(GError **error)
@@ -20,6 +23,7 @@ gboolean smew_db_open(GError **error)
         {"allow_community_extensions", "false"},
         {"allow_persistent_secrets", "false"},
         {"temp_directory", ""},
+        {"memory_limit", G_STRINGIFY(USUAL_LIMIT_MB) "MiB"},
         {"enable_external_file_cache", "false"},
         /* SQL means what it meant before DuckDB 2.0, which is how models write it. */
         {"lambda_syntax", "ENABLE_SINGLE_ARROW"},
@@ -42,6 +46,12 @@ gboolean smew_db_open(GError **error)
     if (opened)
         smew_amounts_register(db);
     return opened;
+}
+
+gboolean smew_db_limit_memory(SmewDb db, gint64 megabytes, GError **error)
+{
+    return megabytes == USUAL_LIMIT_MB ||
+           smew_db_run(db, error, "SET memory_limit = '%ldMiB'", megabytes);
 }
 
 SmewDb smew_db_connect(void)

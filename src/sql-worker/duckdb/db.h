@@ -18,6 +18,9 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(SmewDb, smew_db_disconnect, NULL)
 /* Opens the in-memory database, with one thread and no extension loading. Once in a process. */
 gboolean smew_db_open(GError **error);
 
+/* Once, in a worker. */
+gboolean smew_db_limit_memory(SmewDb db, gint64 megabytes, GError **error);
+
 /* A new connection, owned by the caller. Nothing temporary outlives it. */
 SmewDb smew_db_connect(void);
 

@@ -4,9 +4,10 @@
 #include "sql-worker/duckdb/db.h"
 
 enum { MAX_TREE_DEPTH = 4000, CHARACTERS_AROUND = 60 };
-enum { WORTH_A_THREAD_BYTES = 256 };
+enum { WORTH_A_THREAD_BYTES = 256, REMEMBERED_BYTES = 16 << 10 };
 
 static struct {
+    GThread *asker; /* only it may take the tree */
     char *sql;
     json_object *tree;
 } ahead;
@@ -55,6 +56,23 @@ static char *serialize(const char *sql, gboolean is_outline, GError **error)
     return tree;
 }
 
+/* The checks and their scout each make a tree of the same query. */
+static char *serialize_once(const char *sql, gboolean is_outline, GError **error)
+{
+    static GMutex lock;
+    static char *last_sql, *last_text;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (is_outline || strlen(sql) > REMEMBERED_BYTES)
+        return serialize(sql, is_outline, error);
+    if (last_text == NULL || !g_str_equal(sql, last_sql)) {
+        g_free(last_sql);
+        g_free(last_text);
+        last_sql = g_strdup(sql);
+        last_text = serialize(sql, FALSE, error);
+    }
+    return g_strdup(last_text);
+}
+
 /* Appends the line that holds `at`, and a caret under that. */
 static void point_at(GString *out, const char *sql, const char *at)
 {
@@ -86,7 +104,7 @@ static void fail_to_parse(const char *sql, json_object *failure, GError **error)
 
 static json_object *parse(const char *sql, gboolean is_outline, GError **error)
 {
-    g_autofree char *text = serialize(sql, is_outline, error);
+    g_autofree char *text = serialize_once(sql, is_outline, error);
     if (text == NULL)
         return NULL;
     g_autoptr(json_object) tree = smew_json_parse(text, -1, MAX_TREE_DEPTH, NULL);
@@ -105,6 +123,8 @@ static json_object *parse(const char *sql, gboolean is_outline, GError **error)
 
 static json_object *take_ahead(const char *sql)
 {
+    if (g_thread_self() != g_atomic_pointer_get(&ahead.asker))
+        return NULL;
     g_autofree char *its_sql = g_steal_pointer(&ahead.sql);
     g_autoptr(json_object) tree = g_steal_pointer(&ahead.tree);
     return g_strcmp0(its_sql, sql) == 0 ? g_steal_pointer(&tree) : NULL;
@@ -123,14 +143,17 @@ json_object *smew_syntax_outline(const char *sql, GError **error)
 
 static gpointer parse_ahead(gpointer sql)
 {
-    json_object *tree = smew_syntax_tree(sql, NULL);
-    ahead.tree = tree;
+    ahead.tree = parse(sql, FALSE, NULL);
     ahead.sql = g_strdup(sql);
     return NULL;
 }
 
 SmewSyntaxAhead *smew_syntax_ahead(const char *sql)
 {
-    return strlen(sql) < WORTH_A_THREAD_BYTES ? NULL
-                                              : g_thread_new(NULL, parse_ahead, (gpointer)sql);
+    /* The first parse also prepares its statement. */
+    if (ahead.asker != NULL && strlen(sql) < WORTH_A_THREAD_BYTES)
+        return NULL;
+    g_atomic_pointer_set(&ahead.asker, g_thread_self());
+    json_object_put(take_ahead(sql));
+    return g_thread_new(NULL, parse_ahead, (gpointer)sql);
 }

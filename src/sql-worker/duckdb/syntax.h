@@ -1,4 +1,4 @@
-/* syntax.h: the engine's parse trees. Nothing is bound or run. For one thread at a time. */
+/* syntax.h: the engine's parse trees. Nothing is bound or run. */
 #pragma once
 #include "base/error.h"
 
@@ -10,8 +10,9 @@ json_object *smew_syntax_tree(const char *sql, GError **error);
  * has every node and name, but not the query's meaning: some defaults are `true`. */
 json_object *smew_syntax_outline(const char *sql, GError **error);
 
-/* Has another thread make the tree of `sql`, for the next smew_syntax_tree() to take. `sql` is
- * borrowed, and nothing else may be parsed, until the result is freed. NULL for a short query. */
+/* Has another thread make the tree of `sql`, for this one's next smew_syntax_tree(). `sql` is
+ * borrowed, and this thread may parse nothing, until the result is freed. NULL where that gains
+ * nothing. */
 typedef GThread SmewSyntaxAhead;
 SmewSyntaxAhead *smew_syntax_ahead(const char *sql);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewSyntaxAhead, g_thread_join)

@@ -9,9 +9,12 @@ struct SmewWatch {
     GThread *thread;
     GMutex lock;
     GCond changed;
-    gint64 stop_at;
+    _Atomic gint64 stop_at;
     gboolean ended;
 };
+
+static SmewDb ready;
+static gboolean is_in_use;
 
 static gpointer keep_watch(gpointer data)
 {
@@ -31,13 +34,26 @@ static gpointer keep_watch(gpointer data)
     return NULL;
 }
 
-SmewWatch *smew_watch_new(SmewDb db)
+static SmewDb connect_with_progress(void)
 {
+    SmewDb db = smew_db_connect();
     smew_db_run(db, NULL, "PRAGMA disable_print_progress_bar; PRAGMA enable_progress_bar");
-    return smew_watch_new_silent(db);
+    return db;
 }
 
-SmewWatch *smew_watch_new_silent(SmewDb db)
+SmewDb smew_watch_connect(void)
+{
+    is_in_use = TRUE;
+    return ready ? g_steal_pointer(&ready) : connect_with_progress();
+}
+
+void smew_watch_get_ready(void)
+{
+    if (is_in_use && ready == NULL)
+        ready = connect_with_progress();
+}
+
+SmewWatch *smew_watch_new(SmewDb db)
 {
     SmewWatch *watch = g_new0(SmewWatch, 1);
     watch->db = db;
