@@ -119,6 +119,90 @@ test('an excluded table stays hidden once it has grown to be the main one', (t) 
   assert.deepEqual(box.rows('SELECT sum(age) FROM club_members'), [[106]]);
 });
 
+const MEMBERS = 'Members\nname,age,town\nAda,36,Oslo\nBo,41,Bern\nCy,29,Riga\nDi,33,Graz\n';
+const PAY = 'role,pay\nchair,987654\nclerk,5\n';
+const cellsOf = (text) => text.split('\n').map((line) => line.split(',').filter(Boolean).map((cell) => Number(cell) || cell));
+
+/** Whether the figure 987654 shows in the schema, or in the rows or the cells of any of these tables. */
+function shows(box, tables) {
+  const replies = [box.call('data_schema'), ...tables.flatMap((source) => [box.call('data_query', { sql: `FROM ${source}` }), box.call('data_peek', { source })])];
+  return /987654/.test(JSON.stringify(replies));
+}
+
+test('an excluded table stays hidden when a change in its file gives it another name', (t) => {
+  const shelf = (title, item) => `${title}\nitem,stock\n${item},987654\nJam,4\n`;
+  const stock = `${shelf('Cellar', 'Tea').replace('987654', '7')}\n${shelf('Vault', 'Gold')}`;
+  const leaks = [
+    ['club_wages', { 'club.csv': `Wages\n${PAY}` }],
+    ['club_wages', { 'club.csv': `Wages\nNot for the board\n\n${PAY}` }],
+    ['club_wages', { 'club.csv': `Wages\nNot for the board\n${PAY}\n\n${MEMBERS}` }],
+    ['club_wages', { 'club.csv': `Wages\nrole,pay\nchair,USD 987654 net\n\n\n${MEMBERS}` }],
+    ['club_wages', { 'club.csv': `Members\nrole,pay\nAda,36\nBo,41\nWages\n${PAY}` }],
+    ['club_vault', { 'club.csv': `${stock}\n\n${MEMBERS}${'Ed,50,Linz\n'.repeat(9)}` }],
+    ['club_wages', { 'club.xlsx': xlsx({ All: cellsOf(`Wages\n${PAY}`) }) }],
+    ['club_all_wages', { 'club.xlsx': xlsx({ All: cellsOf(`Wages\n${PAY}`) }) }],
+    ['club_wages', { 'club.xlsx': xlsx({ Wages: cellsOf(PAY) }) }],
+    ['club_wages', { 'club.json': JSON.stringify({ wages: [{ pay: 987654 }] }) }],
+    ['club_wages', { 'club.html': '<h2>Wages</h2><table><tr><th>role<th>pay<tr><td>chair<td>987654</table>' }],
+    ['club_wages', { 'club_2025-01.csv': `Wages\n${PAY}`, 'club_2025-02.csv': `Wages\n${PAY}` }],
+  ].filter(([heading, files]) => shows(scratch(t, { ...files, '_smew/tables.ini': `[${heading}]\nexclude = true\n` }), ['club']));
+  assert.deepEqual(leaks, []);
+});
+
+test('an exclusion by a count or by _all holds when what it counted has moved up', (t) => {
+  const whole = `${PAY}cook,6\n`;
+  const leaks = [
+    ['club_2', { 'club.csv': PAY }],
+    ['club_2', { 'club.xlsx': xlsx({ All: cellsOf(PAY) }) }],
+    ['club_2', { 'club.csv': `${MEMBERS}\n\nWages\n${PAY}` }],
+    ['club_3', { 'club.csv': `${MEMBERS}\n\n${PAY}` }],
+    ['club_all_2', { 'club.xlsx': xlsx({ All: cellsOf(PAY), Other: [['n'], [1]] }) }],
+    ['club_wages_2', { 'club.csv': `${MEMBERS}\n\nWages\n${PAY}` }],
+    ['club_wages_2', { 'club.xlsx': xlsx({ Wages: cellsOf(PAY), Other: [['n'], [1]] }), 'club_wages.csv': 'n\n1\n' }],
+    ['club_2_wages', { 'club.xlsx': xlsx({ Wages: cellsOf(PAY), Other: [['n'], [1]] }) }],
+    ['club_2', { 'club_2025-01.csv': 'n\n1\n', 'club_2025-02.csv': 'n\n2\n', 'club_2025-03.csv': 'n\n3\n', 'club_2025-04.csv': PAY, 'club_2025-05.csv': PAY }],
+    ['club_all', { 'club_2025-01.csv': whole, 'club_2025-02.csv': whole }],
+    ['club_all', { 'club/a.csv': PAY }],
+    ['club_wages', { 'club/year=2024/members-0.csv': 'n\n1\n', 'club/year=2024/wages-0.csv': PAY }],
+  ].filter(([heading, files]) => shows(scratch(t, { ...files, '_smew/tables.ini': `[${heading}]\nexclude = true\n` }), ['club', heading]));
+  assert.deepEqual(leaks, []);
+  const box = scratch(t, { 'club.csv': PAY, '_smew/tables.ini': '[club_2]\nexclude = true\n' });
+  assertFails(box.call('data_query', { sql: 'FROM club' }), 'source/refused', /by the number 2/);
+});
+
+test('an exclusion that still names its table hides no other', (t) => {
+  const ages = MEMBERS.replace('Members\n', '');
+  for (const [heading, files, table = 'club'] of [
+    ['club_2', { 'club.csv': `${ages}\n\n${PAY}` }],
+    ['club_2', { 'club.csv': ages, 'club.xlsx': xlsx({ All: cellsOf(PAY) }) }],
+    ['club_2', { 'club.csv': ages, 'club (2).csv': PAY }],
+    ['club_2', { 'club.xlsx': xlsx({ 1: cellsOf(ages), 2: cellsOf(PAY) }) }, 'club_1'],
+    ['club_2', { 'club_1.csv': ages, 'club_3.csv': ages }, 'club_1'],
+    ['club_2024', { 'club.csv': ages }],
+    ['club_wages', { 'club.csv': ages }],
+    ['club_wages', { 'club.csv': `${ages}\nWages\n\n\nWages\n${PAY}` }],
+  ]) {
+    const box = scratch(t, { ...files, '_smew/tables.ini': `[${heading}]\nexclude = true\n` });
+    assert.deepEqual(box.rows(`SELECT sum(age) FROM ${table}`), [[139]], JSON.stringify(Object.keys(files)));
+  }
+});
+
+test('neither a range in tables.ini nor a long table above opens the cells of an excluded one', (t) => {
+  const ini = (keys) => `[club]\n${keys}\n[club_wages]\nexclude = true\n`;
+  const box = scratch(t, { 'club.csv': `${MEMBERS}\n\nWages\n${PAY}`, '_smew/tables.ini': ini('range = A2:C6') });
+  assert.deepEqual(box.rows('SELECT sum(age) FROM club'), [[139]]);
+  assert.ok(!shows(box, ['club']));
+  assertFails(box.call('run_sql', { path: 'club.csv', query: 'FROM data', options: { range: 'A10:B12' } }), 'source/refused');
+  box.write('_smew/tables.ini', ini('range = A2:C12'));
+  assertFails(box.call('data_query', { sql: 'FROM club' }), 'source/refused');
+
+  box.write('_smew/tables.ini', ini(''));
+  box.write('club.csv', `${MEMBERS}${'Ed,50,Linz\n'.repeat(100_000)}\n\nWages\n${PAY}`);
+  assert.deepEqual(box.rows('SELECT max(age) FROM club'), [[50]]);
+  assertFails(box.call('data_peek', { source: 'club', offset: 100_000 }), 'source/refused');
+  assertFails(box.call('run_sql', { path: 'club.csv', query: 'FROM data', options: { range: 'A100010' } }), 'source/refused');
+});
+
 test('an excluded array of a JSON object is not read through the object', (t) => {
   const text = JSON.stringify({ members: [{ age: 36 }, { age: 41 }], wages: [{ pay: 987654 }, { pay: 5 }] });
   const box = scratch(t, { 'club.json': text, 'day_1.json': text, 'day_2.json': text, '_smew/tables.ini': '[club_wages]\nexclude = true\n[day_wages]\nexclude = true\n' });

@@ -105,16 +105,26 @@ json_object *smew_inspect_overlap(const SmewAccess *access, const GPtrArray *pai
     return inspect_all(access, pairs, (SmewInspectJob){.depth = SMEW_INSPECT_OVERLAP});
 }
 
-static json_object *inspect_one(const SmewAccess *access, const SmewTable *table,
-                                SmewInspectJob job, GError **error)
+static json_object *outcome_of(const SmewAccess *access, const SmewTable *table, SmewInspectJob job)
 {
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
     g_ptr_array_add(tables, (gpointer)table);
     g_autoptr(json_object) outcomes = inspect_all(access, tables, job);
-    json_object *found = smew_json_at(outcomes, 0);
+    return json_object_get(smew_json_at(outcomes, 0));
+}
+
+json_object *smew_inspect_outcome(const SmewAccess *access, const SmewTable *table)
+{
+    return outcome_of(access, table, (SmewInspectJob){.depth = SMEW_INSPECT_OUTLINE});
+}
+
+static json_object *inspect_one(const SmewAccess *access, const SmewTable *table,
+                                SmewInspectJob job, GError **error)
+{
+    g_autoptr(json_object) found = outcome_of(access, table, job);
     if (smew_json_get(found, "error") != NULL)
         return smew_error_from_json(smew_json_get(found, "error"), error), NULL;
-    return json_object_get(found);
+    return g_steal_pointer(&found);
 }
 
 json_object *smew_inspect_table(const SmewAccess *access, const SmewTable *table, GError **error)

@@ -9,6 +9,9 @@
  */
 json_object *smew_inspect(const SmewAccess *access, const GPtrArray *tables, gboolean columns);
 
+/* The outcome of one table, with no columns asked for. */
+json_object *smew_inspect_outcome(const SmewAccess *access, const SmewTable *table);
+
 /* The same for one table, whose {error} is a failure. */
 json_object *smew_inspect_table(const SmewAccess *access, const SmewTable *table, GError **error);
 

@@ -54,7 +54,9 @@ typedef struct {
      *   {columns: [name]}          for the others, to tell which files are one table
      * Text, and the one sheet that input->part names, give {columns, parts: [{name, title}]}: the
      * main table's columns, and the further tables beside or below it. `main_titles` are those that
-     * the main table's rows have, or would have, in a further one. */
+     * the main table's rows have, or would have, in a further one, and a part's `titles` the
+     * others that it could have. An `area` is [first row, last row, first column, last column] of
+     * what is less than the whole, and `is_cut` says that later rows were not searched. */
     json_object *(*inspect)(const SmewInput *input, SmewDb db, GError **error);
     gboolean (*load)(SmewLoad *load, GError **error);
 } SmewReader;

@@ -129,10 +129,21 @@ gboolean smew_knowledge_is_sound(const SmewKnowledge *knowledge)
     return TRUE;
 }
 
-json_object *smew_knowledge_section(SmewKnowledge *knowledge, const SmewFound *found,
-                                    const SmewInner *inner, gboolean *hides_inside)
+/* One tables.ini that governs a file, and where it sees that file. */
+typedef struct {
+    SmewSections *sections;
+    char *place;
+} Rule;
+
+static void clear_rule(gpointer rule)
 {
-    json_object *section = NULL;
+    g_free(((Rule *)rule)->place);
+}
+
+static GArray *rules_for(const SmewKnowledge *knowledge, const SmewFound *found)
+{
+    GArray *rules = g_array_new(FALSE, FALSE, sizeof(Rule));
+    g_array_set_clear_func(rules, clear_rule);
     g_autofree char *inside =
         found->member ? g_build_filename(found->path, found->member, NULL) : NULL;
     /* A link is governed where it lies, and where it leads. */
@@ -142,11 +153,33 @@ json_object *smew_knowledge_section(SmewKnowledge *knowledge, const SmewFound *f
         for (guint i = 0; i < knowledge->folders->len; i++) {
             const Folder *folder = knowledge->folders->pdata[i];
             if (folder->sections != NULL && smew_files_within(*place, folder->path))
-                *hides_inside |=
-                    smew_sections_apply(folder->sections, *place, found, inner, &section);
+                g_array_append_vals(rules, &(Rule){folder->sections, g_strdup(*place)}, 1);
         }
     }
+    return rules;
+}
+
+json_object *smew_knowledge_section(SmewKnowledge *knowledge, const SmewFound *found,
+                                    const SmewInner *inner, gboolean *hides_inside)
+{
+    json_object *section = NULL;
+    g_autoptr(GArray) rules = rules_for(knowledge, found);
+    for (guint i = 0; i < rules->len; i++) {
+        const Rule *rule = &g_array_index(rules, Rule, i);
+        *hides_inside |= smew_sections_apply(rule->sections, rule->place, found, inner, &section);
+    }
     return section;
+}
+
+GHashTable *smew_knowledge_inner_endings(SmewKnowledge *knowledge, const SmewFound *found)
+{
+    GHashTable *endings = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) rules = rules_for(knowledge, found);
+    for (guint i = 0; i < rules->len; i++) {
+        const Rule *rule = &g_array_index(rules, Rule, i);
+        smew_sections_add_inner_endings(rule->sections, rule->place, found, endings);
+    }
+    return endings;
 }
 
 json_object *smew_knowledge_under(const SmewKnowledge *knowledge, const char *heading)

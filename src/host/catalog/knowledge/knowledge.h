@@ -26,6 +26,10 @@ gboolean smew_knowledge_is_sound(const SmewKnowledge *knowledge);
 json_object *smew_knowledge_section(SmewKnowledge *knowledge, const SmewFound *found,
                                     const SmewInner *inner, gboolean *hides_inside);
 
+/* The set of endings, such as "wages" of [club_wages], by which a heading excludes what no file is
+ * called, and so what may be inside `found`. Owned; its texts are borrowed. */
+GHashTable *smew_knowledge_inner_endings(SmewKnowledge *knowledge, const SmewFound *found);
+
 /* The keys under `heading` in any folder, borrowed: one that excludes, or else the last. */
 json_object *smew_knowledge_under(const SmewKnowledge *knowledge, const char *heading);
 

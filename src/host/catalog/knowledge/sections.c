@@ -23,12 +23,14 @@ struct SmewSections {
 typedef struct {
     GPtrArray *own;   /* its names */
     GPtrArray *loose; /* what else someone who excludes it might write */
+    char *word;       /* that is in each name which a count or a title could follow */
 } Names;
 
 static void clear_names(Names *names)
 {
     g_ptr_array_unref(names->own);
     g_ptr_array_unref(names->loose);
+    g_free(names->word);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Names, clear_names)
 
@@ -207,6 +209,8 @@ static void add_local_names(const SmewFound *file, size_t top, Names *names, GPt
     g_ptr_array_add(names->loose, g_strndup(file->key, file->stem.plain_length));
     if (series != NULL || (file->stem.mark != NULL && *file->stem.base != '\0'))
         add(names->loose, series ? series : file->stem.base, NULL);
+    if (series != NULL && file->stem.is_partition)
+        add(names->loose, series, file->stem.base);
     for (size_t end = file->named.folder_length; end >= top;
          end = smew_names_parent(file->place, end)) {
         g_autofree char *folder = smew_names_from_folder(file->place, end), *inner = path;
@@ -223,9 +227,23 @@ static void add_local_names(const SmewFound *file, size_t top, Names *names, GPt
     }
 }
 
+/* NAME_all has the rows of a series or a folder only while its files are alike and many enough. */
+static void add_whole_names(SmewSections *sections, const SmewFound *file, gpointer *folders,
+                            guint folder_count, GPtrArray *loose)
+{
+    g_autofree char *series = file->stem.is_dated ? smew_stem_series_name(file) : NULL;
+    for (guint i = 0; i < folder_count + (series != NULL); i++) {
+        g_autofree char *name = g_strconcat(i < folder_count ? folders[i] : series, "_all", NULL);
+        if (smew_sections_get(sections, name) != NULL && !is_view(sections, name) &&
+            !smew_plan_has(plan_of(sections), name))
+            g_ptr_array_add(loose, g_steal_pointer(&name));
+    }
+}
+
 static Names names_of(SmewSections *sections, const char *place, const SmewFound *found)
 {
-    Names names = {g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
+    Names names = {g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free),
+                   NULL};
     size_t top = strlen(sections->folder);
     const char *label = place[top] != '\0' ? place + top + 1 : strrchr(place, '/') + 1;
     g_autoptr(SmewFound) file = found->is_folder ? smew_found_new_folder(place, label)
@@ -233,6 +251,9 @@ static Names names_of(SmewSections *sections, const char *place, const SmewFound
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     smew_stem_read(file);
     add_local_names(file, top, &names, words);
+    /* Beside log_1.csv, [log_2] is a file, whether or not it is there. */
+    gboolean is_numbered = *file->stem.period != '\0' && !file->stem.is_dated;
+    names.word = g_strdup(is_numbered ? file->key : file->stem.base);
     guint folder_count = words->len;
     g_ptr_array_add(words, smew_names_from_folder(place, top));
     for (guint i = 0; i < names.loose->len; i++)
@@ -253,6 +274,7 @@ static Names names_of(SmewSections *sections, const char *place, const SmewFound
         if (smew_sections_get(sections, words->pdata[i]) != NULL &&
             !smew_plan_has(plan_of(sections), words->pdata[i]))
             add(names.loose, words->pdata[i], NULL);
+    add_whole_names(sections, file, words->pdata, folder_count, names.loose);
 
     /* And what this run calls it. */
     gboolean is_given = found->named.source != NULL && found->named.source->name != NULL;
@@ -309,4 +331,45 @@ gboolean smew_sections_apply(SmewSections *sections, const char *place, const Sm
     for (guint i = 0; i < names.loose->len; i++)
         hides_inside |= apply_name(sections, names.loose->pdata[i], inner, FALSE, section);
     return hides_inside;
+}
+
+size_t smew_sections_count_length(const char *words)
+{
+    size_t length = *words == '0' ? 0 : strspn(words, "0123456789");
+    return length <= 2 && (words[length] == '\0' || words[length] == '_') ? length : 0;
+}
+
+/* Whether a file, a folder or a view has the name `heading`, which is `name` and then `ending`; or
+ * a file has it as far as a count. */
+static gboolean is_claimed(SmewSections *sections, const char *heading, const char *name,
+                           const char *ending)
+{
+    const SmewPlan *plan = plan_of(sections);
+    size_t digits = smew_sections_count_length(ending);
+    g_autofree char *counted = g_strndup(heading, (gsize)(ending - heading) + digits);
+    g_autofree char *folder = g_build_filename(sections->folder, heading, NULL);
+    guint64 rivals = 0;
+    for (const SmewNamed *rival = g_hash_table_lookup(plan->rivals, name); rival != NULL;
+         rival = rival->next_rival)
+        rivals++;
+    guint64 count = digits > 0 ? g_ascii_strtoull(ending, NULL, 10) : 0;
+    return smew_plan_has(plan, heading) || is_view(sections, heading) ||
+           g_file_test(folder, G_FILE_TEST_IS_DIR) ||
+           (digits > 0 && (smew_plan_has(plan, counted) || (count > 1 && count <= rivals)));
+}
+
+void smew_sections_add_inner_endings(SmewSections *sections, const char *place,
+                                     const SmewFound *found, GHashTable *endings)
+{
+    g_auto(Names) names = names_of(sections, place, found);
+    for (guint i = 0; i < names.own->len; i++) {
+        const char *name = names.own->pdata[i];
+        size_t length = strlen(name);
+        json_object_object_foreach (sections->by_name, heading, keys) {
+            if (strncmp(heading, name, length) == 0 && heading[length] == '_' &&
+                strstr(name, names.word) != NULL && smew_sections_exclude(keys) &&
+                !is_claimed(sections, heading, name, heading + length + 1))
+                g_hash_table_add(endings, heading + length + 1);
+        }
+    }
 }

@@ -23,4 +23,11 @@ json_object *smew_sections_get(const SmewSections *sections, const char *name);
 gboolean smew_sections_apply(SmewSections *sections, const char *place, const SmewFound *found,
                              const SmewInner *inner, json_object **section);
 
+/* Adds to the set `endings` as smew_knowledge_inner_endings() says. */
+void smew_sections_add_inner_endings(SmewSections *sections, const char *place,
+                                     const SmewFound *found, GHashTable *endings);
+
+/* The length of the count from 1 to 99 that `words` start with, as in "2_pay"; or 0. */
+size_t smew_sections_count_length(const char *words);
+
 gboolean smew_sections_exclude(json_object *section);

@@ -3,6 +3,7 @@
 #include "base/notes.h"
 #include "base/text.h"
 #include "host/catalog/inspect.h"
+#include "host/catalog/make/guard.h"
 #include "host/catalog/reading.h"
 #include "os/files.h"
 #include <sys/stat.h>
@@ -69,28 +70,12 @@ static void add_corrections(const SmewShelf *shelf, const SmewFound *found, Smew
     smew_reading_overlay(table->options, smew_json_get(shelf->corrections, table->identity));
 }
 
-static json_object *section_of(SmewShelf *shelf, const SmewFound *found, const char *sheet,
-                               const char *title, gboolean *hides_inside)
-{
-    g_autofree char *sheet_key = sheet ? smew_names_from(sheet) : NULL;
-    g_autofree char *title_key = title ? smew_names_from(title) : NULL;
-    return smew_knowledge_section(shelf->knowledge, found, &(SmewInner){sheet_key, title_key},
-                                  hides_inside);
-}
-
-static gboolean is_excluded(SmewShelf *shelf, const SmewFound *found, const char *sheet,
-                            const char *title)
-{
-    g_autoptr(json_object) section = section_of(shelf, found, sheet, title, &(gboolean){FALSE});
-    return smew_sections_exclude(section);
-}
-
 /* For now `hides_cells` says only that it may. `part` is what the reader calls it. */
 static SmewTable *new_table(SmewShelf *shelf, const SmewFound *found, const char *part,
                             const char *sheet, const char *title)
 {
     g_autoptr(SmewTable) table = smew_table_new(found->named.name, found->format->kind);
-    table->ini = section_of(shelf, found, sheet, title, &table->hides_cells);
+    table->ini = smew_guard_section(shelf, found, sheet, title, &table->hides_cells);
     smew_reading_overlay(table->options, table->ini);
     if (smew_sections_exclude(table->ini) || !add_source_keys(shelf, found, part, table->options))
         return NULL;
@@ -103,49 +88,6 @@ static SmewTable *new_table(SmewShelf *shelf, const SmewFound *found, const char
     SmewTableFile file = smew_found_file(found);
     smew_table_add_file(table, &file);
     return g_steal_pointer(&table);
-}
-
-static gboolean may_hold_further(const SmewTable *table, const SmewFound *found)
-{
-    static const char *const others[] = {"jsonl", "parquet", "delta", "sqlite", "duckdb", NULL};
-    return !g_strv_contains(others, table->kind) && (table->part || !found->format->has_parts);
-}
-
-static json_object *inspect_one(SmewShelf *shelf, SmewTable *table)
-{
-    g_autoptr(GPtrArray) one = g_ptr_array_new();
-    g_ptr_array_add(one, table);
-    g_autoptr(json_object) outcomes = smew_inspect(&shelf->access, one, FALSE);
-    return json_object_get(smew_json_at(outcomes, 0));
-}
-
-/* Keys that move a table's edges could reach the cells of an excluded one beside it, so only
- * tables.ini may set them there. */
-static gboolean guard_cells(SmewShelf *shelf, const SmewFound *found, SmewTable *table,
-                            GError **error)
-{
-    static const char *const edges[] = {"range", "header_row", "separator", "encoding"};
-    table->hides_cells = table->hides_cells && may_hold_further(table, found);
-    if (!table->hides_cells)
-        return TRUE;
-    g_autoptr(SmewTable) plain = smew_table_copy(table);
-    json_object_put(plain->options);
-    smew_reading_overlay(plain->options = json_object_new_object(), table->ini);
-    g_autoptr(json_object) outcome = inspect_one(shelf, plain);
-    SMEW_JSON_EACH (title, smew_json_get(outcome, "main_titles"))
-        table->hides_rows |= is_excluded(shelf, found, table->part, json_object_get_string(title));
-    table->hides_cells = table->hides_rows || smew_json_get(outcome, "error") != NULL;
-    SMEW_JSON_EACH (entry, smew_json_get(outcome, "parts"))
-        table->hides_cells |=
-            is_excluded(shelf, found, table->part, smew_json_text(entry, "title"));
-    for (size_t i = 0; i < G_N_ELEMENTS(edges) && table->hides_cells; i++)
-        if (!json_object_equal(smew_json_get(table->options, edges[i]),
-                               smew_json_get(plain->options, edges[i])))
-            return smew_fail(error, SMEW_ERROR_SOURCE_REFUSED,
-                             "A table in %s is excluded by _smew/tables.ini, so `%s` can be set "
-                             "only there.",
-                             found->label, edges[i]);
-    return TRUE;
 }
 
 /* The walk looks at no file's links, since most files are not asked for. */
@@ -163,7 +105,7 @@ SmewTable *smew_file_table(SmewShelf *shelf, const SmewFound *found, const char 
 {
     g_autoptr(SmewTable) table = new_table(shelf, found, part, part, NULL);
     return table && (part || check_links(shelf, found, error)) &&
-                   guard_cells(shelf, found, table, error)
+                   smew_guard_table(shelf, found, table, error)
                ? g_steal_pointer(&table)
                : NULL;
 }
@@ -192,7 +134,7 @@ static void retitle(SmewTable *table, const char *first, const char *inner)
 static gboolean reads_excluded(SmewShelf *shelf, const SmewFound *found, json_object *entry)
 {
     SMEW_JSON_EACH (read, smew_json_get(entry, "reads"))
-        if (is_excluded(shelf, found, json_object_get_string(read), NULL))
+        if (smew_guard_excludes(shelf, found, json_object_get_string(read), NULL))
             return TRUE;
     return FALSE;
 }
@@ -237,7 +179,7 @@ GPtrArray *smew_file_tables(SmewShelf *shelf, const SmewFound *found, GError **e
     g_autoptr(SmewTable) whole = smew_file_table(shelf, found, NULL, &failure);
     g_autoptr(GPtrArray) tables = NULL;
     if (whole != NULL && found->format->has_parts) {
-        g_autoptr(json_object) outcome = inspect_one(shelf, whole);
+        g_autoptr(json_object) outcome = smew_inspect_outcome(&shelf->access, whole);
         tables = tables_of_parts(shelf, found, outcome, &failure);
     } else if (whole != NULL) {
         g_ptr_array_add(tables = new_tables(), g_steal_pointer(&whole));
@@ -256,7 +198,11 @@ static void add_further(SmewShelf *shelf, const SmewFound *found, const SmewTabl
 {
     SMEW_JSON_EACH (entry, smew_json_get(outcome, "parts")) {
         const char *part = smew_json_text(entry, "name"), *title = smew_json_text(entry, "title");
-        SmewTable *table = part && title ? new_table(shelf, found, part, main->part, title) : NULL;
+        gboolean is_hidden =
+            main->hides_cells &&
+            smew_guard_excludes_any(shelf, found, main->part, smew_json_get(entry, "titles"));
+        SmewTable *table =
+            part && title && !is_hidden ? new_table(shelf, found, part, main->part, title) : NULL;
         if (table == NULL)
             continue;
         /* A range of its own could reach the cells of the excluded one. */
@@ -273,8 +219,8 @@ static void add_further(SmewShelf *shelf, const SmewFound *found, const SmewTabl
 GPtrArray *smew_file_further_tables(SmewShelf *shelf, const SmewFound *found, const GPtrArray *main)
 {
     GPtrArray *tables = new_tables();
-    for (guint i = 0; i < main->len && may_hold_further(main->pdata[i], found); i++) {
-        g_autoptr(json_object) outcome = inspect_one(shelf, main->pdata[i]);
+    for (guint i = 0; i < main->len && smew_may_hold_further(main->pdata[i], found); i++) {
+        g_autoptr(json_object) outcome = smew_inspect_outcome(&shelf->access, main->pdata[i]);
         add_further(shelf, found, main->pdata[i], outcome, tables);
     }
     return tables;
@@ -325,7 +271,7 @@ static void shelve(SmewShelf *shelf, const SmewFound *found, SmewTable *table)
 /* A page's tables may be no more than its layout. */
 static gboolean is_data(SmewShelf *shelf, SmewTable *table)
 {
-    g_autoptr(json_object) outcome = inspect_one(shelf, table);
+    g_autoptr(json_object) outcome = smew_inspect_outcome(&shelf->access, table);
     return smew_json_length(smew_json_get(outcome, "columns")) > 1;
 }
 
@@ -399,7 +345,7 @@ void smew_make_further(SmewShelf *shelf, const GPtrArray *files)
     for (guint i = 0; i < sorted->len; i++) {
         SmewFound *found = sorted->pdata[i];
         for (guint j = 0; j < found->tables->len && !found->has_further; j++) {
-            if (may_hold_further(found->tables->pdata[j], found)) {
+            if (smew_may_hold_further(found->tables->pdata[j], found)) {
                 g_ptr_array_add(owners, found);
                 g_ptr_array_add(main, found->tables->pdata[j]);
             }

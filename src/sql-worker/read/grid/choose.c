@@ -71,10 +71,12 @@ static gboolean is_one_block(SmewSection *section)
     SmewCursor cursor;
     smew_cursor_start(&cursor, section->blocks, section->keys, NULL);
     gboolean is_one = TRUE;
-    for (size_t cells = 0; is_one && cells < limits.cells && smew_cursor_next(&cursor) &&
-                           cursor.block < limits.blocks;
-         cells += cursor.count)
+    for (size_t cells = 0; is_one && smew_cursor_next(&cursor); cells += cursor.count) {
+        section->is_survey_cut = cells >= limits.cells || cursor.block >= limits.blocks;
+        if (section->is_survey_cut)
+            break;
         is_one = !may_start_table(&glance, &cursor);
+    }
     /* A failure to read will come again. */
     smew_cursor_end(&cursor, NULL);
     return is_one && glance.used_count == glance.end - glance.first;
@@ -174,12 +176,57 @@ static gboolean fail_unknown(const SmewSection *section, GError **error)
                      section->wanted, *titles ? titles : "none");
 }
 
+static json_object *area_as_json(SmewArea area)
+{
+    const gint64 edges[] = {area.first_row, area.last_row, (gint64)area.first_column + 1,
+                            (gint64)area.end_column};
+    json_object *array = json_object_new_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(edges); i++)
+        smew_json_push(array, json_object_new_int64(edges[i]));
+    return array;
+}
+
+/* The titles that a table could have had, but for those that `taken` says another has. What stands
+ * apart is in the description of each. */
+static GPtrArray *other_titles(const SmewRegions *regions, const SmewRegion *table,
+                               GHashTable *taken)
+{
+    GPtrArray *others = g_ptr_array_new();
+    const GPtrArray *lists[] = {table->titles, regions->aside_titles};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (guint j = 0; j < lists[i]->len; j++) {
+            g_autofree char *lower = g_ascii_strdown(lists[i]->pdata[j], -1);
+            if (!g_hash_table_contains(taken, lower))
+                g_ptr_array_add(others, lists[i]->pdata[j]);
+        }
+    }
+    return others;
+}
+
+static void keep_facts(SmewSection *section, const SmewRegions *regions,
+                       const SmewRegion *main_table, const GPtrArray *offered, GHashTable *taken)
+{
+    g_autoptr(GPtrArray) own = other_titles(regions, main_table, taken);
+    for (guint i = 0; i < own->len; i++)
+        g_ptr_array_add(section->main_titles, g_strdup(own->pdata[i]));
+    for (guint i = 0; i < offered->len; i++) {
+        const SmewRegion *table = offered->pdata[i];
+        g_autoptr(GPtrArray) others = other_titles(regions, table, taken);
+        json_object *facts = smew_json_push(section->further_facts, json_object_new_object());
+        json_object *titles = smew_json_set(facts, "titles", json_object_new_array());
+        for (guint j = 0; j < others->len; j++)
+            smew_json_push_text(titles, others->pdata[j]);
+        smew_json_set(facts, "area", area_as_json(table->area));
+    }
+}
+
 static gboolean choose_among(SmewSection *section, const SmewRegions *regions, GError **error)
 {
     const SmewRegion *tables = (const SmewRegion *)regions->tables->data;
     guint main_index = find_main(regions->tables);
     const SmewRegion *chosen = section->wanted ? NULL : &tables[main_index];
     g_autoptr(GHashTable) taken = smew_names_new();
+    g_autoptr(GPtrArray) offered = g_ptr_array_new();
     g_autoptr(GHashTable) none_taken = smew_names_new();
     g_ptr_array_add(section->main_titles,
                     title_of(section, &tables[main_index], main_index, none_taken));
@@ -190,6 +237,7 @@ static gboolean choose_among(SmewSection *section, const SmewRegions *regions, G
             continue;
         char *title = title_of(section, &tables[i], i, taken);
         g_ptr_array_add(section->further, title);
+        g_ptr_array_add(offered, (gpointer)&tables[i]);
         if (tables[i].is_block)
             g_ptr_array_add(section->main_titles, g_strdup(title));
         if (section->wanted != NULL && g_ascii_strcasecmp(title, section->wanted) == 0)
@@ -197,6 +245,7 @@ static gboolean choose_among(SmewSection *section, const SmewRegions *regions, G
     }
     if (chosen == NULL)
         return fail_unknown(section, error);
+    keep_facts(section, regions, &tables[main_index], offered, taken);
     section->declared_as = chosen->declared;
     if (regions->tables->len == 1 && regions->first_aside_row == 0)
         return TRUE;
@@ -223,6 +272,7 @@ gboolean smew_section_choose_table(SmewSection *section, GError **error)
         return FALSE;
     smew_head_close_spacing(&head);
     section->surveyed_end = head.count > 0 ? head.rows[head.count - 1].number : 0;
+    section->is_survey_cut = head.is_cut;
     g_auto(SmewRegions) regions = {0};
     smew_regions_find(&regions, &head, section->declared);
     if (regions.tables->len > 0)
@@ -243,8 +293,19 @@ json_object *smew_section_inspection(const SmewSection *section, const char *she
     for (guint i = 0; i < section->further->len; i++) {
         const char *title = section->further->pdata[i];
         g_autofree char *name = sheet ? g_strconcat(sheet, "/", title, NULL) : g_strdup(title);
-        smew_json_set_text(smew_parts_add(parts, name), "title", title);
+        json_object *part = smew_parts_add(parts, name);
+        smew_json_set_text(part, "title", title);
+        json_object_object_foreach (smew_json_at(section->further_facts, i), key, fact)
+            smew_json_set(part, key, json_object_get(fact));
     }
+    const SmewKeys *keys = section->keys;
+    if (keys->has_range || keys->has_header_row)
+        smew_json_set(
+            reply, "area",
+            area_as_json((SmewArea){MAX(keys->first_row, keys->header_first), keys->last_row,
+                                    keys->first_column, keys->end_column}));
+    if (section->is_survey_cut)
+        smew_json_set_bool(reply, "is_cut", TRUE);
     json_object *titles = section->main_titles->len > 0
                               ? smew_json_set(reply, "main_titles", json_object_new_array())
                               : NULL;

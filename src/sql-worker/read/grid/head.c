@@ -1,5 +1,6 @@
 #include "sql-worker/read/grid/head.h"
 
+#include "sql-worker/read/grid/header.h"
 #include "sql-worker/read/grid/labels.h"
 #include "sql-worker/read/values/marks.h"
 
@@ -140,6 +141,28 @@ void smew_head_close_spacing(SmewHead *head)
         gaps += head->rows[i].after_gap;
     for (int i = 1; i < head->count && gaps * 4 > (head->count - 1) * 3; i++)
         head->rows[i].after_gap = head->rows[i].number > head->rows[i - 1].number + 2;
+}
+
+void smew_head_add_titles(const SmewHead *head, GPtrArray *titles)
+{
+    enum { MOST_TITLES = 1000, MOST_LINES = 10 };
+    for (int first = 0, end; first < head->count; first = end + 1) {
+        gboolean is_apart = first == 0;
+        for (end = first; end < head->count && head->rows[end].filled == 1; end++)
+            is_apart |= head->rows[end].after_gap;
+        if (end == first ||
+            (!is_apart && (end == head->count || !smew_header_is_labels(head, end))))
+            continue;
+        /* A long run of them is a table of one column. */
+        for (int i = first; i < end && titles->len < MOST_TITLES; i++) {
+            gboolean is_near =
+                i < first + MOST_LINES || i >= end - MOST_LINES || head->rows[i].after_gap;
+            g_autofree char *text = is_near ? smew_head_text(&head->rows[i]) : NULL;
+            if (text != NULL && strlen(text) <= SMEW_CAPTION_BYTES &&
+                (head->rows[i].values == 0 || end < head->count))
+                g_ptr_array_add(titles, g_steal_pointer(&text));
+        }
+    }
 }
 
 void smew_head_clear(SmewHead *head)

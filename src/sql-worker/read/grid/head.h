@@ -3,6 +3,9 @@
 #include "sql-worker/read/grid/blocks.h"
 #include "sql-worker/read/grid/quote.h"
 
+/* A longer title gives its table no name. */
+enum { SMEW_CAPTION_BYTES = 60 };
+
 typedef struct {
     gint64 number;
     SmewCell *cells;
@@ -43,6 +46,10 @@ void smew_head_mark_unusual(SmewHead *head);
 
 /* Where a blank row follows nearly every row, only more than one is a gap. */
 void smew_head_close_spacing(SmewHead *head);
+
+/* Adds the text of each row that would be a table's title, were the rows around it otherwise. An
+ * exclusion that was written for one of them must still find its rows. */
+void smew_head_add_titles(const SmewHead *head, GPtrArray *titles);
 
 /* The words of the row's first cell. */
 static inline SmewSpan smew_head_lead(const SmewHeadRow *row)

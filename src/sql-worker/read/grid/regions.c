@@ -4,13 +4,7 @@
 #include "sql-worker/read/grid/header.h"
 #include "sql-worker/read/grid/labels.h"
 
-enum {
-    MOST_CUTS_DEEP = 40,
-    MOST_TABLES = 1000,
-    MOST_BLOCKS = 30,
-    FEW_PAIRS = 20,
-    CAPTION_BYTES = 60
-};
+enum { MOST_CUTS_DEEP = 40, MOST_TABLES = 1000, MOST_BLOCKS = 30, FEW_PAIRS = 20 };
 
 static void clear_piece(SmewPiece *piece)
 {
@@ -116,7 +110,19 @@ static char *find_caption(const SmewPiece *piece, int header, gboolean is_topmos
     if (chosen == NULL)
         return NULL;
     g_autofree char *text = smew_head_text(chosen);
-    return strlen(text) > CAPTION_BYTES ? NULL : g_steal_pointer(&text);
+    return strlen(text) > SMEW_CAPTION_BYTES ? NULL : g_steal_pointer(&text);
+}
+
+static GPtrArray *titles_of(const SmewPiece *piece)
+{
+    GPtrArray *titles = g_ptr_array_new_with_free_func(g_free);
+    smew_head_add_titles(&piece->head, titles);
+    for (guint i = 0; i < piece->declared->len; i++) {
+        const SmewDeclaredTable *table = piece->declared->pdata[i];
+        if (table->name != NULL)
+            g_ptr_array_add(titles, g_strdup(table->name));
+    }
+    return titles;
 }
 
 static SmewPiece cut_between(const SmewPiece *piece, const GArray *starts, guint index)
@@ -151,6 +157,7 @@ static void add_blocks(SmewRegions *regions, const SmewPiece *piece)
             block.area,          .caption = find_caption(&block, makeup.first, i == 0, &titles),
             .rows = makeup.rows, .width = makeup.width,
             .has_header = TRUE,  .is_block = !are_apart};
+        region.titles = titles_of(&block);
         g_array_append_val(regions->tables, region);
         /* The pages of a printed report all have one title. */
         if (region.caption != NULL && !g_hash_table_add(captions, g_strdup(region.caption))) {
@@ -174,6 +181,7 @@ static void add_leaf(SmewRegions *regions, const SmewPiece *piece)
             regions->aside_is_above = is_first;
         }
         set_aside(regions, &piece->head, piece->head.count);
+        smew_head_add_titles(&piece->head, regions->aside_titles);
         return;
     }
     SmewRegion region = {piece->area, piece->declared->len > 0 ? piece->declared->pdata[0] : NULL,
@@ -191,6 +199,7 @@ static void add_leaf(SmewRegions *regions, const SmewPiece *piece)
         shared = makeup.first;
     if (is_first)
         set_aside(regions, &piece->head, shared);
+    region.titles = titles_of(piece);
     g_array_append_val(regions->tables, region);
     add_blocks(regions, piece);
 }
@@ -237,6 +246,7 @@ static void add_unseen(SmewRegions *regions, const SmewDeclaredTable *table)
     SmewRegion region = {
         {table->first_row, G_MAXINT64, table->first_column - 1, table->last_column},
         table,
+        .titles = g_ptr_array_new(),
         .rows = (int)MIN(table->last_row - table->first_row + 1, G_MAXINT32),
         .width = (int)(table->last_column - table->first_column + 1),
         .has_header = TRUE};
@@ -254,12 +264,14 @@ static void add_unseen(SmewRegions *regions, const SmewDeclaredTable *table)
 static void clear_region(gpointer data)
 {
     g_free(((SmewRegion *)data)->caption);
+    g_ptr_array_unref(((SmewRegion *)data)->titles);
 }
 
 void smew_regions_find(SmewRegions *regions, const SmewHead *head, const GArray *declared)
 {
     *regions = (SmewRegions){g_array_new(FALSE, FALSE, sizeof(SmewRegion)),
-                             .asides = g_ptr_array_new_with_free_func(g_free)};
+                             .asides = g_ptr_array_new_with_free_func(g_free),
+                             .aside_titles = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(regions->tables, clear_region);
     gint64 seen = head->is_cut && head->count > 0 ? head->rows[head->count - 1].number : G_MAXINT64;
     g_autoptr(GPtrArray) near = g_ptr_array_new();
@@ -277,4 +289,5 @@ void smew_regions_clear(SmewRegions *regions)
 {
     g_clear_pointer(&regions->tables, g_array_unref);
     g_clear_pointer(&regions->asides, g_ptr_array_unref);
+    g_clear_pointer(&regions->aside_titles, g_ptr_array_unref);
 }

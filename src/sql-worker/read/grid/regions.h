@@ -13,6 +13,7 @@ typedef struct {
     SmewArea area;                     /* with its titles and footnotes */
     const SmewDeclaredTable *declared; /* or NULL */
     char *caption;                     /* or NULL */
+    GPtrArray *titles;                 /* see smew_head_add_titles() */
     gint64 top_row;                    /* its first of several cells */
     int rows, width;
     gboolean has_header;
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     GArray *tables;    /* of SmewRegion, in reading order */
     GPtrArray *asides; /* the text of rows that are in no table, or that all of them share */
+    GPtrArray *aside_titles;
     gint64 first_aside_row;
     gboolean aside_is_above;
 } SmewRegions;

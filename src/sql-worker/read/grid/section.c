@@ -40,6 +40,7 @@ SmewSection *smew_section_new(const SmewInputFile *file, const char *sheet, Smew
         .nestings = g_array_new(FALSE, FALSE, sizeof(SmewNesting)),
         .notes = json_object_new_array(),
         .further = g_ptr_array_new_with_free_func(g_free),
+        .further_facts = json_object_new_array(),
         .main_titles = g_ptr_array_new_with_free_func(g_free),
         .description = g_string_new(NULL),
         .top_rows = g_ptr_array_new_with_free_func(g_free),
@@ -64,6 +65,7 @@ void smew_section_free(SmewSection *section)
     g_array_unref(section->nestings);
     json_object_put(section->notes);
     g_ptr_array_unref(section->further);
+    json_object_put(section->further_facts);
     g_ptr_array_unref(section->main_titles);
     g_string_free(section->description, TRUE);
     g_ptr_array_unref(section->top_rows);
@@ -384,6 +386,8 @@ gboolean smew_section_read_header(SmewSection *section, GError **error)
         return TRUE;
     if (loose && !told) {
         header = find_header(section, &head);
+        if (section->main_titles->len == 0)
+            smew_head_add_titles(&head, section->main_titles);
         describe_top(section, &head, header);
         note_header(section, &head, header);
     }

@@ -58,11 +58,13 @@ typedef struct {
 
     SmewKeys narrowed;  /* `keys`, once they point to one table among several; borrows from them */
     GPtrArray *further; /* the titles of the tables besides the main one */
+    json_object *further_facts; /* for each of them: {area, titles} */
     GPtrArray
         *main_titles; /* those that the main one's rows have, or would have, in a further one */
     const SmewDeclaredTable *declared_as; /* or NULL */
     gint64 first_pair;                    /* the first row of a summary that has no header, or 0 */
     gint64 surveyed_end;                  /* the last row that was searched for tables */
+    gboolean is_survey_cut;               /* more rows follow it */
     GString *description;                 /* titles, captions and footnotes, a line each */
     GPtrArray *top_rows;                  /* the text of the rows above the header's last */
     const char *last_title;               /* that of a title right above the header, or NULL */
