@@ -206,15 +206,3 @@ GPtrArray *smew_tables_meant_by(SmewTables *tables, const char *name)
     }
     return meant;
 }
-
-char *smew_tables_short_name(SmewTables *tables, const SmewTable *table)
-{
-    g_autofree char *own = table->database == NULL ? own_name(table) : NULL;
-    if (own == NULL || strlen(own) >= strlen(table->name))
-        return NULL;
-    const SmewTable *same = smew_tables_peek(tables, NULL, NULL, own);
-    return same && g_strcmp0(same->path, table->path) == 0 &&
-                   g_strcmp0(same->part, table->part) == 0
-               ? g_steal_pointer(&own)
-               : NULL;
-}

@@ -331,14 +331,6 @@ SmewReading smew_opened_lend(const SmewOpened *opened, SmewLoan *loan)
     return reading;
 }
 
-SmewReading smew_opened_reading(const SmewOpened *opened, GArray *readable)
-{
-    g_autoptr(SmewLoan) loan = smew_loan_new();
-    g_array_unref(loan->fds);
-    loan->fds = g_array_ref(readable);
-    return smew_opened_lend(opened, loan);
-}
-
 gint64 smew_opened_deadline(const SmewOpened *opened, const SmewSettings *settings)
 {
     gint64 deadline = smew_engine_deadline(settings);

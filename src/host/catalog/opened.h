@@ -37,9 +37,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewOpened, smew_opened_free)
 /* What a worker needs to read the table; the caller clears it. Adds its files to `loan`. */
 SmewReading smew_opened_lend(const SmewOpened *opened, SmewLoan *loan);
 
-/* The same for a table of one file, whose descriptors are lent to `readable`. */
-SmewReading smew_opened_reading(const SmewOpened *opened, GArray *readable);
-
 /* The deadline for reading it: timeout_s, and as much again for each 10 MB. */
 gint64 smew_opened_deadline(const SmewOpened *opened, const SmewSettings *settings);
 

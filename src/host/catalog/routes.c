@@ -141,12 +141,6 @@ gboolean smew_tables_excludes(SmewTables *tables, const char *real, const char *
     return smew_sections_exclude(section) || !smew_knowledge_admit(knowledge, real, NULL);
 }
 
-void smew_tables_add_alias(SmewTables *tables, const char *name, const SmewTable *table)
-{
-    smew_tables_get(tables, name); /* so that no table comes to hide it later */
-    smew_shelf_alias(&tables->shelf, table, name);
-}
-
 void smew_tables_add_view(SmewTables *tables, const char *name, const char *sql)
 {
     smew_tables_get(tables, name); /* so that no table comes to hide it later */

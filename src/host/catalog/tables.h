@@ -36,9 +36,6 @@ gboolean smew_tables_add_one(SmewTables *tables, const char *path, const char *p
 gboolean smew_tables_attach(SmewTables *tables, const char *alias, const char *path,
                             GError **error);
 
-/* Adds an unlisted copy of `table` under another name. */
-void smew_tables_add_alias(SmewTables *tables, const char *name, const SmewTable *table);
-
 /* Adds an unlisted view, which hides any table of that name. */
 void smew_tables_add_view(SmewTables *tables, const char *name, const char *sql);
 
@@ -66,9 +63,6 @@ SmewTable *smew_tables_resolve(SmewTables *tables, const char *database, const c
 /* The same, but NULL with no search for the reason. `database` and `schema` may be NULL too. */
 SmewTable *smew_tables_peek(SmewTables *tables, const char *database, const char *schema,
                             const char *name);
-
-/* The name of its sheet or inner table, if that is shorter and leads to it; or NULL. Owned. */
-char *smew_tables_short_name(SmewTables *tables, const SmewTable *table);
 
 /* The other tables of files that `table` may join; the array is the caller's. In a small project
  * they are all that is listed. In a large one they are those of its own file, and those that
