@@ -359,9 +359,13 @@ void smew_ledger_find_groups(SmewLedger *ledger)
     }
     if (names->len == 0)
         return;
-    for (int i = 0; i < ledger->foot; i++)
-        if (ledger->lines[i].shape.depth > 0)
-            smew_carrier_unindent(section->blocks->carrier, ledger->lines[i].shape.first);
+    for (int i = 0; i < ledger->foot; i++) {
+        const SmewLine *line = &ledger->lines[i];
+        if (line->shape.depth > 0)
+            smew_carrier_unindent(section->blocks->carrier, line->shape.first);
+        else if (line->shape.inset > 0 && i > 0 && line[-1].role == SMEW_ROLE_PARENT)
+            smew_carrier_unindent(section->blocks->carrier, line->shape.inset_column);
+    }
     const SmewLine *first = ledger->lines;
     while (first->role != SMEW_ROLE_HEADING && first->role != SMEW_ROLE_PARENT)
         first++;

@@ -149,6 +149,32 @@ gboolean smew_label_is_footnote(SmewSpan words)
     return smew_span_starts(words, footnote_starts) || smew_span_ends(words, footnote_ends);
 }
 
+static gboolean is_bullet(gunichar letter)
+{
+    static const gunichar bullets[] = U"-.>·‐–—•‣…→↳∙−─│└├▪◦・－";
+    for (const gunichar *bullet = bullets; *bullet != 0; bullet++)
+        if (letter == *bullet)
+            return TRUE;
+    return FALSE;
+}
+
+int smew_label_indent(SmewSpan text)
+{
+    int spaces = 0, width = 0;
+    gunichar letter = 0;
+    while (text.at < text.end &&
+           (smew_is_space(letter = smew_span_take(&text)) || is_bullet(letter))) {
+        int step = letter == '\t' || letter == 0x3000 ? 2 : 1;
+        spaces += smew_is_space(letter) && spaces == width ? step : 0;
+        width += step;
+    }
+    /* "> 5 years" is a bound, and "-- Bar --" a frame. */
+    return width > spaces && g_unichar_isalpha(letter) &&
+                   !smew_span_ends(smew_span_trim(text), "-|–|—|─|<")
+               ? width
+               : spaces;
+}
+
 gboolean smew_label_is_rule(const SmewCell *cells, size_t count)
 {
     ptrdiff_t length = 0;

@@ -22,6 +22,9 @@ gboolean smew_cells_say_the_same(const SmewCell *a, const SmewCell *b);
 /* Whether it starts as a footnote does: "Source:", "* provisional", "(12 rows)". */
 gboolean smew_label_is_footnote(SmewSpan words);
 
+/* How many spaces, dashes, dots or bullets set the label in: 2 for "- Fruit". A tab is two. */
+int smew_label_indent(SmewSpan text);
+
 /* Whether the row, which is not blank, is only a line drawn with dashes or the like. */
 gboolean smew_label_is_rule(const SmewCell *cells, size_t count);
 

@@ -31,6 +31,8 @@ typedef struct {
     SmewLabel label;
     size_t first; /* the first filled column */
     int depth;    /* of its indent */
+    int inset;    /* a weaker sign: an indent of one character, or in a later cell */
+    size_t inset_column;
     int filled, words, values, figures;
     int gaps;     /* blanks where records have something */
     int key_gaps; /* those among the words, or in the first column */
@@ -74,9 +76,9 @@ typedef struct {
     int count, capacity;
     SmewFigure *figures;
     GStringChunk *texts;
-    gboolean is_detailed; /* each row has a line of its own */
-    int foot;             /* the first line below the last record */
-    gboolean has_mismatch;
+    gboolean is_detailed;              /* each row has a line of its own */
+    int foot;                          /* the first line below the last record */
+    gboolean has_mismatch, has_nested; /* whether it has warned of each */
 } SmewLedger;
 
 /* Borrows `section`, whose census has been taken. */
@@ -165,4 +167,5 @@ void smew_ledger_find_parents(SmewLedger *ledger);
 void smew_ledger_find_summary(SmewLedger *ledger);
 void smew_ledger_find_totals(SmewLedger *ledger);
 void smew_ledger_find_groups(SmewLedger *ledger);
+void smew_ledger_warn_of_parents(SmewLedger *ledger);
 void smew_ledger_fill_labels(SmewLedger *ledger);

@@ -6,12 +6,24 @@
 
 enum { DEEPEST = 1 << 12, MOST_LEVELS = 3, SURE_BITS = 14, FEWEST_ADDENDS = 3 };
 
+/* What sums must tell where a slight indent backs them. */
+enum { FEW_BITS = 3, BITS_A_ZERO = 2 };
+
+/* In a longer table, fewer indented groups are stray spaces. */
+enum { SHORT_TABLE = 100, FEWEST_GROUPS = 4 };
+
 /* A row's rank is less than that of its children. */
 typedef int (*Rank)(const SmewLine *line);
 
 static int rank_by_place(const SmewLine *line)
 {
     return (int)line->shape.first * DEEPEST + MIN(line->shape.depth, DEEPEST - 1);
+}
+
+static int rank_by_inset(const SmewLine *line)
+{
+    return (int)line->shape.first * DEEPEST +
+           MIN(line->shape.depth + line->shape.inset, DEEPEST - 1);
 }
 
 static int rank_by_keys(const SmewLine *line)
@@ -52,7 +64,7 @@ static gboolean may_be_parent(const SmewLedger *ledger, int index, Rank rank)
         return FALSE;
     if (rank == rank_by_code)
         return starts_alike(line, next);
-    if (rank != rank_by_place || next->shape.first == line->shape.first)
+    if (rank == rank_by_keys || next->shape.first == line->shape.first)
         return TRUE;
     /* With a label in its children's column too, it is only the first of them. */
     size_t stub = next->shape.first - ledger->section->left;
@@ -88,21 +100,30 @@ static void forget_parents(SmewLedger *ledger)
         ledger->lines[i].role = SMEW_ROLE_RECORD;
 }
 
-static void note_nested(SmewLedger *ledger, const SmewLine *line)
+static void note_nested(SmewLedger *ledger, const SmewLine *line, gboolean adds_up)
 {
     g_autofree char *quote = smew_text_quote(line->text);
     smew_notes_add(ledger->section->notes, "nested_rows",
                    "kept row %" G_GINT64_FORMAT " (%s) and the rows that are indented under it, "
-                   "which do not add up to it. If they are parts of it, a sum counts them twice.",
-                   line->row, quote);
+                   "which %s. If they are parts of it, a sum counts them twice.",
+                   line->row, quote, adds_up ? "may match it by chance" : "do not add up to it");
+    ledger->has_nested = TRUE;
 }
 
 typedef struct {
     int candidates, proven, between, groups; /* a group has several rows */
     int topmost;                             /* the least rank of a proven one */
+    int above;                               /* unproven, but larger than each of its rows */
+    int zeros;
     double bits;
     const SmewLine *unproven;
 } Findings;
+
+/* A parent and its one row may share a year or a code, and nothing else. */
+static gboolean bears_out(SmewProof proof, const SmewSums *sums)
+{
+    return smew_proof_holds(proof) && (sums->records > 1 || proof.rounded * 2 > proof.numbers);
+}
 
 /* With `averages`, a figure that lies among its children's is proof enough. */
 static Findings mark_parents(SmewLedger *ledger, Rank rank, gboolean averages)
@@ -118,13 +139,15 @@ static Findings mark_parents(SmewLedger *ledger, Rank rank, gboolean averages)
         gboolean is_nothing = proof.numbers == 0 && sums.records > 0;
         found.candidates += !is_nothing;
         found.between += between;
-        if (smew_proof_holds(proof) || (averages && between)) {
+        if (bears_out(proof, &sums) || (averages && between)) {
             found.proven++;
             found.groups += sums.records > 1;
             found.bits += proof.bits;
+            found.zeros += proof.zeros;
             found.topmost = MIN(found.topmost, rank(line));
         } else if (!is_nothing) {
             found.unproven = line;
+            found.above += proof.highest > 0;
             continue;
         }
         gboolean names_rows = rank != rank_by_keys && line->shape.label != SMEW_LABEL_TOTAL;
@@ -153,10 +176,60 @@ static gboolean find_by_place(SmewLedger *ledger, int first)
     if (declared && unproven != NULL && unproven[1].shape.first == unproven->shape.first &&
         start <= rank_by_place(unproven) && unproven->shape.label < SMEW_LABEL_PHRASE &&
         unproven[1].shape.figures > 0)
-        note_nested(ledger, unproven);
+        note_nested(ledger, unproven, FALSE);
     if (!holds)
         forget_parents(ledger);
     return holds;
+}
+
+/* Figures before the labels are ids or years. Gives all as they were; owned. */
+static SmewFigure *hide_figures_before(SmewLedger *ledger, size_t column)
+{
+    size_t count = (size_t)ledger->count * ledger->width;
+    SmewFigure *figures = g_memdup2(ledger->figures, count * sizeof *figures);
+    for (size_t i = 0; i < count; i++)
+        if (ledger->columns[i % ledger->width] < column)
+            ledger->figures[i] = (SmewFigure){0};
+    return figures;
+}
+
+static void restore_figures(SmewLedger *ledger, const SmewFigure *figures)
+{
+    memcpy(ledger->figures, figures, (size_t)ledger->count * ledger->width * sizeof *figures);
+}
+
+/* The column of the first indented label; or -1. */
+static gssize find_indented_column(const SmewLedger *ledger, int first)
+{
+    for (int i = first + 1; i < ledger->count && ledger->is_detailed; i++) {
+        const SmewRowShape *shape = &ledger->lines[i].shape, *above = &ledger->lines[i - 1].shape;
+        if (shape->depth + shape->inset > above->depth + above->inset)
+            return (gssize)(shape->depth > above->depth ? shape->first : shape->inset_column);
+    }
+    return -1;
+}
+
+/* Also finds the few parents that add up, among others that list only some of their parts. */
+static gboolean find_by_inset(SmewLedger *ledger, int first)
+{
+    gssize column = find_indented_column(ledger, first);
+    if (column < 0)
+        return FALSE;
+    g_autofree SmewFigure *figures = hide_figures_before(ledger, column);
+    Findings found = mark_parents(ledger, rank_by_inset, FALSE);
+    if (found.groups == 0 || rank_by_inset(&ledger->lines[first]) > found.topmost ||
+        found.bits + found.zeros * BITS_A_ZERO < FEW_BITS * found.proven ||
+        (found.proven * 2 <= found.candidates && found.proven + found.above < found.candidates)) {
+        restore_figures(ledger, figures);
+        forget_parents(ledger);
+        return FALSE;
+    }
+    size_t stub = column - ledger->section->left;
+    for (SmewLine *line = ledger->lines; line < ledger->lines + ledger->count; line++)
+        if (line->role == SMEW_ROLE_PARENT && stub < SMEW_LEDGER_STUBS &&
+            line->stubs[stub].kind == SMEW_CELL_TEXT)
+            line->lead = line->stubs[stub];
+    return TRUE;
 }
 
 static gboolean find_by_keys(SmewLedger *ledger, int first)
@@ -190,14 +263,10 @@ static gboolean find_by_codes(SmewLedger *ledger, int first)
     if (!ledger->is_detailed || first == ledger->count)
         return FALSE;
     /* Codes that are numbers are no figures here. */
-    gboolean are_figures = ledger->columns[0] == ledger->section->left;
-    size_t count = (size_t)ledger->count * ledger->width;
-    g_autofree SmewFigure *figures = g_memdup2(ledger->figures, count * sizeof *figures);
-    for (size_t i = 0; are_figures && i < count; i += ledger->width)
-        ledger->figures[i] = (SmewFigure){0};
+    g_autofree SmewFigure *figures = hide_figures_before(ledger, ledger->section->left + 1);
     Findings found = mark_parents(ledger, rank_by_code, FALSE);
     if (found.unproven != NULL || found.groups == 0 || found.bits * 2 < SURE_BITS) {
-        memcpy(ledger->figures, figures, count * sizeof *figures);
+        restore_figures(ledger, figures);
         forget_parents(ledger);
         return FALSE;
     }
@@ -300,6 +369,51 @@ void smew_ledger_find_parents(SmewLedger *ledger)
 {
     int first = first_with_figures(ledger);
     if (first < ledger->count && !find_by_place(ledger, first) && !find_by_keys(ledger, first) &&
-        !find_by_codes(ledger, first) && ledger->is_detailed && first == 0)
+        !find_by_codes(ledger, first) && !find_by_inset(ledger, first) && ledger->is_detailed &&
+        first == 0)
         find_by_figures(ledger);
+}
+
+/* Two of three signs make it likely: a plain indent, several rows, and a figure no less than
+ * theirs. */
+static gboolean looks_like_parent(SmewLedger *ledger, int index, gboolean *adds_up)
+{
+    SmewSums sums = sum_children(ledger, index, rank_by_inset);
+    SmewProof proof = smew_ledger_prove(ledger, index, &sums);
+    const SmewLine *line = &ledger->lines[index];
+    *adds_up = bears_out(proof, &sums);
+    int signs = (rank_by_inset(line + 1) - rank_by_inset(line) > 1) + (sums.records > 1) +
+                (proof.highest > 0 || *adds_up);
+    /* Rows that a total closes belong to that. */
+    return proof.numbers > 0 && signs > 1 &&
+           (line->end == ledger->count || ledger->lines[line->end].from != index + 1);
+}
+
+void smew_ledger_warn_of_parents(SmewLedger *ledger)
+{
+    int first = first_with_figures(ledger);
+    gssize column = ledger->has_nested ? -1 : find_indented_column(ledger, first);
+    if (column < 0)
+        return;
+    g_autofree SmewFigure *figures = hide_figures_before(ledger, column);
+    int candidates = 0, likely = 0, proven = 0, doubted = 0;
+    gboolean adds_up = FALSE;
+    for (int i = ledger->foot - 1; i >= first; i--) {
+        const SmewLine *line = &ledger->lines[i];
+        proven += line->role == SMEW_ROLE_PARENT;
+        if (!may_be_parent(ledger, i, rank_by_inset) || line[1].shape.first != line->shape.first ||
+            rank_by_inset(line) < rank_by_inset(&ledger->lines[first]))
+            continue;
+        gboolean is_sum = FALSE;
+        candidates++;
+        if (looks_like_parent(ledger, i, &is_sum)) {
+            likely++;
+            doubted = i;
+            adds_up = is_sum;
+        }
+    }
+    restore_figures(ledger, figures);
+    if (likely > 0 && (proven > 0 || (likely * 3 >= candidates * 2 &&
+                                      (ledger->count <= SHORT_TABLE || likely >= FEWEST_GROUPS))))
+        note_nested(ledger, &ledger->lines[doubted], adds_up);
 }

@@ -63,23 +63,31 @@ static void add_row(Rows *rows, const SmewCursor *cursor)
     }
 }
 
-/* What the file declares, and then the spaces that the first cell starts with. */
-static int depth_of(Sift *sift, gint64 row, const SmewCell *first)
+static int declared_depth(Sift *sift, gint64 row)
 {
     const GArray *nestings = sift->section->nestings;
-    int depth = 0, spaces = 0;
+    int depth = 0;
     for (; sift->nesting < nestings->len; sift->nesting++) {
         const SmewNesting *nesting = &g_array_index(nestings, SmewNesting, sift->nesting);
         if (nesting->row > row)
             break;
         depth = nesting->row == row ? nesting->depth : 0;
     }
-    if (first->kind != SMEW_CELL_TEXT)
-        return depth;
-    SmewSpan text = {first->text, first->text + first->length};
-    for (gunichar letter; text.at < text.end && smew_is_space(letter = smew_span_take(&text));)
-        spaces += letter == '\t' || letter == 0x3000 ? LEAST_INDENT : 1;
-    return depth + (spaces >= LEAST_INDENT ? spaces : 0);
+    return depth;
+}
+
+static void add_indent(const Sift *sift, SmewRowShape *shape, const SmewCell *cell, size_t column)
+{
+    if (cell->kind != SMEW_CELL_TEXT || g_ascii_isalnum(cell->text[0]) ||
+        (shape->depth + shape->inset > 0 && column > shape->first))
+        return;
+    int indent = smew_label_indent((SmewSpan){cell->text, cell->text + cell->length});
+    if (column == shape->first && indent >= LEAST_INDENT) {
+        shape->depth += indent;
+    } else if (column - sift->section->left < SMEW_LEDGER_STUBS) {
+        shape->inset = indent;
+        shape->inset_column = column;
+    }
 }
 
 /* Deep in a long table, a cell among words is read only if it may be a total's label. */
@@ -120,8 +128,10 @@ static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
             shape.first = column;
             shape.starts_with_words = value.sense == SMEW_SENSE_WORDS;
             shape.starts_as_misfit = shape.starts_with_words && field->valued;
-            shape.depth = depth_of(sift, cursor->row, shape.starts_with_words ? cell : &nothing);
+            shape.depth = declared_depth(sift, cursor->row);
         }
+        if (value.sense == SMEW_SENSE_WORDS)
+            add_indent(sift, &shape, cell, column);
         SmewSpare spare;
         if (field->label != NULL && shape.echoes + 1 == shape.filled)
             shape.echoes +=
@@ -457,6 +467,7 @@ static void give_roles(Sift *sift)
     if (sift->overflowed)
         return;
     smew_ledger_find_groups(ledger);
+    smew_ledger_warn_of_parents(ledger);
     smew_ledger_fill_labels(ledger);
 }
 

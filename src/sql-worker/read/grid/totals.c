@@ -250,7 +250,10 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
         bits = echoes ? SIGN : 0;
     gboolean ends_table = sparse && is_sum && match->from == 0 && index + 1 == ledger->count &&
                           line->shape.values == line->shape.figures && line->shape.words <= 1;
-    int ties = closes + echoes + (after_total && ends_group(ledger, index)) +
+    gboolean outdents =
+        is_sum && match->proof.addends > 1 &&
+        line->shape.depth < MIN(line[-1].shape.depth, ledger->lines[match->from].shape.depth);
+    int ties = closes + echoes + outdents + (after_total && ends_group(ledger, index)) +
                2 * (line->shape.label == SMEW_LABEL_RESULT && pass->total_count > 0);
     int signs = sparse + ends_table + ties;
     pass->has_sure_trial |=
