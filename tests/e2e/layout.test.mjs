@@ -95,3 +95,73 @@ test('many labels that only start with Total are records, and are judged in line
   const files = { 'fuel.csv': `station,litres\n${rows.join('')}` };
   assert.deepEqual(scratch(t, files).rows('SELECT count(*) FROM fuel'), [[60_000]]);
 });
+
+/** Reads each text as a CSV file of its own: the reply to `sql`, with that text. */
+function readAll(t, texts, sql) {
+  const box = scratch(t, Object.fromEntries(texts.map((text, i) => [`${i}/file.csv`, text])));
+  return texts.map((text, i) => ({ text, ...box.call('data_query', { sql }, [`${i}/file.csv`]) }));
+}
+const warnings = (reply) => reply.notes.filter(({ level }) => level === 'warning').map(({ code }) => code);
+
+test('a parent of two rows is no record, however they are set in', (t) => {
+  const texts = [' ', '  ', '- ', '-', '– ', '• ', '..', '> ', '└─ '].map((mark) => `item,amount\nFood,300\n${mark}Fruit,100\n${mark}Bread,200\nRent,900\n`);
+  texts.push(
+    'item,amount\nFood,300\n- Fruit,100\n-- Apple,60\n-- Pear,40\n- Bread,200\nRent,900\nTotal,1200\n',
+    'id,item,amount\n1,Food,300\n2,  Fruit,100\n3,  Bread,200\n4,Rent,900\n',
+    'year,item,amount\n2024,Food,300\n2024,- Fruit,100\n2024,- Bread,200\n2024,Rent,900\n',
+  );
+  for (const reply of readAll(t, texts, "SELECT sum(amount), sum(amount) FILTER (section = 'Food') FROM data"))
+    assert.deepEqual([reply.result.rows, warnings(reply)], [[[1200, 300]], []], reply.text);
+  const [below] = readAll(t, ['item,amount\n- Fruit,100\n- Bread,200\nFood,300\nRent,900\n'], 'SELECT sum(amount) FROM data');
+  assert.deepEqual(below.result.rows, [[1200]]);
+});
+
+test('indented rows that may be only a part of their parent get a warning, and stray spaces none', (t) => {
+  const cases = [
+    ['item,amount\nFood,300\n  fruit,100\n  bread,150\nRent,900\n', 1450, ['nested_rows']],
+    ['item,amount\nFood,300\n- davon Obst,100\nRent,900\n', 1300, ['nested_rows']],
+    ['item,amount\nFood,300\n  Bread,300\nRent,900\n', 1500, ['nested_rows']],
+    ['item,year,amount\nFood,2024,300\n  Fruit,2024,100\n  Bread,2024,200\nRent,2024,900\n  Garage,2024,50\n', 1250, ['nested_rows']],
+    ['name,amount\nAda,36\n Bo,21\nCy,29\nDi,40\n', 126, []],
+    ['name,amount\nJava,36\n.NET,21\nC,29\n', 86, []],
+    ['name,amount\n1 to 5 years,36\n> 5 years,21\n', 57, []],
+  ];
+  readAll(t, cases.map(([text]) => text), 'SELECT sum(amount) FROM data').forEach((reply, i) =>
+    assert.deepEqual([reply.result.rows[0][0], warnings(reply)], cases[i].slice(1), reply.text));
+});
+
+test('a first row that is spelled as the rows under it is a record', (t) => {
+  const texts = [
+    'ada@example.org\nbo@example.org\ncy@mail.example\n',
+    'Home,https://example.org/\nAbout,https://example.org/about\nShop,https://example.org/shop\n',
+    'SKU-1001,Red mug\nSKU-1002,Blue mug\nSKU-1003,Plate\n',
+    '192.168.0.1,router\n192.168.0.12,printer\n10.0.0.5,nas\n',
+    'Ada,+44 20 7946 0018\nBo,+44 161 496 0000\nCy,+1 202-555-0143\n',
+    'Ada,12 High Street\nBo,7 Mill Lane\nCy,301 Park Road\n',
+    'Januar;kalt\nFebruar;nass\nMärz;windig\n',
+    '山田,東京\n佐藤,大阪\n鈴木,東京\n田中,東京\n',
+    'Ada,Sales,London\nBo,Support,London\nCy,Sales,York\n',
+    'Ada,n/a\nBo,41\nCy,29\n',
+    '1001,Ada,pending\n1002,Bo,2024-01-05\n1003,Cy,2024-01-09\n',
+  ];
+  for (const reply of readAll(t, texts, 'SELECT count(column_1) FROM data'))
+    assert.deepEqual(reply.result?.rows, [[reply.text.split('\n').length - 1]], reply.text);
+});
+
+test('a first row that may be a record or a header gets a warning, and a plain header none', (t) => {
+  const doubtful = ['Ada,Sales\nBo,Support\nCy,Sales\n', 'Rent,2000\nFood,450\nCar,120\n', 'Ada,,London\nBo,41,Leeds\nCy,29,York\n', 'Ada,1,2,3\nBo,4,2,9\nCy,7,7,1\n'];
+  for (const reply of readAll(t, doubtful, 'SELECT count(*) FROM data'))
+    assert.deepEqual([reply.result.rows, warnings(reply)], [[[2]], ['header_in_doubt']], reply.text);
+  const plain = [
+    'name,email\nAda,ada@example.org\nBo,bo@example.org\n',
+    'ISO,Country\nDEU,Germany\nAUT,Austria\n',
+    'Q1,Q2\nA1,B2\nA2,B1\n',
+    'Name,Vegan,Halal\nAda,Vegan,\nBo,,Halal\n',
+    'Name,Paid\nAda,Paid\nBo,Unpaid\n',
+    'Name,Town\nAda,Oslo\nName,Town\nCy,Riga\n',
+    'item,2023\nRent,900\nFood,450\n',
+    'name,x\nAda,1\nBo,2\n',
+  ];
+  for (const reply of readAll(t, plain, 'SELECT count(*) FROM data'))
+    assert.deepEqual([reply.result.rows, warnings(reply)], [[[2]], []], reply.text);
+});

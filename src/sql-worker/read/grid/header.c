@@ -342,9 +342,9 @@ SmewHeaderRows smew_header_find(const SmewHead *head, const GArray *merges)
     best = pass_titles(head, best);
     if (!smew_header_is_labels(head, best) &&
         contrast(head, best) < MIN(head->rows[best].values, 2))
-        return (SmewHeaderRows){best, best, 0};
+        return (SmewHeaderRows){best, best, .labels = 0};
 
-    SmewHeaderRows header = {best, best + 1, 0};
+    SmewHeaderRows header = {best, best + 1, .labels = 0};
     while (header.end - header.first < MAX_HEADER_ROWS && header.end < head->count &&
            continues(head, header.first, header.end, merges))
         header.end++;

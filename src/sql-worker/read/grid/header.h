@@ -12,6 +12,7 @@ typedef struct {
  * them, and records after, but for `labels` rows that only say more about the columns. */
 typedef struct {
     int first, end, labels;
+    gboolean is_doubtful; /* its one row may be a record */
 } SmewHeaderRows;
 
 /* `merges` holds SmewMerge. */
@@ -22,6 +23,11 @@ GPtrArray *smew_header_names(const SmewHead *head, SmewHeaderRows header, const 
 
 /* Whether a row could name columns: it has only words, or a series such as years. */
 gboolean smew_header_is_labels(const SmewHead *head, int index);
+
+typedef enum { SMEW_LIKE_HEADER, SMEW_LIKE_EITHER, SMEW_LIKE_RECORD } SmewLikeness;
+
+/* What rows[top], which could name the columns, is like beside the rows under it. */
+SmewLikeness smew_header_likeness(const SmewHead *head, int top);
 
 /* Whether it is a comment, or starts with a caption such as "Account:". */
 gboolean smew_header_is_remark(const SmewHeadRow *row);

@@ -132,7 +132,7 @@ SmewHeaderRows smew_header_pass_labels(const SmewHead *head, SmewHeaderRows head
     int series = find_series(head, header.first);
     if (series > header.end && head->rows[series].filled == 2) {
         gboolean is_named = is_short_labels(&head->rows[series - 1], &head->rows[series]);
-        return (SmewHeaderRows){series - is_named, series, 0};
+        return (SmewHeaderRows){series - is_named, series, .labels = 0};
     }
     if (header.end == header.first)
         return header;

@@ -295,6 +295,13 @@ static void note_header(SmewSection *section, const SmewHead *head, SmewHeaderRo
                        "row %" G_GINT64_FORMAT " looks like a record, not a header, so the columns "
                        "are numbered. If that is wrong, set header_row=%" G_GINT64_FORMAT ".",
                        rows[header.first].number, rows[header.first].number);
+    } else if (header.is_doubtful) {
+        g_autofree char *quote = smew_row_quote(rows[header.first].cells, rows[header.first].count);
+        smew_notes_add(section->notes, "header_in_doubt",
+                       "took row %" G_GINT64_FORMAT
+                       " (%s) as the header, though it is like the rows "
+                       "under it. If it is a record, answers lack it: set header_row=0.",
+                       rows[header.first].number, quote);
     } else if (header.end > header.first + 1) {
         g_autofree char *joined =
             smew_rows_phrase(rows[header.first].number, rows[header.end - 1].number);
@@ -311,6 +318,17 @@ static void note_header(SmewSection *section, const SmewHead *head, SmewHeaderRo
     }
 }
 
+static SmewHeaderRows guess_header(const SmewSection *section, const SmewHead *head)
+{
+    SmewHeaderRows header = smew_header_pass_labels(head, smew_header_find(head, section->merges));
+    if (header.end != header.first + 1 || header.labels > 0)
+        return header;
+    SmewLikeness likeness = smew_header_likeness(head, header.first);
+    header.end -= likeness == SMEW_LIKE_RECORD;
+    header.is_doubtful = likeness == SMEW_LIKE_EITHER;
+    return header;
+}
+
 static SmewHeaderRows find_header(const SmewSection *section, const SmewHead *head)
 {
     const SmewDeclaredTable *declared = section->declared_as;
@@ -322,9 +340,9 @@ static SmewHeaderRows find_header(const SmewSection *section, const SmewHead *he
     const SmewHeadRow *row = head->rows + header.first;
     if (declared == NULL && header.first > 0 && header.first < head->count &&
         row[-1].first <= row->first)
-        return (SmewHeaderRows){header.first, header.first, 0};
+        return (SmewHeaderRows){header.first, header.first, .labels = 0};
     if (declared == NULL || declared->header_rows < 0 || header.first == head->count)
-        return smew_header_pass_labels(head, smew_header_find(head, section->merges));
+        return guess_header(section, head);
     header.end = header.first;
     while (header.end < head->count &&
            head->rows[header.end].number < declared->first_row + declared->header_rows)
@@ -374,7 +392,7 @@ gboolean smew_section_read_header(SmewSection *section, GError **error)
         take_names(section, &head);
         return TRUE;
     }
-    SmewHeaderRows header = {0, told ? 0 : 1, 0};
+    SmewHeaderRows header = {0, told ? 0 : 1, .labels = 0};
     while (told && header.end < head.count && head.rows[header.end].number <= keys->header_last)
         header.end++;
     if (told && keys->header_first > 0 && header.end == 0)
