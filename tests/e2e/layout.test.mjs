@@ -107,6 +107,7 @@ test('a parent of two rows is no record, however they are set in', (t) => {
   const texts = [' ', '  ', '- ', '-', '– ', '• ', '..', '> ', '└─ '].map((mark) => `item,amount\nFood,300\n${mark}Fruit,100\n${mark}Bread,200\nRent,900\n`);
   texts.push(
     'item,amount\nFood,300\n- Fruit,100\n-- Apple,60\n-- Pear,40\n- Bread,200\nRent,900\nTotal,1200\n',
+    'amount,item\n300,Food\n100,- Fruit\n200,- Bread\n900,Rent\n',
     'id,item,amount\n1,Food,300\n2,  Fruit,100\n3,  Bread,200\n4,Rent,900\n',
     'year,item,amount\n2024,Food,300\n2024,- Fruit,100\n2024,- Bread,200\n2024,Rent,900\n',
   );

@@ -182,12 +182,13 @@ static gboolean find_by_place(SmewLedger *ledger, int first)
     return holds;
 }
 
-/* Figures before the labels are ids or years. Gives all as they were; owned. */
+/* Figures before the labels are ids or years, unless there are no others. Gives all as they were;
+ * owned. */
 static SmewFigure *hide_figures_before(SmewLedger *ledger, size_t column)
 {
     size_t count = (size_t)ledger->count * ledger->width;
     SmewFigure *figures = g_memdup2(ledger->figures, count * sizeof *figures);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && ledger->columns[ledger->width - 1] >= column; i++)
         if (ledger->columns[i % ledger->width] < column)
             ledger->figures[i] = (SmewFigure){0};
     return figures;
@@ -260,7 +261,8 @@ static gboolean find_by_codes(SmewLedger *ledger, int first)
 {
     while (first < ledger->count && !may_be_parent(ledger, first, rank_by_code))
         first++;
-    if (!ledger->is_detailed || first == ledger->count)
+    if (!ledger->is_detailed || first == ledger->count ||
+        ledger->columns[ledger->width - 1] == ledger->section->left)
         return FALSE;
     /* Codes that are numbers are no figures here. */
     g_autofree SmewFigure *figures = hide_figures_before(ledger, ledger->section->left + 1);
