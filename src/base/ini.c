@@ -11,14 +11,19 @@ static json_object *section_named(json_object *sections, const char *name)
 /* Not GKeyFile, which takes the brackets of type.mass[kg] for a language, and drops that key. */
 json_object *smew_ini_parse(const char *text, const char *first_section, GError **error)
 {
-    g_autofree char *valid = g_utf8_make_valid(text + smew_text_mark(text), -1);
-    g_auto(GStrv) lines = g_strsplit(valid, "\n", -1);
+    g_autoptr(GString) plain = g_string_new(text + smew_text_mark(text));
+    g_string_replace(plain, "\r\n", "\n", 0);
+    g_auto(GStrv) lines = g_strsplit_set(plain->str, "\r\n", -1);
     g_autoptr(json_object) sections = json_object_new_object();
     json_object *section = section_named(sections, first_section);
     for (size_t i = 0; lines[i] != NULL; i++) {
         char *line = g_strstrip(lines[i]), *equals = strchr(line, '=');
         if (*line == '\0' || *line == '#' || *line == ';')
             continue;
+        /* A heading that was mended would name nothing, and so exclude nothing. */
+        if (!g_utf8_validate(line, -1, NULL))
+            return smew_fail_null(error, SMEW_ERROR_INPUT,
+                                  "Line %zu is not UTF-8. Save the file as UTF-8.", i + 1);
         if (*line == '[' && g_str_has_suffix(line, "]")) {
             line[strlen(line) - 1] = '\0';
             section = section_named(sections, g_strstrip(line + 1));

@@ -311,6 +311,17 @@ test('a tables.ini with a slip closes its folder, since it may have meant to exc
   assertFails(box.call('data_query', { sql: 'FROM sales' }), 'source/unreadable', /unknown key exlude/);
 });
 
+test('an exclusion holds in a tables.ini with other line ends, or closes its folder in another encoding', (t) => {
+  const box = scratch(t, { 'nóminas.csv': PAY, 'open.csv': 'n\n1\n', '_smew/tables.ini': '# Ours\r[nóminas]\rexclude = true\r' });
+  assert.deepEqual(names(box.call('data_sources')), ['open']);
+  box.write('_smew/tables.ini', '[nóminas]\nexclude = true\n'.normalize('NFD'));
+  assert.deepEqual(names(box.call('data_sources')), ['open']);
+  box.write('_smew/tables.ini', Buffer.from('# Aquí\n[nóminas]\nexclude = true\n', 'latin1'));
+  const reply = box.call('data_sources');
+  assert.deepEqual(names(reply), []);
+  assert.match(messages(reply), /Line 2 is not UTF-8/);
+});
+
 test('reading keys apply to their table', (t) => {
   const box = scratch(t, {
     'days.csv': 'day,code\n01/02/2024,7\n',

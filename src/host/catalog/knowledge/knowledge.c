@@ -73,7 +73,7 @@ static char *read_text(const SmewFence *fence, const char *path, gboolean needs_
     if (strlen(bytes) < length)
         return smew_fail_null(error, SMEW_ERROR_SOURCE_UNREADABLE,
                               "%s holds NUL bytes, as UTF-16 does. Save it as UTF-8.", path);
-    return g_utf8_make_valid(bytes + smew_text_mark(bytes), -1);
+    return g_steal_pointer(&bytes);
 }
 
 static void read_folder(SmewKnowledge *knowledge, const char *path)
@@ -202,10 +202,10 @@ static gboolean is_granted(const SmewKnowledge *knowledge, const Folder *folder)
 static char *read_or_skip(const SmewFence *fence, const char *path, json_object *skipped)
 {
     g_autoptr(GError) error = NULL;
-    char *text = read_text(fence, path, TRUE, &error);
+    g_autofree char *text = read_text(fence, path, TRUE, &error);
     if (error != NULL)
         smew_skipped_add(skipped, path, error->message);
-    return text;
+    return text ? g_utf8_make_valid(text + smew_text_mark(text), -1) : NULL;
 }
 
 static void add_views(const SmewFence *fence, const Folder *folder, GPtrArray *views,
