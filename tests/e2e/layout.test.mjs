@@ -166,3 +166,41 @@ test('a first row that may be a record or a header gets a warning, and a plain h
   for (const reply of readAll(t, plain, 'SELECT count(*) FROM data'))
     assert.deepEqual([reply.result.rows, warnings(reply)], [[[2]], []], reply.text);
 });
+
+const payments = (end = '') => ['15.04.2024;Miete;-800,25', '16.04.2024;Lohn;2.000,00', '19.04.2024;Laden;-55,10'].map((row) => `${row}${end}\n`).join('');
+
+test('a statement keeps its dates and its sum, without its balances, rules and numbered footnotes', (t) => {
+  const stars = '********;********;********\n';
+  const texts = [
+    `day;text;amount\n${payments()}Kontostand;30.04.2024;2.144,65\n`,
+    `day;text;amount\nAnfang;;1.000,00\n${payments()}${payments().replaceAll(/-?[\d.]+,\d+/g, '0').repeat(3)}Ende;;2.144,65\n`,
+    `${stars}day;text;amount\n${stars}${payments()}${stars}`,
+  ];
+  for (const reply of readAll(t, texts, "SELECT sum(amount), count(*) FILTER (day IS NULL OR day < DATE '2024-04-15') FROM data"))
+    assert.deepEqual([reply.result?.rows, warnings(reply)], [[[1144.65, 0]], []], reply.text);
+
+  const notes = 'area,people,homes\nQuebec,"8,874",31\nOntario,"14,078",52\nYukon,45,2\n\nFootnotes:\n1,Estimates are final.\n2,Revised.\n';
+  const marks = 'area;people\nAlbacete;387.529\nÁvila;159.764\nBadajoz;665.155\nTotal;1.212.448\n';
+  assert.deepEqual(readAll(t, [notes, marks], 'SELECT count(*), sum(people) FROM data').map((reply) => reply.result.rows[0]), [[3, 22997], [3, 1212448]]);
+});
+
+test('each account of a ledger has its rows, without the balances around them', (t) => {
+  const account = (name, opening) => {
+    const rows = Array.from({ length: 14 }, (_, i) => `2024-03-${i + 13},Shop,${i + 1}\n`).join('');
+    return `${name},,\nOpening Balance,,${opening}\n${rows}Total ${name},,105\nClosing Balance,,${opening + 105}\n\n`;
+  };
+  const [reply] = readAll(t, [`day,text,amount\n${account('Bank', 4000)}${account('Savings', 70)}`], 'SELECT section, sum(amount) FROM data GROUP BY ALL ORDER BY ALL');
+  assert.deepEqual([reply.result.rows, warnings(reply)], [[['Bank', 105], ['Savings', 105]], []]);
+});
+
+test('a row that may be a balance, or the sum of the rows under it, stays with a warning', (t) => {
+  const cases = [
+    [`day;text;amount\n14.04.2024;Saldo;1.000,00\n${payments()}30.04.2024;Saldo;2.144,65\n`, 5, ['total_rows_kept']],
+    [`day;text;amount;valued\n${payments(';20.04.2024')}\n14.04.2024;Anfang;500,00;\n30.04.2024;Ende;9,00;\n`, 5, ['total_rows_kept']],
+    [`day;text;amount\n14.04.2024;Sammelauftrag;1.350,55\n;Kasse;350,55\n;Miete;1.000,00\n${payments()}`, 6, ['nested_rows']],
+    ['item,amount\nFood,345.67\nFruit,123.45\nBread,222.22\n', 3, ['nested_rows']],
+    [`day;text;amount\n${payments()}Offen;Laden;-3,50\n`, 4, []],
+  ];
+  readAll(t, cases.map(([text]) => text), 'SELECT count(amount) FROM data').forEach((reply, i) =>
+    assert.deepEqual([reply.result.rows[0][0], warnings(reply)], cases[i].slice(1), reply.text));
+});

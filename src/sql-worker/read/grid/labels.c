@@ -1,6 +1,6 @@
 #include "sql-worker/read/grid/labels.h"
 
-enum { LONGEST_LABEL = 80, SHORTEST_RULE = 4 };
+enum { LONGEST_LABEL = 80, SHORTEST_RULE = 4, MOST_STARS = 5, SHORTEST_STARRED_RULE = 20 };
 
 /* In lower case. A word only calls a row into question: the figures decide. */
 static const char totals[] =
@@ -177,16 +177,20 @@ int smew_label_indent(SmewSpan text)
 
 gboolean smew_label_is_rule(const SmewCell *cells, size_t count)
 {
-    ptrdiff_t length = 0;
+    ptrdiff_t length = 0, stars = 0;
     for (size_t i = 0; i < count; i++) {
         SmewSpan words = smew_cell_words(&cells[i]);
         /* One or two dashes are a missing value. */
         if (cells[i].kind > SMEW_CELL_TEXT || (words.at < words.end && words.end - words.at < 3))
             return FALSE;
         length += words.end - words.at;
-        for (; words.at < words.end; words.at++)
-            if (*words.at == '\0' || strchr("-=_+: ", *words.at) == NULL)
+        /* A few stars are a rating, or hide a figure. */
+        gboolean takes_stars = words.end - words.at > MOST_STARS;
+        for (; words.at < words.end; words.at++) {
+            if (*words.at == '\0' || strchr(takes_stars ? "-=_+: *" : "-=_+: ", *words.at) == NULL)
                 return FALSE;
+            stars += *words.at == '*';
+        }
     }
-    return length >= SHORTEST_RULE;
+    return length >= (stars > 0 ? SHORTEST_STARRED_RULE : SHORTEST_RULE);
 }

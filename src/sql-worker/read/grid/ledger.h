@@ -4,6 +4,7 @@
  *   parents.c  rows that hold the sum of the rows below them
  *   summary.c  a block of other figures under the records
  *   totals.c   rows that hold the sum of the rows above them, and the table's foot
+ *   balances.c a statement's opening and closing balances
  *   groups.c   headings
  *   stubs.c    labels that are given once for several rows
  *
@@ -37,6 +38,7 @@ typedef struct {
     int gaps;     /* blanks where records have something */
     int key_gaps; /* those among the words, or in the first column */
     int misfits;  /* words where records have values */
+    int strays;   /* dates where records have words */
     int echoes;   /* cells that say what the header says */
     bool after_gap, starts_with_words, starts_as_misfit;
     bool is_short; /* it has fewer fields than the header */
@@ -165,7 +167,9 @@ void smew_ledger_check_total(SmewLedger *ledger, int line, const SmewSums *sums)
 /* The stages, in their order. */
 void smew_ledger_find_parents(SmewLedger *ledger);
 void smew_ledger_find_summary(SmewLedger *ledger);
+void smew_ledger_find_openings(SmewLedger *ledger);
 void smew_ledger_find_totals(SmewLedger *ledger);
+void smew_ledger_find_closings(SmewLedger *ledger);
 void smew_ledger_find_groups(SmewLedger *ledger);
 void smew_ledger_warn_of_parents(SmewLedger *ledger);
 void smew_ledger_fill_labels(SmewLedger *ledger);

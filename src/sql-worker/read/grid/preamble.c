@@ -136,7 +136,9 @@ SmewHeaderRows smew_header_pass_labels(const SmewHead *head, SmewHeaderRows head
     }
     if (header.end == header.first)
         return header;
-    gboolean are_lines = series > header.end + 1;
+    /* A ledger's first account has a heading and an opening balance there. */
+    gboolean are_lines = series > header.end + 1 && !(head->rows[header.end].filled == 1 &&
+                                                      has_number(&head->rows[series - 1]));
     for (int i = header.end; i < series; i++)
         are_lines &= head->rows[i].first == head->rows[series].first &&
                      (i + 1 < series || head->rows[i].filled > 1 || series > header.end + 3);

@@ -320,7 +320,13 @@ static void note_header(SmewSection *section, const SmewHead *head, SmewHeaderRo
 
 static SmewHeaderRows guess_header(const SmewSection *section, const SmewHead *head)
 {
-    SmewHeaderRows header = smew_header_pass_labels(head, smew_header_find(head, section->merges));
+    /* Of drawn lines, the head keeps only one that opens it. */
+    int rules = head->count > 1 && smew_label_is_rule(head->rows->cells, head->rows->count);
+    const SmewHead rest = {head->rows + rules, head->count - rules, head->is_cut};
+    SmewHeaderRows header =
+        smew_header_pass_labels(&rest, smew_header_find(&rest, section->merges));
+    header.first += rules;
+    header.end += rules;
     if (header.end != header.first + 1 || header.labels > 0)
         return header;
     SmewLikeness likeness = smew_header_likeness(head, header.first);
@@ -447,6 +453,17 @@ static void note_census(SmewSection *section)
             census->first_stray_row);
 }
 
+/* A total of 1.600.000 shows what the 790.000 above it is, though it is no record. */
+static void keep_marks(GArray *tallies, const GArray *all_rows)
+{
+    for (guint i = 0; i < MIN(tallies->len, all_rows->len); i++) {
+        SmewTally *tally = &g_array_index(tallies, SmewTally, i);
+        guint shown = g_array_index(all_rows, SmewTally, i).ruled_out & SMEW_WAYS_OF_NUMBERS;
+        if (shown != SMEW_WAYS_OF_NUMBERS && tally->counts[SMEW_SENSE_NUMBER] > 0)
+            tally->ruled_out |= shown;
+    }
+}
+
 gboolean smew_section_read(SmewSection *section, GError **error)
 {
     /* A range with a last row says which rows are records. */
@@ -458,9 +475,11 @@ gboolean smew_section_read(SmewSection *section, GError **error)
             return FALSE;
         gboolean carries = section->blocks->carrier != NULL;
         SmewCensus saved = section->census;
+        g_autoptr(GArray) all_rows = g_array_ref(saved.tallies);
         if ((carries || section->left_out->len > 0 || section->last_row < G_MAXINT64) &&
             !smew_section_census(section, error))
             return FALSE;
+        keep_marks(section->census.tallies, all_rows);
         /* The labels that rows now carry are not in the file, and make no row a long one. */
         if (carries) {
             section->census.long_rows = saved.long_rows;

@@ -137,6 +137,7 @@ static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
             shape.echoes +=
                 smew_span_is(smew_span_trim(smew_cell_print(cell, &spare)), field->label);
         shape.values += value.sense > SMEW_SENSE_WORDS;
+        shape.strays += value.sense == SMEW_SENSE_DATE && field->wordy;
         gboolean is_clock = value.sense == SMEW_SENSE_TIME || value.sense == SMEW_SENSE_DURATION;
         if (figure < ledger->width &&
             (ledger->of_clocks[figure] ? is_clock : value.sense == SMEW_SENSE_NUMBER) &&
@@ -225,6 +226,10 @@ static gboolean is_footnote(const Sift *sift, const SmewRowShape *shape, SmewSpa
                (odd && (field->valued || is_sentence(words))) ||
                ((size_t)(words.end - words.at) > 3 * field->longest && is_prose(words));
     if (apart && shape->starts_as_misfit && shape->filled == 2 && shape->gaps > 0)
+        return TRUE;
+    /* Numbered, under their heading: "1, Estimates are final." */
+    if (sift->in_foot && shape->filled == 2 && !shape->starts_with_words && shape->misfits > 0 &&
+        smew_section_field(sift->section, shape->first)->wordy)
         return TRUE;
     /* A key to the markers: "x, withheld". */
     if (apart && shape->filled == 2 && shape->values == 0 && smew_marker_is_evident(words) &&
@@ -461,11 +466,14 @@ static void give_roles(Sift *sift)
     if (!sift->overflowed)
         smew_ledger_find_parents(ledger);
     smew_ledger_find_summary(ledger);
+    if (!sift->overflowed)
+        smew_ledger_find_openings(ledger);
     smew_ledger_find_totals(ledger);
     if (sift->late_doubts > 0)
         keep_the_body(sift);
     if (sift->overflowed)
         return;
+    smew_ledger_find_closings(ledger);
     smew_ledger_find_groups(ledger);
     smew_ledger_warn_of_parents(ledger);
     smew_ledger_fill_labels(ledger);

@@ -1,0 +1,92 @@
+/* A statement's opening and closing balances stand among its amounts, and are no sum of them. */
+#include "sql-worker/read/grid/ledger.h"
+
+#include "base/notes.h"
+#include "base/text.h"
+#include "sql-worker/read/values/marks.h"
+
+enum { FEWEST_RECORDS = 3, MOST_APART = 3, SURE_BITS = 12 };
+
+/* It has a word for a date, and nothing that says what the amount was for. */
+static gboolean is_undated(const SmewLedger *ledger, const SmewLine *line)
+{
+    const SmewRowShape *shape = &line->shape;
+    const GArray *tallies = ledger->section->census.tallies;
+    if (line->role != SMEW_ROLE_RECORD || !shape->starts_as_misfit || shape->figures == 0 ||
+        shape->label >= SMEW_LABEL_PHRASE || shape->first >= tallies->len ||
+        smew_marker_is_evident(smew_cell_words(&line->lead)))
+        return FALSE;
+    const gint64 *counts = g_array_index(tallies, SmewTally, shape->first).counts;
+    return counts[SMEW_SENSE_DATE] >= FEWEST_RECORDS &&
+           (shape->strays > 0 || (shape->key_gaps > 0 && shape->words == 1));
+}
+
+void smew_ledger_find_openings(SmewLedger *ledger)
+{
+    for (SmewLine *line = ledger->lines; line + 1 < ledger->lines + ledger->count; line++)
+        if ((line == ledger->lines || smew_line_is_bare(line - 1)) && is_undated(ledger, line) &&
+            !line[1].shape.starts_with_words)
+            line->role = SMEW_ROLE_TOTAL;
+}
+
+static void note_kept(SmewLedger *ledger, const SmewLine *line, const char *why)
+{
+    g_autofree char *quote = smew_text_quote(line->text);
+    smew_notes_add(ledger->section->notes, "total_rows_kept",
+                   "kept row %" G_GINT64_FORMAT " (%s) as a record, though it %s. If it is a "
+                   "balance or a total, filter it out of sums, or set range.",
+                   line->row, quote, why);
+}
+
+/* The last dated row, when it is the sum of all before it. */
+static void warn_of_dated_sum(SmewLedger *ledger)
+{
+    const SmewLine *last = &ledger->lines[ledger->foot - 1];
+    if (last->role != SMEW_ROLE_RECORD || last->shape.values == last->shape.figures ||
+        last->shape.starts_with_words || last->shape.key_gaps > 0)
+        return;
+    SmewSums sums = {0};
+    for (int i = 0; i < ledger->foot - 1; i++)
+        if (ledger->lines[i].role == SMEW_ROLE_RECORD)
+            smew_sums_add(&sums, ledger, i);
+    SmewProof proof = smew_ledger_prove(ledger, ledger->foot - 1, &sums);
+    if (proof.addends >= FEWEST_RECORDS && proof.bits >= SURE_BITS)
+        note_kept(ledger, last, "is the sum of the rows above");
+}
+
+/* The few rows after a table's only gap, when each lacks a value that the others all have. */
+static void warn_of_rows_apart(SmewLedger *ledger)
+{
+    int first = ledger->foot - 1;
+    while (first > 0 && !ledger->lines[first].shape.after_gap)
+        first--;
+    if (first < FEWEST_RECORDS || ledger->foot - first > MOST_APART)
+        return;
+    int most_dates = 0, fewest_dates = G_MAXINT;
+    for (int i = 0; i < ledger->foot; i++) {
+        const SmewLine *line = &ledger->lines[i];
+        int dates = line->shape.values - line->shape.figures;
+        if (line->role != SMEW_ROLE_RECORD || line->shape.figures == 0 ||
+            (line->shape.after_gap && i != first))
+            return;
+        fewest_dates = i < first ? MIN(fewest_dates, dates) : fewest_dates;
+        most_dates = i < first ? 0 : MAX(most_dates, dates);
+    }
+    if (most_dates < fewest_dates)
+        note_kept(ledger, &ledger->lines[first], "stands apart and lacks a date");
+}
+
+void smew_ledger_find_closings(SmewLedger *ledger)
+{
+    for (int i = ledger->foot - 1; i > 0; i--) {
+        SmewLine *line = &ledger->lines[i];
+        gboolean ends = i + 1 == ledger->foot || line[1].role == SMEW_ROLE_TOTAL ||
+                        (line[-1].role == SMEW_ROLE_TOTAL && smew_line_is_bare(line + 1));
+        if (ends && is_undated(ledger, line))
+            line->role = SMEW_ROLE_TOTAL;
+    }
+    if (ledger->foot == 0)
+        return;
+    warn_of_dated_sum(ledger);
+    warn_of_rows_apart(ledger);
+}
