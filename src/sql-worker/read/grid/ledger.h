@@ -6,6 +6,7 @@
  *   totals.c   rows that hold the sum of the rows above them, and the table's foot
  *   balances.c a statement's opening and closing balances
  *   groups.c   headings
+ *   unmarked.c warnings of parents that stay
  *   stubs.c    labels that are given once for several rows
  *
  * In a long table, a run of plain records shares one line. */
@@ -171,5 +172,6 @@ void smew_ledger_find_openings(SmewLedger *ledger);
 void smew_ledger_find_totals(SmewLedger *ledger);
 void smew_ledger_find_closings(SmewLedger *ledger);
 void smew_ledger_find_groups(SmewLedger *ledger);
-void smew_ledger_warn_of_parents(SmewLedger *ledger);
+void smew_ledger_warn_of_indents(SmewLedger *ledger);
+void smew_ledger_warn_of_unmarked(SmewLedger *ledger);
 void smew_ledger_fill_labels(SmewLedger *ledger);

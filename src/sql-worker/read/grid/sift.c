@@ -475,7 +475,8 @@ static void give_roles(Sift *sift)
         return;
     smew_ledger_find_closings(ledger);
     smew_ledger_find_groups(ledger);
-    smew_ledger_warn_of_parents(ledger);
+    smew_ledger_warn_of_indents(ledger);
+    smew_ledger_warn_of_unmarked(ledger);
     smew_ledger_fill_labels(ledger);
 }
 
