@@ -86,6 +86,15 @@ int smew_fd_handle_under(int folder, const char *relative)
                                    : (int)syscall(SYS_openat2, folder, relative, &how, sizeof how);
 }
 
+gboolean smew_files_has_other_names(int folder, const char *name, const struct stat *status)
+{
+    struct statx fresh;
+    return status->st_nlink > 1 &&
+           (statx(folder, name, AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW | AT_STATX_FORCE_SYNC,
+                  STATX_NLINK, &fresh) != 0 ||
+            fresh.stx_nlink != 1);
+}
+
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
                         G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk)
 {

@@ -1,6 +1,7 @@
 /* files.h: descriptors, and where the program's own files are. */
 #pragma once
 #include <glib.h>
+#include <sys/stat.h>
 
 /* `g_auto(SmewFd) fd = -1;` closes at the end of its scope; g_steal_fd() takes it out. */
 typedef int SmewFd;
@@ -35,6 +36,10 @@ int smew_named_open(const SmewNamedFile *file, int flags);
 /* A handle (O_PATH) on what lies at `relative` under `folder`, if no link or ".." leads there.
  * -1 otherwise, and on kernels before 5.6. */
 int smew_fd_handle_under(int folder, const char *relative);
+
+/* Whether a file with this `status` has a hard link besides. It is `name` in `folder`, or with ""
+ * that descriptor itself. A FUSE mount goes on counting a removed link, so it is asked afresh. */
+gboolean smew_files_has_other_names(int folder, const char *name, const struct stat *status);
 
 /* Writes all of `data`. FALSE leaves the cause in errno. */
 gboolean smew_fd_write(int fd, const void *data, size_t length);

@@ -64,7 +64,7 @@ static gboolean is_plain(int fd, const char *path, GError **error)
     if (fstat(fd, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
         return smew_fail(error, SMEW_ERROR_SOURCE_REFUSED,
                          "%s is not a plain file or folder. Save its data to a file.", path);
-    if (S_ISREG(status.st_mode) && status.st_nlink > 1)
+    if (S_ISREG(status.st_mode) && smew_files_has_other_names(fd, "", &status))
         return smew_fail(error, SMEW_ERROR_SOURCE_REFUSED,
                          "%s is a hard link, so it may be a file from outside the granted "
                          "folders. Use a copy of it.",

@@ -31,7 +31,7 @@ static gboolean is_free_or_plain(int folder, const char *name, const char *path,
 {
     struct stat status;
     if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-        (S_ISREG(status.st_mode) && status.st_nlink == 1))
+        (S_ISREG(status.st_mode) && !smew_files_has_other_names(folder, name, &status)))
         return TRUE;
     return smew_fail(error, SMEW_ERROR_WRITE_REFUSED,
                      "%s is a link or a folder. Only a plain file is written to.", path);

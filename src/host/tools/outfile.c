@@ -42,9 +42,10 @@ void smew_outfile_free(SmewOutfile *outfile)
 {
     if (outfile == NULL)
         return;
+    /* NFS and FUSE only rename a file that is removed while it is open. */
+    smew_fd_close(outfile->fd);
     if (outfile->hidden_name != NULL)
         unlinkat(outfile->folder, outfile->hidden_name, 0);
-    smew_fd_close(outfile->fd);
     g_free(outfile->hidden_name);
     g_free(outfile->label);
     g_free(outfile);

@@ -53,7 +53,7 @@ static gboolean add_file(SmewDatabase *database, const char *path, const char *s
         return smew_fail(error, SMEW_ERROR_WRITE_FAILED,
                          "Nothing was written: %s%s cannot be opened for writing: %s.", path,
                          suffix, g_strerror(errno));
-    if (!S_ISREG(status.st_mode) || status.st_nlink > 1)
+    if (!S_ISREG(status.st_mode) || smew_files_has_other_names(fd, "", &status))
         return smew_fail(error, SMEW_ERROR_WRITE_REFUSED,
                          "%s%s is a link or a folder. Only a plain file is written to.", path,
                          suffix);
