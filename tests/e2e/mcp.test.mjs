@@ -161,6 +161,15 @@ test('a slow call reports progress, holds up no other, and stops when cancelled'
   assert.ok(!session.messages.some(({ id }) => id === 'slow'));
 });
 
+test('a slow scan reports how far it has come', async (t) => {
+  const box = scratch(t, files);
+  const session = await mcp(box, [box.data, ...patient]);
+  session.send(query('slow', 'SELECT sum(hash(i)) FROM range(20000000000) AS t(i)', { progressToken: 0 }));
+  await until(() => session.messages.some(({ params }) => /\d%/.test(params?.message)), 'a percentage');
+  session.send({ method: 'notifications/cancelled', params: { requestId: 'slow' } });
+  await session.close();
+});
+
 test('calls sent all at once each get their own answer', async (t) => {
   const session = await mcp(scratch(t, files));
   const numbers = Array.from({ length: 40 }, (_, index) => index);

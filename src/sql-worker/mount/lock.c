@@ -75,6 +75,8 @@ gboolean smew_lock_job(const SmewLockJob *job, G_GNUC_UNUSED SmewNothing *reply,
         if (!allow(lines, error))
             return FALSE;
     }
+    /* Progress can only be turned on for each new connection. */
     return smew_db_run(db, error,
+                       "SET allowed_configs = ['enable_progress_bar', 'enable_progress_bar_print'];"
                        "SET enable_external_access = false; SET lock_configuration = true");
 }
