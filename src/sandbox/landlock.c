@@ -2,6 +2,7 @@
 
 #include "os/files.h"
 #include "sandbox/confine.h"
+#include "base/halves.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/landlock.h>
@@ -64,12 +65,30 @@ static gboolean allow_path(int ruleset, const Handled *handled, const char *path
     return fd < 0 || allow(ruleset, handled, fd, writable);
 }
 
+typedef struct {
+    int ruleset;
+    const Handled *handled;
+    const SmewNamedFile *files;
+    _Atomic int failure; /* an errno */
+} Naming;
+
 /* The rule is bound to the file that the host admitted. Another that has taken its path gets none.
  */
-static gboolean allow_named(int ruleset, const Handled *handled, const SmewNamedFile *file)
+static void allow_named(guint index, gpointer data)
 {
-    g_auto(SmewFd) fd = smew_named_open(file, O_PATH);
-    return fd < 0 || add_rule(ruleset, handled, fd, FILE_READ);
+    Naming *naming = data;
+    g_auto(SmewFd) fd = smew_named_open(&naming->files[index], O_PATH);
+    if (fd >= 0 && !add_rule(naming->ruleset, naming->handled, fd, FILE_READ))
+        naming->failure = errno;
+}
+
+/* Landlock will bind only this thread, and the second has ended by then. */
+static gboolean allow_all_named(int ruleset, const Handled *handled, const SmewGranted *granted)
+{
+    Naming naming = {ruleset, handled, granted->named, 0};
+    smew_halves_run(granted->named_count, allow_named, &naming);
+    errno = naming.failure;
+    return naming.failure == 0;
 }
 
 static gboolean allow_port(int ruleset, guint64 port)
@@ -91,8 +110,7 @@ gboolean smew_landlock_apply(const SmewGranted *granted, const char *const *syst
     gboolean holds = ruleset >= 0;
     for (size_t i = 0; holds && i < granted->readable_count; i++)
         holds = allow(ruleset, &handled, granted->readable[i], FALSE);
-    for (size_t i = 0; holds && i < granted->named_count; i++)
-        holds = allow_named(ruleset, &handled, &granted->named[i]);
+    holds = holds && allow_all_named(ruleset, &handled, granted);
     for (size_t i = 0; holds && i < granted->writable_count; i++)
         holds = allow(ruleset, &handled, granted->writable[i], TRUE);
     for (; holds && system_paths && *system_paths; system_paths++)

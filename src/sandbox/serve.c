@@ -133,27 +133,6 @@ static void take_grants(const SmewPacket *grants)
     granted.threads = smew_json_int(grants->json, "threads", granted.threads);
 }
 
-static gpointer receive_job(gpointer message)
-{
-    if (!smew_wire_receive(&host, 1, message))
-        _exit(0);
-    return NULL;
-}
-
-/* A job that lists thousands of files takes as long to receive as the program does to start. */
-static void start(const SmewProgram *program, SmewPacket *first_job, GError **error)
-{
-    gboolean is_confined = smew_confine(&granted, program->system_paths, error);
-    GThread *receiver =
-        is_confined && granted.named_count > 0 ? g_thread_new(NULL, receive_job, first_job) : NULL;
-    if (is_confined && program->start != NULL)
-        program->start(error);
-    if (receiver != NULL)
-        g_thread_join(receiver);
-    else
-        receive_job(first_job);
-}
-
 void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants)
 {
     g_autoptr(GError) broken = NULL;
@@ -161,9 +140,14 @@ void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants
     take_grants(grants);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_log, NULL);
     g_log_set_handler(NULL, G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_log, NULL);
-    SmewPacket message = {0};
-    for (start(program, &message, &broken);; receive_job(&message)) {
+    if (smew_confine(&granted, program->system_paths, &broken) && program->start != NULL)
+        program->start(&broken);
+
+    for (;;) {
+        SmewPacket message = {0};
         g_autoptr(GError) error = NULL;
+        if (!smew_wire_receive(&host, 1, &message))
+            _exit(0);
         job_fds = message.fds;
         json_object *reply = broken ? NULL : run_job(program, &message, &error);
         if (error != NULL && program->reword != NULL)

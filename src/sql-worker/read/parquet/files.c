@@ -144,7 +144,7 @@ static char *relation_of(const Sorting *sorting, const SmewGroup *group)
     for (guint i = 0; i < group->files->len; i++)
         g_string_append(g_string_append(lines, i ? "\n" : ""), file_of(sorting, group, i)->path);
     g_autofree char *text = smew_sql_text(lines->str);
-    return g_strdup_printf("read_parquet(string_split(%s, '\n'), hive_partitioning = false)", text);
+    return g_strdup_printf("read_parquet([{filename: f, listed: true} FOR f IN string_split(%s, '\n')], hive_partitioning = false)", text);
 }
 
 static gboolean describe(Sorting *sorting, SmewGroup *group, GError **error)
