@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { assertSameRows } from '../lib/answers.mjs';
 import { median } from '../lib/bench.mjs';
 
-const RUNS = Number(process.env.SMEW_BENCH_RUNS ?? 3);
+const RUNS = Number(process.env.SMEW_BENCH_RUNS ?? 5);
 const WHOLE_ANSWERS = ['--set', 'row_cap=5000', '--set', 'reply_bytes=1000000'];
 
 // The fixtures stop at 10,000 rows a table. That ends the calendar before the first sale, and would leave

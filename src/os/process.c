@@ -11,16 +11,15 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-/* DuckDB's allocator otherwise keeps freed pages for a second, and a sort that spills frees them so
- * fast that the worker passes memory_mb. It reads this as the library loads. */
-#define RETURN_FREED_PAGES "DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:20,muzzy_decay_ms:0"
+/* DuckDB's allocator reads this as the library loads. See sql-worker/duckdb/allocator.h. */
+#define RETURN_FREED_PAGES "DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:1000,muzzy_decay_ms:0"
 /* Planning a query frees thousands of small blocks at once, of which glibc keeps seven at hand. And
  * a heap that grows a small page at a time costs a start some 2,000 page faults. Setting the pad
  * stops glibc from adjusting the two thresholds. */
 #define TUNE_MALLOC                                                                                \
     "GLIBC_TUNABLES=glibc.malloc.tcache_count=1024:glibc.malloc.hugetlb=1:"                        \
     "glibc.malloc.top_pad=0x400000:glibc.malloc.mmap_threshold=0x400000:"                          \
-    "glibc.malloc.trim_threshold=0x800000"
+    "glibc.malloc.trim_threshold=0x2000000"
 /* Each fork of a template would otherwise bind the same functions again. */
 #define BIND_AT_START "LD_BIND_NOW=1"
 

@@ -47,8 +47,13 @@ int smew_task_fd(SmewTask *task)
     return task ? task->wake_fd : -1;
 }
 
+gboolean smew_task_is_followed(const SmewTask *task)
+{
+    return task != NULL && task->on_progress != NULL;
+}
+
 void smew_task_progress(SmewTask *task, const char *activity, double fraction)
 {
-    if (task != NULL && task->on_progress != NULL)
+    if (smew_task_is_followed(task))
         task->on_progress(activity, fraction, task->data);
 }

@@ -22,4 +22,7 @@ gboolean smew_task_check(SmewTask *task, GError **error);
 /* Becomes readable once cancelled, for poll(). Borrowed; -1 for NULL. */
 int smew_task_fd(SmewTask *task);
 
+/* Whether its progress goes anywhere. */
+gboolean smew_task_is_followed(const SmewTask *task);
+
 void smew_task_progress(SmewTask *task, const char *activity, double fraction);

@@ -43,9 +43,7 @@ typedef struct {
     gboolean (*start)(GError **error);
     /* Runs before each job, and with NULL after one that failed. May be NULL. */
     void (*make_way)(const SmewJobKind *next);
-    /* Runs in a pause after a job, to spare the next one some work. May be NULL. */
-    void (*get_ready)(void);
-    /* Runs when that pause goes on, to tidy up. May be NULL. */
+    /* Runs when no job has followed the last one at once, to tidy up. May be NULL. */
     void (*rest)(void);
     /* Changes the message of a job that failed. May be NULL. */
     void (*reword)(GError *error);
@@ -67,6 +65,9 @@ int smew_job_stop_fd(void);
 
 /* Sends bytes to the host ahead of the reply; blocks while the host is behind. */
 void smew_job_send(const void *data, size_t length);
+
+/* Whether anyone is shown the running job's progress, which the engine takes time to work out. */
+gboolean smew_job_is_followed(void);
 
 /* Tells the host how far the job is, 0 to 1. Cheap to call often, from any thread. */
 void smew_job_progress(double fraction);

@@ -7,13 +7,13 @@
 #include <poll.h>
 #include <unistd.h>
 
-enum { PROGRESS_EVERY_US = 200000 };
-enum { READY_AFTER_MS = 1, REST_AFTER_MS = 30, RELEASE_AFTER_MS = 300 };
+enum { PROGRESS_EVERY_US = 200000, REST_AFTER_MS = 30, RELEASE_AFTER_MS = 300 };
 
 static SmewGranted granted = {.memory_mb = 1024, .threads = 2};
 static SmewWire host = {.socket = -1};
 static GMutex sending;
 static const GArray *job_fds;
+static gboolean is_followed;
 
 const SmewGranted *smew_granted(void)
 {
@@ -25,6 +25,11 @@ const SmewGranted *smew_granted(void)
 int smew_job_descriptor(void)
 {
     return job_fds ? g_array_index(job_fds, int, 0) : -1;
+}
+
+gboolean smew_job_is_followed(void)
+{
+    return is_followed;
 }
 
 int smew_job_stop_fd(void)
@@ -149,6 +154,7 @@ void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants
         if (!smew_wire_receive(&host, 1, &message))
             _exit(0);
         job_fds = message.fds;
+        is_followed = smew_json_bool(message.json, "followed");
         json_object *reply = broken ? NULL : run_job(program, &message, &error);
         if (error != NULL && program->reword != NULL)
             program->reword(error);
@@ -158,8 +164,6 @@ void smew_serve(const SmewProgram *program, int socket, const SmewPacket *grants
             send_to_host("error", pack_failure(broken ? broken : error), NULL, 0);
         smew_packet_clear(&message);
         struct pollfd next = {.fd = socket, .events = POLLIN};
-        if (program->get_ready != NULL && poll(&next, 1, READY_AFTER_MS) == 0)
-            program->get_ready();
         if (program->rest != NULL && poll(&next, 1, REST_AFTER_MS) == 0)
             program->rest();
         if (poll(&next, 1, RELEASE_AFTER_MS) == 0)

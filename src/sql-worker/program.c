@@ -12,7 +12,6 @@
 #include "sql-worker/describe/survey.h"
 #include "sql-worker/duckdb/allocator.h"
 #include "sql-worker/duckdb/syntax.h"
-#include "sql-worker/duckdb/watch.h"
 #include "sql-worker/duckdb/zone.h"
 #include "sql-worker/gate/gate.h"
 #include "sql-worker/gate/params.h"
@@ -116,7 +115,6 @@ const SmewProgram *smew_worker_program(void)
                                         prepare,
                                         start,
                                         .make_way = make_way,
-                                        .get_ready = smew_watch_get_ready,
                                         .rest = smew_allocator_rest,
                                         .reword = smew_mount_name_files,
                                         .system_paths = system_paths};

@@ -130,6 +130,11 @@ json_object *smew_mcp_refusal(const SmewMcpRequest *request, const GError *error
     return answer(request, "error", fault);
 }
 
+gboolean smew_mcp_wants_progress(const SmewMcpRequest *request)
+{
+    return is_handle(smew_json_get(meta_of(request), "progressToken"));
+}
+
 json_object *smew_mcp_progress(SmewMcpRequest *request, const char *activity, double fraction)
 {
     json_object *token = smew_json_get(meta_of(request), "progressToken");

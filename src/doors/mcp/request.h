@@ -56,5 +56,7 @@ gboolean smew_mcp_request_check_meta(const SmewMcpRequest *request, GError **err
 json_object *smew_mcp_response(const SmewMcpRequest *request, json_object *result);
 /* An error of another domain is an internal error. */
 json_object *smew_mcp_refusal(const SmewMcpRequest *request, const GError *error);
+gboolean smew_mcp_wants_progress(const SmewMcpRequest *request);
+
 /* NULL when the client asked for no progress. */
 json_object *smew_mcp_progress(SmewMcpRequest *request, const char *activity, double fraction);

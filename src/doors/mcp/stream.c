@@ -84,7 +84,7 @@ static gboolean start_job(SmewMcpStream *stream, SmewMcpRequest *request, GError
     Job *job = g_new(Job, 1);
     *job = (Job){.stream = stream, .request = *request, .method = method};
     *request = (SmewMcpRequest){0};
-    job->task = smew_task_new(send_progress, job);
+    job->task = smew_task_new(smew_mcp_wants_progress(&job->request) ? send_progress : NULL, job);
     job->flight = smew_mcp_flight_begin(&stream->flights, NULL, &job->request, job->task);
     if (method->is_slow)
         g_thread_pool_push(stream->threads, job, NULL);

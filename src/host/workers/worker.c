@@ -171,13 +171,15 @@ static void explain_end(SmewWorker *worker, const SmewRequest *request, GError *
             WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "no reason given");
 }
 
-static gboolean send_job(const SmewWire *wire, const SmewJob *job, const GArray *fds)
+static gboolean send_job(const SmewWire *wire, const SmewRequest *request)
 {
+    const SmewJob *job = &request->job;
     const char *payload = NULL;
     g_autoptr(json_object) json = json_object_new_object();
     smew_json_set_text(json, "job", job->kind->name);
+    smew_json_set_bool(json, "followed", smew_task_is_followed(request->task));
     smew_json_set(json, "asked", smew_message_pack(job->kind->asks, job->asked, &payload));
-    return smew_wire_send(wire, json, payload, payload ? strlen(payload) : 0, fds);
+    return smew_wire_send(wire, json, payload, payload ? strlen(payload) : 0, request->fds);
 }
 
 /* A worker that breaks the protocol may have been taken over, so it gets no further job. */
@@ -223,7 +225,7 @@ gboolean smew_worker_ask(SmewWorker *worker, const SmewRequest *request, GError 
     Exchange exchange = {request, g_get_monotonic_time() + TICK_US, -1, NULL};
     const SmewWire wire = {worker->socket, wait_for, &exchange};
     g_auto(SmewPacket) last = {0};
-    if (!may_go_on(&exchange) || !send_job(&wire, &request->job, request->fds) ||
+    if (!may_go_on(&exchange) || !send_job(&wire, request) ||
         !receive_outcome(&wire, &exchange, &last)) {
         if (exchange.stop != NULL && request->winds_down)
             wind_down(worker);

@@ -18,7 +18,7 @@ gboolean smew_rows_job(const SmewRowsJob *job, SmewCuts *reply, GError **error)
     gint64 began = g_get_monotonic_time(), limit = job->limits.rows, kept = 0;
     g_autoptr(SmewSyntaxAhead) ahead G_GNUC_UNUSED =
         job->will_check ? smew_syntax_ahead(job->sql) : NULL;
-    g_auto(SmewDb) db = smew_watch_connect();
+    g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch = smew_watch_new(db);
     g_autoptr(SmewRows) rows = smew_rows_open(db, job->sql, error);
     if (rows == NULL)
@@ -50,7 +50,7 @@ gboolean smew_rows_job(const SmewRowsJob *job, SmewCuts *reply, GError **error)
 
 gboolean smew_count_job(const SmewSql *job, SmewCount *reply, GError **error)
 {
-    g_auto(SmewDb) db = smew_watch_connect();
+    g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch = smew_watch_new(db);
     g_autoptr(json_object) rows =
         smew_db_select(db, error, "SELECT count(*) FROM (%s\n)", job->sql);

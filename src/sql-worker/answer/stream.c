@@ -177,7 +177,7 @@ gboolean smew_stream_job(const SmewStreamJob *job, SmewStreamed *reply, GError *
         if (++format == formats + G_N_ELEMENTS(formats))
             return smew_fail(error, SMEW_ERROR_INPUT,
                              "The format must be csv, json, jsonl or markdown.");
-    g_auto(SmewDb) db = smew_watch_connect();
+    g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch = smew_watch_new(db);
     g_autoptr(SmewRows) rows = smew_rows_open(db, job->sql, error);
     g_autoptr(GString) out = g_string_new(NULL), value = g_string_new(NULL);

@@ -46,7 +46,7 @@ static gboolean may_run(SmewProbe *probe, const GPtrArray *scanned)
         }
     }
     if (probe->watch == NULL) {
-        probe->watch = smew_watch_new(probe->db);
+        probe->watch = smew_watch_new_silent(probe->db);
         smew_watch_stop_in(probe->watch, probe->job->budget_ms * 1000);
     }
     probe->ran_out |= smew_watch_expired(probe->watch);

@@ -18,7 +18,7 @@ void smew_scout_start(const SmewChecksJob *job, void (*run)(SmewScout *scout))
                         .db = smew_db_connect(),
                         .reached = -1,
                         .run = run};
-    scout.watch = smew_watch_new(scout.db);
+    scout.watch = smew_watch_new_silent(scout.db);
     smew_watch_stop_in(scout.watch, job->budget_ms * 1000);
     scout.thread = g_thread_new("scout", run_thread, NULL);
 }

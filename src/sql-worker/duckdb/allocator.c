@@ -2,8 +2,9 @@
 
 #include "sandbox/job.h"
 #include <dlfcn.h>
+#include <stdatomic.h>
 
-enum { ROOMY_MB = 512 };
+enum { ROOMY_MB = 512, TIGHT_MS = 20 };
 
 /* jemalloc's mallctl(). Builds of the engine for some systems use another allocator. */
 static int control(const char *name, void *old, size_t *old_size, void *value, size_t size)
@@ -13,11 +14,12 @@ static int control(const char *name, void *old, size_t *old_size, void *value, s
     return mallctl ? mallctl(name, old, old_size, value, size) : -1;
 }
 
-void smew_allocator_fit(void)
+/* Only the first call counts. */
+static void keep_for(ssize_t milliseconds)
 {
-    ssize_t milliseconds = 0;
+    static atomic_flag is_set = ATOMIC_FLAG_INIT;
     unsigned arenas = 0;
-    if (smew_granted()->memory_mb >= ROOMY_MB ||
+    if (atomic_flag_test_and_set(&is_set) ||
         control("arenas.narenas", &arenas, &(size_t){sizeof arenas}, NULL, 0) != 0)
         return;
     control("arenas.dirty_decay_ms", NULL, NULL, &milliseconds, sizeof milliseconds);
@@ -25,6 +27,17 @@ void smew_allocator_fit(void)
         g_autofree char *name = g_strdup_printf("arena.%u.dirty_decay_ms", i);
         control(name, NULL, NULL, &milliseconds, sizeof milliseconds);
     }
+}
+
+void smew_allocator_fit(void)
+{
+    if (smew_granted()->memory_mb < ROOMY_MB)
+        keep_for(0);
+}
+
+void smew_allocator_tighten(void)
+{
+    keep_for(TIGHT_MS);
 }
 
 void smew_allocator_rest(void)

@@ -1,6 +1,7 @@
 #include "sql-worker/duckdb/watch.h"
 
 #include "sandbox/job.h"
+#include "sql-worker/duckdb/allocator.h"
 
 enum { REPORT_EVERY_US = 250000, INTERRUPT_EVERY_US = 2000 };
 
@@ -13,15 +14,14 @@ struct SmewWatch {
     gboolean ended;
 };
 
-static SmewDb ready;
-static gboolean is_in_use;
-
 static gpointer keep_watch(gpointer data)
 {
     SmewWatch *watch = data;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
-    while (!watch->ended) {
+    for (gint64 began = g_get_monotonic_time(); !watch->ended;) {
         gint64 now = g_get_monotonic_time();
+        if (now - began >= REPORT_EVERY_US)
+            smew_allocator_tighten();
         double percent = duckdb_query_progress(watch->db).percentage;
         if (percent > 0)
             smew_job_progress(percent / 100);
@@ -34,26 +34,14 @@ static gpointer keep_watch(gpointer data)
     return NULL;
 }
 
-static SmewDb connect_with_progress(void)
-{
-    SmewDb db = smew_db_connect();
-    smew_db_run(db, NULL, "PRAGMA disable_print_progress_bar; PRAGMA enable_progress_bar");
-    return db;
-}
-
-SmewDb smew_watch_connect(void)
-{
-    is_in_use = TRUE;
-    return ready ? g_steal_pointer(&ready) : connect_with_progress();
-}
-
-void smew_watch_get_ready(void)
-{
-    if (is_in_use && ready == NULL)
-        ready = connect_with_progress();
-}
-
 SmewWatch *smew_watch_new(SmewDb db)
+{
+    if (smew_job_is_followed())
+        smew_db_run(db, NULL, "PRAGMA disable_print_progress_bar; PRAGMA enable_progress_bar");
+    return smew_watch_new_silent(db);
+}
+
+SmewWatch *smew_watch_new_silent(SmewDb db)
 {
     SmewWatch *watch = g_new0(SmewWatch, 1);
     watch->db = db;

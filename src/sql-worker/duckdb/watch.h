@@ -6,13 +6,10 @@
 
 typedef struct SmewWatch SmewWatch;
 
-/* A new connection that has progress to report. */
-SmewDb smew_watch_connect(void);
-/* Makes the next such connection between jobs, since it costs the engine two statements. */
-void smew_watch_get_ready(void);
-
 /* `db` is borrowed until the watch is freed. */
 SmewWatch *smew_watch_new(SmewDb db);
+/* The same with no progress, even if the job is followed. */
+SmewWatch *smew_watch_new_silent(SmewDb db);
 void smew_watch_free(SmewWatch *watch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewWatch, smew_watch_free)
 

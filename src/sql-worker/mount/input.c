@@ -1,6 +1,7 @@
 #include "sql-worker/mount/input.h"
 
 #include "base/notes.h"
+#include "sql-worker/duckdb/allocator.h"
 #include "sql-worker/mount/jobs.h"
 #include "sql-worker/mount/mixed.h"
 #include "sql-worker/read/zip/members.h"
@@ -8,6 +9,8 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { LARGE_BYTES = 16 << 20 };
 
 static GArray *spares;       /* of int */
 static guint lent;           /* how many of those have their copies */
@@ -77,10 +80,15 @@ gboolean smew_mount_input(const SmewReading *reading, SmewInput *input, GError *
                          .merged = reading->merged,
                          .part = reading->part,
                          .options = reading->options};
-    for (guint i = 0; i < reading->files->len; i++)
+    gint64 bytes = 0;
+    for (guint i = 0; i < reading->files->len; i++) {
         if (!fill_file(reading, &g_array_index(reading->files, SmewGrantedFile, i), &files[i],
                        error))
             return FALSE;
+        bytes += files[i].size;
+    }
+    if (bytes >= LARGE_BYTES)
+        smew_allocator_tighten();
     return TRUE;
 }
 

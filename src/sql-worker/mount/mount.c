@@ -1,6 +1,7 @@
 /* mount.c: the job that gives a name its rows. */
 #include "base/notes.h"
 #include "base/text.h"
+#include "sql-worker/duckdb/watch.h"
 #include "sql-worker/mount/input.h"
 #include "sql-worker/mount/jobs.h"
 #include "sql-worker/mount/snapshot.h"
@@ -39,6 +40,7 @@ static void note_replaceable(const SmewMountJob *job)
 
 static json_object *mount_query(const SmewMountJob *job, SmewDb db, GError **error)
 {
+    g_autoptr(SmewWatch) watch G_GNUC_UNUSED = job->copy ? smew_watch_new(db) : NULL;
     if (!smew_db_run(db, error, "CREATE %s %s AS FROM (%s\n)", job->copy ? "TABLE" : "VIEW",
                      job->target, job->view_sql))
         return NULL;

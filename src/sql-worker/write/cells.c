@@ -61,7 +61,7 @@ static gboolean fail_too_large(GError **error)
 
 gboolean smew_cells_job(const SmewSql *job, SmewSpool *reply, GError **error)
 {
-    g_auto(SmewDb) db = smew_watch_connect();
+    g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch G_GNUC_UNUSED = smew_watch_new(db);
     g_autoptr(SmewRows) rows = smew_rows_open(db, job->sql, error);
     if (rows == NULL)

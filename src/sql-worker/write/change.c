@@ -33,7 +33,7 @@ static gboolean report_created(SmewDb db, json_object *oids_before, SmewChanged 
 
 gboolean smew_change_job(const SmewSql *job, SmewChanged *reply, GError **error)
 {
-    g_auto(SmewDb) db = smew_watch_connect();
+    g_auto(SmewDb) db = smew_db_connect();
     g_autoptr(SmewWatch) watch G_GNUC_UNUSED = smew_watch_new(db);
     g_autoptr(json_object) before = smew_db_select(db, error, "SELECT list(oid) FROM " RELATIONS);
     gint64 affected = before ? smew_statement_change(db, job->sql, error) : -1;

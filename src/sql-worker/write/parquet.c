@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "sql-worker/duckdb/rows.h"
-#include "sql-worker/duckdb/watch.h"
 #include "sql-worker/write/scratch.h"
 
 enum { MOST_GROUP_ROWS = 122880, LEAST_GROUP_ROWS = 2048, CELLS_A_MB = 4096, LONG_CELLS_A_MB = 64 };
@@ -44,7 +43,7 @@ static gint64 dictionary_bytes(size_t width)
 gboolean smew_parquet_job(const SmewSql *job, SmewWritten *reply, GError **error)
 {
     const char *sql = job->sql;
-    g_auto(SmewDb) db = smew_watch_connect();
+    g_auto(SmewDb) db = smew_db_connect();
     g_autofree char *probe = g_strdup_printf("FROM (%s\n) LIMIT 0", sql);
     g_autoptr(SmewRows) rows = smew_rows_open(db, probe, error);
     if (rows == NULL)

@@ -5,7 +5,6 @@
 #include "sql-worker/write/store.h"
 
 #include "base/text.h"
-#include "sql-worker/duckdb/watch.h"
 #include "sql-worker/write/jobs.h"
 #include "sql-worker/write/scratch.h"
 
@@ -13,7 +12,7 @@ enum { NAMES_LISTED = 12 };
 
 gboolean smew_stage_job(const SmewStageJob *job, SmewWritten *reply, GError **error)
 {
-    g_auto(SmewDb) db = smew_watch_connect();
+    g_auto(SmewDb) db = smew_db_connect();
     g_autofree char *file = smew_sql_text(job->staged);
     /* No alias of `attach` has a space in it. The checkpoint leaves all the rows in one file. */
     g_autofree char *sql =

@@ -43,7 +43,8 @@ static const char footnote_ends[] = "rows)|row)|rows affected)|row(s) affected)|
 
 guint8 smew_label_sieves[2][1 << SMEW_LABEL_SIEVE_BITS];
 
-static GHashTable *known; /* a phrase → its SmewLabel */
+static GHashTable *known;                          /* a phrase → its SmewLabel */
+static gboolean has_length[2 * LONGEST_LABEL + 1]; /* of those, in bytes */
 
 static void add_to_sieves(const char *phrase)
 {
@@ -59,6 +60,7 @@ static void learn(const char *phrases, SmewLabel label)
     g_auto(GStrv) all = g_strsplit(phrases, "|", -1);
     for (char **phrase = all; *phrase != NULL; phrase++) {
         g_hash_table_insert(known, g_strdup(*phrase), GINT_TO_POINTER(label));
+        has_length[strlen(*phrase)] = TRUE;
         if (label != SMEW_LABEL_TOTAL)
             continue;
         g_autofree char *upper = g_utf8_strup(*phrase, -1);
@@ -93,6 +95,8 @@ static SmewSpan strip_ornaments(SmewSpan words)
 
 static SmewLabel look_up(char *start, char *end)
 {
+    if (!has_length[end - start])
+        return SMEW_LABEL_PLAIN;
     char kept = *end;
     *end = '\0';
     SmewLabel label = GPOINTER_TO_INT(g_hash_table_lookup(known, start));
