@@ -19,6 +19,7 @@ export class Bench {
   smew = join(project, 'build/smew');
   missed = false;
   #servers = [];
+  #warmed = new Set();
 
   constructor() {
     mkdirSync(join(kept, 'data'), { recursive: true });
@@ -47,7 +48,7 @@ export class Bench {
     return join(this.conda('duckdb', ['duckdb-cli=1.5.1']), 'bin/duckdb');
   }
 
-  /** A data file or folder, which `make(path)` writes the first time. */
+  /** A data file or folder, which `make(path)` writes the first time. It is in the page cache. */
   data(name, make) {
     const path = join(kept, 'data', name);
     if (!existsSync(path)) {
@@ -55,6 +56,9 @@ export class Bench {
       make(draft);
       renameSync(draft, path);
     }
+    // Or whatever is timed first would pay for the disk.
+    if (!this.#warmed.has(path)) execFileSync('find', [path, '-type', 'f', '-exec', 'cat', '{}', '+'], quiet);
+    this.#warmed.add(path);
     return path;
   }
 

@@ -27,7 +27,7 @@ const QUERIES = [
   },
   { name: 'no check applies', sql: 'SELECT sum(quantity) FROM lines WHERE quantity < @', codes: [], within: 1.05 },
 ];
-const [REPEATS, NEW_QUERIES, COLD_RUNS] = [31, 5, 3];
+const [REPEATS, NEW_QUERIES, COLD_RUNS] = [301, 5, 3];
 const OFF = ['--set', 'checks=off'];
 
 async function snapshots(bench, env, count) {

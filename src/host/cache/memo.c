@@ -3,7 +3,7 @@
 #include "host/cache/cache.h"
 #include "os/files.h"
 
-enum { MEMORY_BYTES = 8 << 20, ENTRY_BYTES = 128, MAX_DEPTH = 300 };
+enum { MEMORY_BYTES = 2 << 20, ENTRY_BYTES = 128, MAX_DEPTH = 300 };
 
 static GMutex lock;
 static GHashTable *texts; /* by digest */
