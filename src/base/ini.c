@@ -17,11 +17,12 @@ json_object *smew_ini_parse(const char *text, const char *first_section, GError 
     g_autoptr(json_object) sections = json_object_new_object();
     json_object *section = section_named(sections, first_section);
     for (size_t i = 0; lines[i] != NULL; i++) {
-        char *line = g_strstrip(lines[i]), *equals = strchr(line, '=');
+        g_autofree char *line = g_utf8_make_valid(g_strstrip(lines[i]), -1);
+        char *equals = strchr(line, '=');
         if (*line == '\0' || *line == '#' || *line == ';')
             continue;
         /* A heading that was mended would name nothing, and so exclude nothing. */
-        if (!g_utf8_validate(line, -1, NULL))
+        if (*line == '[' && !g_str_equal(line, lines[i]))
             return smew_fail_null(error, SMEW_ERROR_INPUT,
                                   "Line %zu is not UTF-8. Save the file as UTF-8.", i + 1);
         if (*line == '[' && g_str_has_suffix(line, "]")) {

@@ -320,6 +320,8 @@ test('an exclusion holds in a tables.ini with other line ends, or closes its fol
   const reply = box.call('data_sources');
   assert.deepEqual(names(reply), []);
   assert.match(messages(reply), /Line 2 is not UTF-8/);
+  box.write('_smew/tables.ini', Buffer.from('[open]\ntype.año = text\n', 'latin1'));
+  assert.ok(names(box.call('data_sources')).includes('open'), 'only a heading decides what is hidden');
 });
 
 test('reading keys apply to their table', (t) => {
