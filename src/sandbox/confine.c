@@ -99,7 +99,9 @@ static gboolean filter_calls(gint64 port, GError **error)
         return TRUE;
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
     /* As a search tree, which the kernel takes in sooner than a list. */
-    gboolean loaded = filter != NULL && seccomp_attr_set(filter, SCMP_FLTATR_CTL_OPTIMIZE, 2) == 0 && add_rules(filter, port) && seccomp_load(filter) == 0;
+    gboolean loaded = filter != NULL &&
+                      seccomp_attr_set(filter, SCMP_FLTATR_CTL_OPTIMIZE, 2) == 0 &&
+                      add_rules(filter, port) && seccomp_load(filter) == 0;
     seccomp_release(filter);
     return loaded || smew_fail(error, SMEW_ERROR_QUERY_CRASHED,
                                "The sandbox did not start: the kernel refused the seccomp filter.");

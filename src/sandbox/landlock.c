@@ -1,8 +1,8 @@
 #include "sandbox/landlock.h"
 
+#include "base/halves.h"
 #include "os/files.h"
 #include "sandbox/confine.h"
-#include "base/halves.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/landlock.h>

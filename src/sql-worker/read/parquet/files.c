@@ -135,7 +135,8 @@ static const SmewInputFile *file_of(const Sorting *sorting, const SmewGroup *gro
     return &sorting->load->input->files[g_array_index(group->files, guint, index)];
 }
 
-/* One text parses far sooner than a list of thousands. */
+/* One text parses far sooner than a list of thousands. The engine takes a file that has an option,
+ * whichever that is, for one that is known to exist, and does not look for it until it reads it. */
 static char *relation_of(const Sorting *sorting, const SmewGroup *group)
 {
     if (group->files->len == 1)
@@ -144,7 +145,9 @@ static char *relation_of(const Sorting *sorting, const SmewGroup *group)
     for (guint i = 0; i < group->files->len; i++)
         g_string_append(g_string_append(lines, i ? "\n" : ""), file_of(sorting, group, i)->path);
     g_autofree char *text = smew_sql_text(lines->str);
-    return g_strdup_printf("read_parquet([{filename: f, listed: true} FOR f IN string_split(%s, '\n')], hive_partitioning = false)", text);
+    return g_strdup_printf("read_parquet([{filename: f, listed: true} FOR f IN "
+                           "string_split(%s, '\n')], hive_partitioning = false)",
+                           text);
 }
 
 static gboolean describe(Sorting *sorting, SmewGroup *group, GError **error)
