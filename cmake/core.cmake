@@ -18,6 +18,12 @@ target_link_libraries(smew_worker PUBLIC duckdb smew_sandbox PkgConfig::sqlite)
 
 add_executable(smew-worker src/sql-worker/main.c)
 target_compile_options(smew-worker PRIVATE -Wall -Wextra -Werror)
+# The engine plans a query through malloc(), and does so sooner with this one. ASan needs its own.
+if(NOT SMEW_SANITIZE)
+    find_library(SMEW_MIMALLOC mimalloc REQUIRED)
+    target_link_libraries(smew-worker PRIVATE
+        -Wl,--push-state,--no-as-needed ${SMEW_MIMALLOC} -Wl,--pop-state)
+endif()
 target_link_libraries(smew-worker PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,smew_worker>")
 set_target_properties(smew-worker PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${SMEW_PRIVATE_DIR}" INSTALL_RPATH "$ORIGIN")

@@ -13,19 +13,14 @@
 
 /* DuckDB's allocator reads this as the library loads. See sql-worker/duckdb/allocator.h. */
 #define RETURN_FREED_PAGES "DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:1000,muzzy_decay_ms:0"
-/* Planning a query frees thousands of small blocks at once, of which glibc keeps seven at hand. And
- * a heap that grows a small page at a time costs a start some 2,000 page faults. Setting the pad
- * stops glibc from adjusting the two thresholds. */
-#define TUNE_MALLOC                                                                                \
-    "GLIBC_TUNABLES=glibc.malloc.tcache_count=1024:glibc.malloc.hugetlb=1:"                        \
-    "glibc.malloc.top_pad=0x400000:glibc.malloc.mmap_threshold=0x400000:"                          \
-    "glibc.malloc.trim_threshold=0x2000000"
+/* A worker frees thousands of small blocks at once, of which glibc keeps seven at hand. */
+#define KEEP_SMALL_BLOCKS "GLIBC_TUNABLES=glibc.malloc.tcache_count=1024"
 /* Each fork of a template would otherwise bind the same functions again. */
 #define BIND_AT_START "LD_BIND_NOW=1"
 
 static GStrv plan_environment(void)
 {
-    GStrv environment = g_strdupv((char *[]){RETURN_FREED_PAGES, TUNE_MALLOC, BIND_AT_START, NULL});
+    GStrv environment = g_strdupv((char *[]){RETURN_FREED_PAGES, KEEP_SMALL_BLOCKS, BIND_AT_START, NULL});
     g_autofree char *zones = smew_zone_folder();
     if (!g_str_equal(zones, SMEW_ZONE_FOLDER))
         environment = g_environ_setenv(environment, "TZDIR", zones, TRUE);

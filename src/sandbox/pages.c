@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <link.h>
-#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -20,6 +19,5 @@ static int release_read_only(struct dl_phdr_info *library, G_GNUC_UNUSED size_t 
 
 void smew_pages_release(void)
 {
-    malloc_trim(0);
     dl_iterate_phdr(release_read_only, NULL);
 }

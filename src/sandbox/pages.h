@@ -2,5 +2,5 @@
 #pragma once
 
 /* Unmaps the pages of code and constants that this process has touched, which for the engine are
- * tens of megabytes. The kernel maps each again at its next use. Free pages of the heap go too. */
+ * tens of megabytes. The kernel maps each again at its next use. */
 void smew_pages_release(void);

@@ -105,6 +105,5 @@ test("a worker has none of the host's environment, and is confined", async (t) =
   assert.match(readFileSync(`/proc/${worker}/status`, 'utf8'), /NoNewPrivs:\t1\nSeccomp:\t2/);
   const environments = environmentsUnder(server.child.pid);
   assert.ok(environments.length >= 2, 'the worker and its parent');
-  // glibc may cut its tunables apart where they lie.
-  for (const environment of environments) assert.match(environment, /^DUCKDB_JE_MALLOC_CONF=[\w:,]+.GLIBC_TUNABLES=(glibc\.malloc\.\w+=\w+.)+LD_BIND_NOW=1.$/);
+  for (const environment of environments) assert.match(environment, /^DUCKDB_JE_MALLOC_CONF=[\w:,]+.GLIBC_TUNABLES=[\w.=]+.LD_BIND_NOW=1.$/);
 });

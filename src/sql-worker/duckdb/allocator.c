@@ -3,6 +3,7 @@
 #include "sandbox/job.h"
 #include <dlfcn.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 enum { ROOMY_MB = 512, TIGHT_MS = 20 };
 
@@ -43,4 +44,8 @@ void smew_allocator_tighten(void)
 void smew_allocator_rest(void)
 {
     control("arena.4096.purge", NULL, NULL, NULL, 0); /* 4096 is MALLCTL_ARENAS_ALL */
+    /* mimalloc has its small blocks, in the program but not in a test or under a sanitizer. */
+    void (*collect)(bool) = dlsym(RTLD_DEFAULT, "mi_collect");
+    if (collect != NULL)
+        collect(true);
 }
