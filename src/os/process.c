@@ -20,7 +20,8 @@
 
 static GStrv plan_environment(void)
 {
-    GStrv environment = g_strdupv((char *[]){RETURN_FREED_PAGES, KEEP_SMALL_BLOCKS, BIND_AT_START, NULL});
+    GStrv environment =
+        g_strdupv((char *[]){RETURN_FREED_PAGES, KEEP_SMALL_BLOCKS, BIND_AT_START, NULL});
     g_autofree char *zones = smew_zone_folder();
     if (!g_str_equal(zones, SMEW_ZONE_FOLDER))
         environment = g_environ_setenv(environment, "TZDIR", zones, TRUE);
