@@ -109,6 +109,16 @@ for (const name of ['out.duckdb', 'out.sqlite']) {
   });
 }
 
+test('a reader of a SQLite file keeps no empty journal beside it', (t) => {
+  const box = salesBox(t);
+  box.store('SELECT 1 AS n', 'out.sqlite');
+  const reader = new DatabaseSync(box.at('out.sqlite'));
+  t.after(() => reader.close());
+  reader.exec('BEGIN; SELECT * FROM t');
+  assertFails(box.store('SELECT 2 AS n', 'out.sqlite', { mode: 'append' }), 'write/failed', /locked by another program/);
+  assert.deepEqual(readdirSync(box.data).sort(), ['out.sqlite', 'sales.csv']);
+});
+
 test('DuckDB keeps types, makes a schema when asked, and rounds nothing', (t) => {
   const box = salesBox(t);
   const totals = 'SELECT region, SUM(amount) AS total FROM data GROUP BY region';

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 enum { HEADER_BYTES = 20, DUCKDB_MARK_AT = 8, SQLITE_WRITE_VERSION_AT = 18, SQLITE_WAL = 2 };
+enum { SQLITE_RESERVED_BYTE = 0x40000001 };
 
 struct SmewDatabase {
     int folder;
@@ -98,10 +99,14 @@ static gboolean is_spent(int fd, const char *name)
            (g_str_has_suffix(name, "-journal") && pread(fd, &first, 1, 0) == 1 && first == 0);
 }
 
-/* Both engines hold some lock on the database for as long as they use a log. */
+/* Both engines hold some lock on the database for as long as they use a log. A rollback journal is
+ * only a writer's, so a reader's lock need not keep it. */
 static void remove_empty_logs(const SmewDatabase *database)
 {
-    if (fcntl(FD(0), F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0)
+    struct flock lock = {.l_type = F_WRLCK};
+    if (database->fds->len == 2 && g_str_has_suffix(database->names->pdata[1], "-journal"))
+        lock = (struct flock){.l_type = F_WRLCK, .l_start = SQLITE_RESERVED_BYTE, .l_len = 1};
+    if (fcntl(FD(0), F_OFD_SETLK, &lock) != 0)
         return;
     for (guint i = 1; i < database->fds->len; i++)
         if (is_spent(FD(i), database->names->pdata[i]))
