@@ -15,7 +15,7 @@ const PASSWORD = 'pa55-w0rd';
 const FINISHED = { stats: { state: 'FINISHED' } };
 
 /** It has the table lake.main.t. A query's first page has one row, and `second` answers for the next. */
-async function standIn(t, second = (response) => response.end(JSON.stringify(FINISHED)), tls = undefined) {
+async function standIn(t, second = (response) => response.end(JSON.stringify(FINISHED)), tls = undefined, type = 'bigint') {
   const seen = [];
   async function answer(request, response) {
     const { method, url, headers } = request;
@@ -24,7 +24,7 @@ async function standIn(t, second = (response) => response.end(JSON.stringify(FIN
     seen.push({ method, url, headers, body });
     if (url === '/v1/info') return send({ nodeVersion: { version: '434' } });
     if (body.includes('information_schema')) return send({ data: [['main', 't', 'BASE TABLE']], ...FINISHED });
-    if (method === 'POST') return send({ columns: [{ name: 'n', type: 'bigint' }], data: [[1]], nextUri: `${tls ? 'https' : 'http'}://${headers.host}/next` });
+    if (method === 'POST') return send({ columns: [{ name: 'n', type }], data: [[1]], nextUri: `${tls ? 'https' : 'http'}://${headers.host}/next` });
     return method === 'GET' ? second(response) : response.writeHead(204).end();
   }
   const server = (tls ? createSecureServer(tls, answer) : createServer(answer)).listen(0, '127.0.0.1');
@@ -68,6 +68,12 @@ test('an answer that breaks off gives an error and no rows', async (t) => {
     assert.ok(!done.stderr.includes(PASSWORD));
   }
   assert.deepEqual(other.seen, []);
+});
+
+test('a malformed type with rows in rows is read at once', async (t) => {
+  const trino = await standIn(t, undefined, undefined, `${'row(,'.repeat(30)}bigint${')'.repeat(30)}`);
+  const done = await query(scratch(t), trino.url(), '--set', 'timeout_s=60');
+  assert.equal(done.status, 0, done.stderr);
 });
 
 test('at the deadline the query is deleted on the server', async (t) => {

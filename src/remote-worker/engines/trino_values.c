@@ -49,7 +49,8 @@ static SmewTrinoType *parse(const SmewWord *word, gboolean trims);
 /* A row's field may have no name. DuckDB needs one, and takes none twice. */
 static void add_part(SmewTrinoType *type, const SmewWord *word, gboolean trims)
 {
-    gboolean is_named = type->form == ROW && word[1].depth == word->depth &&
+    /* With a comma for a name, what follows it would be parsed twice at each depth. */
+    gboolean is_named = type->form == ROW && *word->start != ',' && word[1].depth == word->depth &&
                         !smew_word_is(word + 1, " , ( with day year ");
     SmewTrinoType *added = parse(word + is_named, trims);
     added->field = is_named ? smew_word_name(word) : NULL;
