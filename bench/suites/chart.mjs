@@ -32,11 +32,11 @@ export default async function chart(bench) {
     const file = join(bench.scratch, 'spec.json');
     const draw = (output) => bench.run(bench.smew, ['chart', sql, csv, '--spec', JSON.stringify(spec), '-o', output], bench.freshEnv());
     draw(file);
-    const cold = await bench.time(11, () => draw(`${file}.svg`), () => bench.run(python, ['-c', convert, file]));
+    const cold = await bench.time(5, () => draw(`${file}.svg`), () => bench.run(python, ['-c', convert, file]));
     bench.report(`Cold \`smew chart\`, ${name}`, { smew: cold[0], peer: cold[1], peerName, ...coldTarget });
 
     const warm = await bench.time(
-      31,
+      15,
       () => server.call('data_chart', { sql, vega_lite_spec: spec }),
       async () => {
         peer.stdin.write(`${file}\n`);

@@ -1,7 +1,7 @@
 // Daily Parquet partitions, as a first answer with an empty cache: one day of many, and all of them.
 import { assertSameRows } from '../lib/answers.mjs';
 
-const [ROWS_A_DAY, RUNS] = [5000, 31];
+const [ROWS_A_DAY, RUNS] = [5000, 11];
 const QUERIES = {
   'One day': "SELECT kind, count(*), sum(amount) FROM events WHERE day = DATE '2022-03-15' GROUP BY 1",
   'A full scan': 'SELECT month(day), kind, count(*), sum(amount) FROM events GROUP BY 1, 2',
