@@ -137,9 +137,9 @@ gboolean smew_mcp_wants_progress(const SmewMcpRequest *request)
 
 json_object *smew_mcp_progress(SmewMcpRequest *request, const char *activity, double fraction)
 {
-    json_object *token = smew_json_get(meta_of(request), "progressToken");
-    if (!is_handle(token))
+    if (!smew_mcp_wants_progress(request))
         return NULL;
+    json_object *token = smew_json_get(meta_of(request), "progressToken");
     g_autoptr(GString) text = g_string_new(activity ? activity : "Working");
     if (fraction >= 0)
         g_string_append_printf(text, " (%.0f%%)", 100 * MIN(fraction, 1));

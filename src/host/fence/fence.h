@@ -18,10 +18,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewFence, smew_fence_free)
  */
 int smew_fence_open(const SmewFence *fence, const char *path, char **real, GError **error);
 
-/* The same judgement in a fifth of the time, for one of thousands of files that need not stay open.
- * `folder` is from smew_fence_open(), and `path` begins with its true path, of `folder_length`
- * bytes. TRUE if `path` is the true path of a plain file that may be read, and then fills `status`.
- * FALSE decides nothing: smew_fence_open() does, and says why. */
+/* The same judgement with fewer system calls, for one of thousands of files that need not stay
+ * open. `folder` is from smew_fence_open(), and `path` begins with its true path, of
+ * `folder_length` bytes. TRUE if `path` is the true path of a plain file that may be read, and then
+ * fills `status`. FALSE decides nothing: smew_fence_open() does, and says why. */
 gboolean smew_fence_admits_under(const SmewFence *fence, int folder, size_t folder_length,
                                  const char *path, struct stat *status);
 

@@ -12,10 +12,17 @@
 /* A file ends with its footer, that footer's length, and the mark. */
 enum { TRAILER_BYTES = 8, USUAL_TAIL_BYTES = 4096, LONGEST_FOOTER = 64 << 20, FILES_NAMED = 12 };
 
+/* What is kept of a file's footer. */
+typedef struct {
+    GBytes *schema; /* borrowed; NULL if the footer was not understood */
+    gint64 rows;    /* -1 if only the engine can tell */
+    guint32 checksum;
+} Summary;
+
 typedef struct {
     SmewLoad *load;
     SmewParquetFiles *files;
-    gint64 *rows;          /* of each file; -1 if only the engine can tell */
+    Summary *summaries;    /* of each file */
     GHashTable *by_schema; /* SmewGroup, by a Summary's schema */
     GHashTable *by_footer; /* the first file with each checksum, from 1 */
     GPtrArray *left_out;   /* labels */
@@ -52,13 +59,6 @@ static GBytes *read_footer(const SmewInputFile *file)
     g_autoptr(GBytes) whole = needed <= size ? g_bytes_ref(tail) : read_tail(file, needed);
     return whole ? g_bytes_new_from_bytes(whole, g_bytes_get_size(whole) - needed, length) : NULL;
 }
-
-/* What is kept of a file's footer. */
-typedef struct {
-    GBytes *schema; /* borrowed; NULL if the footer was not understood */
-    gint64 rows;
-    guint32 checksum;
-} Summary;
 
 typedef struct {
     const SmewInput *input;
@@ -114,17 +114,16 @@ static gboolean hides_file_index(GBytes *schema)
 }
 
 /* A file whose footer is not understood is a group by itself, for the engine to judge. */
-static void sort_file(Sorting *sorting, guint index, const Summary *summary, GPtrArray *groups)
+static void sort_file(Sorting *sorting, guint index, GPtrArray *groups)
 {
+    const Summary *summary = &sorting->summaries[index];
     GBytes *schema = summary->schema;
     SmewGroup *group = schema ? g_hash_table_lookup(sorting->by_schema, schema) : NULL;
     if (group == NULL)
         group = smew_groups_add(groups);
     if (schema != NULL && group->files->len == 0 && !hides_file_index(schema))
         g_hash_table_insert(sorting->by_schema, schema, group);
-    sorting->rows[index] = summary->rows;
-    group->all_have_rows =
-        (group->all_have_rows || group->files->len == 0) && sorting->rows[index] > 0;
+    group->all_have_rows = (group->all_have_rows || group->files->len == 0) && summary->rows > 0;
     g_array_append_val(group->files, index);
     if (summary->rows > 0)
         find_twin(sorting, index, summary->checksum);
@@ -156,7 +155,7 @@ static gboolean describe(Sorting *sorting, SmewGroup *group, GError **error)
     g_autofree char *relation = smew_parquet_relation(first);
     group->columns = smew_engine_read_columns(sorting->load->db, first, relation, error);
     group->relation = relation_of(sorting, group);
-    gint64 *rows = &sorting->rows[g_array_index(group->files, guint, 0)];
+    gint64 *rows = &sorting->summaries[g_array_index(group->files, guint, 0)].rows;
     if (*rows >= SMEW_STAND_IN_ROWS)
         group->head = g_strdup(relation);
     if (group->columns == NULL || *rows >= 0)
@@ -220,13 +219,12 @@ static void leave_out_strangers(Sorting *sorting)
 static gboolean sort_all(Sorting *sorting, GError **error)
 {
     SmewLoad *load = sorting->load;
-    g_autofree Summary *summaries = g_new(Summary, load->input->file_count);
     g_autoptr(GHashTable) schemas =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    Summing summing = {.input = load->input, .summaries = summaries, .schemas = schemas};
+    Summing summing = {.input = load->input, .summaries = sorting->summaries, .schemas = schemas};
     smew_halves_run(load->input->file_count, sum_up, &summing);
     for (guint i = 0; i < load->input->file_count; i++)
-        sort_file(sorting, i, &summaries[i], sorting->files->groups);
+        sort_file(sorting, i, sorting->files->groups);
     if (!describe_all(sorting, error))
         return FALSE;
     if (load->input->merged)
@@ -234,7 +232,7 @@ static gboolean sort_all(Sorting *sorting, GError **error)
     for (guint i = 0; i < sorting->files->groups->len; i++) {
         const GArray *files = ((SmewGroup *)sorting->files->groups->pdata[i])->files;
         for (guint j = 0; j < files->len; j++)
-            sorting->files->rows += MIN(sorting->rows[g_array_index(files, guint, j)],
+            sorting->files->rows += MIN(sorting->summaries[g_array_index(files, guint, j)].rows,
                                         G_MAXINT64 - sorting->files->rows);
     }
     g_autofree char *labels = smew_text_list(sorting->left_out, FILES_NAMED);
@@ -249,11 +247,11 @@ static gboolean sort_all(Sorting *sorting, GError **error)
 gboolean smew_parquet_files_read(SmewLoad *load, SmewParquetFiles *files, GError **error)
 {
     *files = (SmewParquetFiles){smew_groups_new(), 0, g_array_new(FALSE, FALSE, sizeof(guint))};
-    g_autofree gint64 *rows = g_new0(gint64, load->input->file_count);
+    g_autofree Summary *summaries = g_new(Summary, load->input->file_count);
     g_autoptr(GHashTable) by_schema = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_footer = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
-    Sorting sorting = {load, files, rows, by_schema, by_footer, left_out, NULL};
+    Sorting sorting = {load, files, summaries, by_schema, by_footer, left_out, NULL};
     gboolean sorted = sort_all(&sorting, error);
     g_clear_error(&sorting.cause);
     return sorted;
