@@ -49,7 +49,7 @@ test('with no model', async (t) => {
     await press(card, 'Next page');
     assert.deepEqual((await rowsOf(card))[0], ['a8', '[8]']);
     await press(card, 'a');
-    await becomes(async () => (await rowsOf(card))[2], ['a10', '[10]']);
+    await becomes(async () => (await rowsOf(card)).slice(0, 3).map(([a]) => a), ['a0', 'a1', 'a10']);
     for (let turns = 0; turns < 125; turns++) await card.getByRole('button', { name: 'Next page' }).dispatchEvent('click');
     await becomes(() => card.locator('.pager span').textContent(), '1,001–1,008 of 1,500');
     assert.deepEqual((await rowsOf(card))[0][0], Array.from({ length: 1500 }, (_, i) => `a${i}`).sort()[1000]);
@@ -92,7 +92,8 @@ test('with no model', async (t) => {
 
   await t.test('a narrow window is used by keyboard, and nothing overflows it', async () => {
     await page.setViewportSize({ width: 360, height: 700 });
-    await page.getByRole('button', { name: 'Add filter' }).waitFor();
+    // Until the tables are listed this button is disabled, and Tab passes over it.
+    await page.getByRole('button', { name: 'Add filter', disabled: false }).waitFor();
     await editor.focus();
     for (const key of ['Shift+Tab', 'Shift+Tab', 'Enter', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     await chartOf(view.locator('.tile'));
