@@ -24,6 +24,8 @@ static Block *small_block(size_t size)
     Block *block = unused[size / GRAIN];
     if (block != NULL) {
         unused[size / GRAIN] = block->next;
+        /* A collection leaves free blocks all over the heap, and few of them in the cache. */
+        __builtin_prefetch(block->next, 1);
         return block;
     }
     if (left < size) {

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 enum { WATCH_HOST, WATCH_EXITS, WATCH_LIFELINES };
+enum { RELEASE_AFTER_MS = 5 };
 
 typedef struct {
     pid_t pid;
@@ -129,12 +130,15 @@ int smew_program_main(const SmewProgram *program)
     children = g_array_new(FALSE, FALSE, sizeof(Child));
     watch_exits();
     /* A fork does not inherit the code's mappings, so no worker is the slower without them. The
-     * first does not wait for their release. */
-    if (watch(program)) {
+     * first few do not wait for their release. */
+    struct pollfd host = {.fd = SMEW_WIRE_TEMPLATE_FD, .events = POLLIN};
+    gboolean has_host = watch(program);
+    while (has_host && poll(&host, 1, RELEASE_AFTER_MS) > 0)
+        has_host = watch(program);
+    if (has_host)
         smew_pages_release();
-        while (watch(program))
-            continue;
-    }
+    while (has_host)
+        has_host = watch(program);
     for (guint i = 0; i < children->len; i++)
         end_child(CHILD(i));
     reap(0);

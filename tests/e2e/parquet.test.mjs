@@ -85,6 +85,20 @@ test('among many partitions, a change is seen and no link leads out of the folde
   await server.close();
 });
 
+test('partitions that are opened before the gate has spoken get only what it passes', async (t) => {
+  const box = scratch(t, { 'names.csv': 'n,name\n1,one\n2,two\n' });
+  for (let n = 0; n < 3; n++) box.write(`events/n=${n}/data.parquet`, parquet(box, `SELECT ${n * 10} AS v`));
+  const server = await mcp(box, [box.data]);
+  const ask = (sql) => server.call('data_query', { sql });
+  for (const sql of ['DELETE FROM events', "SELECT getenv('HOME') FROM events", 'FROM events; DROP VIEW events'])
+    assert.equal((await ask(sql)).error.code, 'query/refused', sql);
+  const own = await ask('WITH events AS (SELECT 7 AS v) FROM events');
+  assert.deepEqual([own.result.rows, noteCodes(own)], [[[7]], []]);
+  assert.deepEqual((await ask('SELECT sum(v) FROM events e, names WHERE e.n = names.n')).result.rows, [[30]]);
+  assert.deepEqual((await ask('SELECT sum(v), count(*) FROM events')).result.rows, [[30, 3]]);
+  await server.close();
+});
+
 test('a column named file_index, and a folder whose name is a pattern, change nothing', (t) => {
   const box = scratch(t);
   const [own, plain] = [parquet(box, 'SELECT 1 AS file_index'), parquet(box, 'SELECT 1 AS v')];

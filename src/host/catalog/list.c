@@ -76,17 +76,21 @@ static gboolean is_of_parquet_partitions(const SmewGroup *series)
     return TRUE;
 }
 
-void smew_tables_foresee(SmewTables *tables, const char *sql)
+gboolean smew_tables_foresee(SmewTables *tables, const char *sql)
 {
     smew_tables_plan(tables);
     const GPtrArray *all = tables->shelf.plan->series;
+    gboolean any = FALSE;
     for (guint i = 0; i < all->len; i++) {
         SmewGroup *series = all->pdata[i];
         gboolean may_be_meant =
             strcasestr(sql, series->named.name) || (all->len == 1 && strcasestr(sql, "data"));
-        if (may_be_meant && is_of_parquet_partitions(series))
-            smew_make_series(&tables->shelf, series);
+        if (!may_be_meant || !is_of_parquet_partitions(series))
+            continue;
+        smew_make_series(&tables->shelf, series);
+        any = TRUE;
     }
+    return any;
 }
 
 static int by_name(gconstpointer a, gconstpointer b)

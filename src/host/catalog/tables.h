@@ -52,8 +52,9 @@ const GPtrArray *smew_tables_list_local(SmewTables *tables);
 SmewTable *smew_tables_find(SmewTables *tables, const char *name, GError **error);
 
 /* Does the part of finding the tables of `sql` that seldom needs a worker, since the gate's may
- * still be starting. No name comes to mean another table by it. */
-void smew_tables_foresee(SmewTables *tables, const char *sql);
+ * still be starting. No name comes to mean another table by it. Gives whether `sql` may name
+ * Parquet partitions. */
+gboolean smew_tables_foresee(SmewTables *tables, const char *sql);
 
 /* The same as smew_tables_find() for a name as a query spells it; `database` and `schema` may be
  * "". */

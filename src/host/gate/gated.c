@@ -16,7 +16,7 @@ static gboolean add_table(SmewTables *tables, SmewTable *table, GPtrArray *wante
                           GError **error);
 
 static gboolean judge(SmewTables *tables, const char *sql, SmewPolicy policy, size_t max_mib,
-                      SmewGated *verdict, GError **error)
+                      SmewMeanwhile meanwhile, SmewGated *verdict, GError **error)
 {
     if (strlen(sql) > max_mib << 20)
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "A query has at most %zu MiB of text.",
@@ -25,7 +25,8 @@ static gboolean judge(SmewTables *tables, const char *sql, SmewPolicy policy, si
     gboolean has_servers = smew_tables_connections(tables)->len > 0;
     const SmewRequest request = {(has_servers ? smew_job_gate_for_server : smew_job_gate)(
                                      &(SmewGateJob){sql, policy}, verdict),
-                                 smew_engine_deadline(access->settings), .task = access->task};
+                                 smew_engine_deadline(access->settings), .task = access->task,
+                                 .meanwhile = meanwhile};
     g_autoptr(GError) why = NULL;
     if (smew_engine_ask(access->engine, SMEW_SQL_PROGRAM, access->settings, &request, &why))
         return TRUE;
@@ -94,7 +95,8 @@ static gboolean add_view(SmewTables *tables, SmewTable *view, GPtrArray *wanted,
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED, "It reads itself, or is under %d others.",
                          MAX_VIEW_DEPTH);
     g_auto(SmewGated) verdict = {0};
-    if (!judge(tables, view->view_sql, SMEW_POLICY_READ, MAX_VIEW_MIB, &verdict, error))
+    if (!judge(tables, view->view_sql, SMEW_POLICY_READ, MAX_VIEW_MIB, (SmewMeanwhile){0}, &verdict,
+               error))
         return FALSE;
     if (verdict.statement == SMEW_STATEMENT_EXPLAIN)
         return smew_fail(error, SMEW_ERROR_QUERY_REFUSED,
@@ -184,12 +186,11 @@ static const char *explained(const char *passed)
 }
 
 SmewTable *smew_gate_query(SmewTables *tables, const char *sql, SmewPolicy policy,
-                           SmewStatement *statement, char **passed, GPtrArray *wanted,
-                           GError **error)
+                           SmewMeanwhile meanwhile, SmewStatement *statement, char **passed,
+                           GPtrArray *wanted, GError **error)
 {
     g_auto(SmewGated) verdict = {0};
-    smew_tables_foresee(tables, sql);
-    if (!judge(tables, sql, policy, MAX_QUERY_MIB, &verdict, error))
+    if (!judge(tables, sql, policy, MAX_QUERY_MIB, meanwhile, &verdict, error))
         return NULL;
     *statement = verdict.statement;
     gboolean explains = *statement == SMEW_STATEMENT_EXPLAIN;
@@ -215,6 +216,7 @@ char *smew_gate_statement(SmewTables *tables, const char *sql, SmewPolicy policy
                           SmewStatement *statement, GPtrArray *wanted, GError **error)
 {
     char *passed = NULL;
-    smew_table_free(smew_gate_query(tables, sql, policy, statement, &passed, wanted, error));
+    smew_table_free(smew_gate_query(tables, sql, policy, (SmewMeanwhile){0}, statement, &passed,
+                                    wanted, error));
     return passed;
 }

@@ -11,8 +11,8 @@ char *smew_gate_statement(SmewTables *tables, const char *sql, SmewPolicy policy
 /* The same, giving the statement as a view with no name, owned. Its SQL is without any EXPLAIN, and
  * `*passed` gets the whole text. */
 SmewTable *smew_gate_query(SmewTables *tables, const char *sql, SmewPolicy policy,
-                           SmewStatement *statement, char **passed, GPtrArray *wanted,
-                           GError **error);
+                           SmewMeanwhile meanwhile, SmewStatement *statement, char **passed,
+                           GPtrArray *wanted, GError **error);
 
 /* `sql` with each $name bound to its value in `params`, which may be NULL. Owned. */
 char *smew_gate_bind(const SmewAccess *access, const char *sql, json_object *params,

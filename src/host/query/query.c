@@ -1,6 +1,7 @@
 #include "host/query/query.h"
 
 #include "host/query/checks.h"
+#include "host/query/guess.h"
 #include "host/query/hints.h"
 #include "host/query/information.h"
 #include "host/query/reading_notes.h"
@@ -30,8 +31,10 @@ SmewQuery *smew_query_open(SmewCall *call, SmewTables *tables, const char *sql, 
     g_autofree char *text = bound == NULL || policy == SMEW_POLICY_STRICT
                                 ? g_steal_pointer(&bound)
                                 : smew_information_rewrite(tables, bound, error);
+    g_auto(SmewGuess) guess = {.tables = tables, .sql = text, .options = options};
     query->itself =
-        text ? smew_gate_query(tables, text, policy, &query->statement, &query->sql, wanted, error)
+        text ? smew_gate_query(tables, text, policy, (SmewMeanwhile){smew_guess_open, &guess},
+                               &query->statement, &query->sql, wanted, error)
              : NULL;
     if (query->itself == NULL || query->sql == NULL)
         return NULL;
@@ -42,6 +45,11 @@ SmewQuery *smew_query_open(SmewCall *call, SmewTables *tables, const char *sql, 
         chosen.copies = TRUE;
     g_ptr_array_sort(wanted, in_mounting_order);
     query->options = chosen;
+    if (query->statement == SMEW_STATEMENT_SELECT && smew_guess_is_right(&guess, wanted)) {
+        query->session = smew_guess_take(&guess, error);
+        return query->session ? g_steal_pointer(&query) : NULL;
+    }
+    smew_guess_clear(&guess); /* its worker may yet serve */
     if (query->itself->connection != NULL)
         smew_query_open_remote(query, wanted, error);
     else

@@ -21,6 +21,12 @@ typedef struct {
 /* Takes bytes that a job streams. FALSE, with `error`, stops the job. */
 typedef gboolean (*SmewSinkFunc)(const void *bytes, size_t length, gpointer data, GError **error);
 
+/* What the host does between sending a job and awaiting its reply. Its time is not the job's. */
+typedef struct {
+    void (*run)(gpointer data); /* may be NULL */
+    gpointer data;
+} SmewMeanwhile;
+
 typedef struct {
     SmewJob job;
     gint64 deadline;      /* g_get_monotonic_time(); 0 for none */
@@ -30,6 +36,7 @@ typedef struct {
     gpointer sink_data;
     const GArray *fds;   /* of int: at most one, to send with the job; may be NULL */
     gboolean winds_down; /* when the host gives up, the job gets a moment to stop what it began */
+    SmewMeanwhile meanwhile;
 } SmewRequest;
 
 /* `program` is a file in lib/smew. */

@@ -22,7 +22,7 @@ struct SmewWorker {
 
 typedef struct {
     const SmewRequest *request;
-    gint64 next_tick;
+    gint64 deadline, next_tick;
     double fraction;
     GError *stop; /* why the host gave up */
 } Exchange;
@@ -103,7 +103,7 @@ static gboolean may_go_on(Exchange *exchange)
     gint64 now = g_get_monotonic_time();
     if (!smew_task_check(request->task, &exchange->stop))
         return FALSE;
-    if (request->deadline != 0 && now >= request->deadline)
+    if (exchange->deadline != 0 && now >= exchange->deadline)
         return smew_fail(&exchange->stop, SMEW_ERROR_QUERY_TIMEOUT,
                          "%s passed the time limit, and was stopped. Ask for less work, or have "
                          "the operator raise timeout_s.",
@@ -122,12 +122,23 @@ static gboolean wait_for(int socket, short events, gpointer data)
     const SmewRequest *request = exchange->request;
     struct pollfd watched[] = {{socket, events, 0}, {smew_task_fd(request->task), POLLIN, 0}};
     while (may_go_on(exchange)) {
-        gint64 until = MIN(exchange->next_tick, request->deadline ? request->deadline : G_MAXINT64);
+        gint64 until =
+            MIN(exchange->next_tick, exchange->deadline ? exchange->deadline : G_MAXINT64);
         int timeout_ms = (int)(MAX(until - g_get_monotonic_time(), 0) / 1000 + 1);
         if (poll(watched, G_N_ELEMENTS(watched), timeout_ms) > 0 && watched[0].revents)
             return TRUE;
     }
     return FALSE;
+}
+
+static void run_meanwhile(Exchange *exchange)
+{
+    const SmewMeanwhile *meanwhile = &exchange->request->meanwhile;
+    gint64 began = g_get_monotonic_time();
+    if (meanwhile->run != NULL)
+        meanwhile->run(meanwhile->data);
+    if (exchange->deadline != 0)
+        exchange->deadline += g_get_monotonic_time() - began;
 }
 
 /* Reads up to the job's last message, which it leaves in `last`. */
@@ -222,11 +233,13 @@ static gboolean take_reply(SmewWorker *worker, const SmewJob *job, json_object *
 
 gboolean smew_worker_ask(SmewWorker *worker, const SmewRequest *request, GError **error)
 {
-    Exchange exchange = {request, g_get_monotonic_time() + TICK_US, -1, NULL};
+    Exchange exchange = {request, request->deadline, g_get_monotonic_time() + TICK_US, -1, NULL};
     const SmewWire wire = {worker->socket, wait_for, &exchange};
     g_auto(SmewPacket) last = {0};
-    if (!may_go_on(&exchange) || !send_job(&wire, request) ||
-        !receive_outcome(&wire, &exchange, &last)) {
+    gboolean is_sent = may_go_on(&exchange) && send_job(&wire, request);
+    if (is_sent)
+        run_meanwhile(&exchange);
+    if (!is_sent || !receive_outcome(&wire, &exchange, &last)) {
         if (exchange.stop != NULL && request->winds_down)
             wind_down(worker);
         if (exchange.stop == NULL)
