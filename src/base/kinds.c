@@ -51,3 +51,13 @@ gboolean smew_type_is(const char *type, guint classes)
 {
     return (rule_for(type)->class & classes) != 0;
 }
+
+void smew_type_digits(const char *type, int *width, int *scale)
+{
+    const char *open = smew_type_is(type, SMEW_IS_DECIMAL) ? strchr(type, '(') : NULL;
+    const char *comma = open ? strchr(open, ',') : NULL;
+    if (comma == NULL)
+        return;
+    *width = (int)g_ascii_strtoll(open + 1, NULL, 10);
+    *scale = (int)g_ascii_strtoll(comma + 1, NULL, 10);
+}

@@ -35,3 +35,6 @@ typedef enum {
 /* `type` may be NULL, which is of no kind and no class. */
 SmewKind smew_kind_of(const char *type);
 gboolean smew_type_is(const char *type, guint classes);
+
+/* A DECIMAL's digits in all, and after the point. Both are left as they are for another type. */
+void smew_type_digits(const char *type, int *width, int *scale);

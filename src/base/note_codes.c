@@ -112,6 +112,7 @@ const SmewNoteCode smew_note_codes[] = {
     {"renamed", INFO, "The file's name was taken, so it has a number."},
     {"reply_cut", WARNING, "Members of the reply do not fit in reply_bytes."},
     {"result_cut", WARNING, "The result that a page sent may have been cut."},
+    {"rounded_decimal", WARNING, "A median, CASE or UNION lost decimals to a DECIMAL type."},
     {"rows_estimated", INFO, "The row counts of a connection's tables are the server's estimates."},
     {"rows_skipped", WARNING, "A trigger passed over some rows of a write."},
     {"rows_uncounted", INFO, "There was no time to count a table's rows."},

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkCodes, checkNotes, unhurried } from './support/checks.mjs';
 import { sqlite } from './support/databases.mjs';
+import { parquet } from './support/parquet.mjs';
 import { mcp } from './support/servers.mjs';
 import { project, scratch } from './support/smew.mjs';
 
@@ -67,6 +68,42 @@ test('the manual shows the real notes, and its mended queries get none', async (
     assert.deepEqual(checkNotes(after), []);
     assert.notDeepEqual(after.result.rows, before.result.rows);
   }
+});
+
+test('a declared DECIMAL that rounds the answer is reported, and the cast that is advised mends it', async (t) => {
+  const box = scratch(t, { 'fees.csv': 'fee\n0.25\n' });
+  const rows = "(1, 1.01, 0.125, 'a'), (2, 1.02, 0.375, 'b'), (NULL, 1.04, 0.5, 'b')";
+  box.write('t.parquet', parquet(box, `SELECT n::DECIMAL(38,0) AS n, p::DECIMAL(10,2) AS p, r::DECIMAL(10,4) AS r, k FROM (VALUES ${rows}) v(n, p, r, k)`));
+  const session = await mcp(box, [box.data, ...unhurried]);
+  // What the note casts stands in braces.
+  for (const [pattern, exact] of [
+    ['SELECT median({n}) FROM t', [[1.5]]],
+    ["SELECT k, median({p}) FILTER (n > 0) FROM t WHERE k > '' GROUP BY ROLLUP (k) HAVING k IS NULL", [[null, 1.015]]],
+    ['SELECT quantile_cont({p}, 0.25) FROM t', [[1.015]]],
+    ['SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY {n}) FROM t', [[1.5]]],
+    ['SELECT DISTINCT median({n}) OVER () FROM t', [[1.5]]],
+    ['WITH sums AS (SELECT k, sum(n) AS total FROM t GROUP BY k) SELECT median({total}) FROM sums', [[1.5]]],
+    ['SELECT sum(coalesce({n}, r)) FROM t', [[3.5]]],
+    ["SELECT CASE WHEN k = 'b' THEN {sum(p)} ELSE sum(r) END FROM t GROUP BY k ORDER BY k", [[0.125], [2.06]]],
+    ['SELECT {sum(n)} AS v FROM t UNION ALL SELECT fee FROM fees ORDER BY v', [[0.25], [3]]],
+    ['SELECT min(n) FROM (SELECT {n} AS n FROM t UNION ALL BY NAME SELECT k, r AS n FROM t)', [[0.125]]],
+  ]) {
+    const reply = await ask(session, pattern.replace(/[{}]/g, ''));
+    assert.notDeepEqual(reply.result.rows, exact, pattern);
+    assert.deepEqual(checkCodes(reply), ['rounded_decimal'], pattern);
+    const mended = await ask(session, pattern.replace(/{.*}/, /Write (.*)\.$/.exec(checkNotes(reply)[0].message)[1]));
+    assert.deepEqual([mended.result.rows.map((row) => row.map((cell) => (typeof cell === 'number' ? +cell.toFixed(9) : cell))), checkCodes(mended)], [exact, []], pattern);
+  }
+  assert.equal(checkNotes(await ask(session, 'SELECT median(n) FROM t'))[0].message, 'median(t.n) keeps only the decimals of DECIMAL(38,0). The answer is 1, against 1.50 unrounded. Write CAST(t.n AS DOUBLE).');
+  for (const sql of [
+    'SELECT median(p), median(k), avg(n), quantile_disc(n, 0.5) FROM t',
+    'SELECT median(fee), median(fee::DECIMAL(9,2)) FROM fees',
+    "SELECT sum(CASE WHEN k = 'a' THEN p ELSE r END), sum(coalesce(n, 0)) FROM t",
+    'SELECT sum(p) FROM t UNION ALL SELECT fee FROM fees',
+    'SELECT (SELECT median(u.p + t.n) FROM t AS u) FROM t WHERE n = 1',
+  ])
+    assert.deepEqual(checkCodes(await ask(session, sql)), [], sql);
+  await session.close();
 });
 
 test('the setting turns the checks off, and the rows are the same', (t) => {

@@ -134,6 +134,8 @@ static const char *const blind_notes[][2] = {
     {"total_and_parts", "A sum takes a total column and its parts."},
     {"union_overlap", "A total takes one row from two sides of UNION ALL."},
     {"percent_twice", "A percentage that is already a fraction is divided by 100 again."},
+    {"rounded_decimal",
+     "A median, CASE or UNION lost decimals. Cast its DECIMAL values to DOUBLE."},
     {"partial_period", "The last period is not whole."},
     {"period_gap", "lag or lead reaches over a missing period."},
     {"limit_tie", "A LIMIT cuts through rows with equal keys."},

@@ -23,6 +23,7 @@ static const struct {
     {"empty_answer", smew_check_empty_table},
     {"text_order", smew_check_text_order},
     {"percent_twice", smew_check_percent_twice},
+    {"rounded_decimal", smew_check_rounded_decimal},
     {"null_in_sum", smew_check_null_in_sum},
     {"mixed_currencies", smew_check_currencies},
     {"total_and_parts", smew_check_total_and_parts},

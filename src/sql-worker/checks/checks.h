@@ -12,8 +12,9 @@ SmewCheck smew_check_currencies, smew_check_day_cut_off, smew_check_dropped_rows
     smew_check_join_key, smew_check_key_variants, smew_check_limit_tie, smew_check_no_match,
     smew_check_not_in, smew_check_null_excluded, smew_check_null_in_sum, smew_check_outer_column,
     smew_check_partial_period, smew_check_percent_twice, smew_check_period_gap,
-    smew_check_quoted_name, smew_check_repeated_rows, smew_check_text_order,
-    smew_check_total_and_parts, smew_check_union_overlap, smew_check_variants;
+    smew_check_quoted_name, smew_check_repeated_rows, smew_check_rounded_decimal,
+    smew_check_text_order, smew_check_total_and_parts, smew_check_union_overlap,
+    smew_check_variants;
 
 gboolean smew_scout_job(const SmewChecksJob *job, SmewNothing *reply, GError **error);
 gboolean smew_checks_job(const SmewChecksJob *job, SmewChecked *reply, GError **error);

@@ -2,7 +2,12 @@
 
 #include "sql-worker/duckdb/values/spell.h"
 
-enum { MAX_WIDTH = 38, WHOLE_DIGITS = 18, SPARE_DECIMALS = 2, SHORT_SCALE = 6 };
+enum {
+    MAX_WIDTH = 38,
+    WHOLE_DIGITS = 18,
+    SPARE_DECIMALS = 2,
+    SHORT_SCALE = SMEW_AMOUNT_LEAST_SCALE
+};
 enum { LONG_SCALE = SMEW_AMOUNT_MAX_DECIMALS + SPARE_DECIMALS };
 
 SmewDecimal smew_amount_decimal(int whole_digits, int decimals)

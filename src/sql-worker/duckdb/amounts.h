@@ -6,7 +6,7 @@
 #pragma once
 #include "sql-worker/duckdb/db.h"
 
-enum { SMEW_AMOUNT_MAX_DECIMALS = 8 };
+enum { SMEW_AMOUNT_MAX_DECIMALS = 8, SMEW_AMOUNT_LEAST_SCALE = 6 };
 
 typedef struct {
     int width, scale;

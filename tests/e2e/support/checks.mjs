@@ -1,6 +1,6 @@
 const codes = new Set(
   `quoted_name outer_column wrong_join_key join_key_variants no_match value_variants not_in_null null_excluded day_cut_off
-  text_order percent_twice null_in_sum mixed_currencies total_and_parts union_overlap partial_period period_gap has_none
+  text_order percent_twice rounded_decimal null_in_sum mixed_currencies total_and_parts union_overlap partial_period period_gap has_none
   limit_tie join_dropped_rows join_fanout join_repeated_rows empty_answer empty_because checks_incomplete`.split(/\s+/),
 );
 
