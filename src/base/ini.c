@@ -11,9 +11,8 @@ static json_object *section_named(json_object *sections, const char *name)
 /* Not GKeyFile, which takes the brackets of type.mass[kg] for a language, and drops that key. */
 json_object *smew_ini_parse(const char *text, const char *first_section, GError **error)
 {
-    g_autoptr(GString) plain = g_string_new(text + smew_text_mark(text));
-    g_string_replace(plain, "\r\n", "\n", 0);
-    g_auto(GStrv) lines = g_strsplit_set(plain->str, "\r\n", -1);
+    g_auto(GStrv) lines =
+        g_regex_split_simple("\r\n?|\n", text + smew_text_mark(text), G_REGEX_RAW, 0);
     g_autoptr(json_object) sections = json_object_new_object();
     json_object *section = section_named(sections, first_section);
     for (size_t i = 0; lines[i] != NULL; i++) {

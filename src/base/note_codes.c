@@ -47,6 +47,7 @@ const SmewNoteCode smew_note_codes[] = {
     {"formulas_not_calculated", WARNING, "Formulas have no saved result, so they are NULL."},
     {"group_column", INFO, "Rows that head a group became a column of its rows."},
     {"has_none", WARNING, "`<>` on child rows keeps parents that also have such a child."},
+    {"header_assumed", INFO, "The first of a list of words was taken as its name."},
     {"header_in_doubt", WARNING, "The row that was taken as the header may be a record."},
     {"header_joined", INFO, "Several header rows were joined into one."},
     {"header_repeated", INFO, "Repeats of the header were left out."},

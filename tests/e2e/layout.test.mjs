@@ -167,6 +167,22 @@ test('a first row that may be a record or a header gets a warning, and a plain h
     assert.deepEqual([reply.result.rows, warnings(reply)], [[[2]], []], reply.text);
 });
 
+test('a list of words says that its first was taken as its name, unless that stands out', (t) => {
+  const notesOf = (texts) => readAll(t, texts, 'SELECT count(*) FROM data').map(noteCodes);
+  assert.deepEqual(notesOf(['apple\nbanana\ncherry\ndate\nelder\n', 'Ada King\nCy Long\nBo Marsh\nDi Oak\n']), [['header_assumed'], ['header_assumed']]);
+  const plain = ['name\nAda\nCy\nBo\n', 'Email\na@example.org\nc@example.org\nb@example.org\n', 'Fruit\nApple\nBanana\nCherry\nDate\n', 'Size\n1\n2\n5\n', 'Name,Town\nAda,Oslo\nCy,Riga\nBo,Rome\n'];
+  assert.deepEqual(notesOf(plain).flat(), []);
+});
+
+test('a base that its answers add up to gets a warning, whatever few rows stand around them', (t) => {
+  const [head, base, answers] = ['Answer,All,North,South\n', 'Weighted,1000,480,520\n', 'Yes,300,140,160\nNo,450,220,230\nUnsure,250,120,130\n'];
+  const [asked, score] = ['Asked,1002,470,532\n', 'Score,3,4,2\n'];
+  for (const reply of readAll(t, [head + asked + base + answers, head + base + answers + score, head + asked + base + answers + score], 'FROM data'))
+    assert.match(reply.notes.find((note) => note.code === 'nested_rows').message, /"Weighted"/, reply.text);
+  const plain = [head + asked + answers + score, 'item,cost\nDesk,120\nRent,900\nFood,500\nCar,400\nTea,7\n', 'item,n,m\na,9,1\nb,5,3\nc,2,1\nd,3,2\ne,7,4\n'];
+  assert.deepEqual(readAll(t, plain, 'FROM data').flatMap(warnings), []);
+});
+
 const payments = (end = '') => ['15.04.2024;Miete;-800,25', '16.04.2024;Lohn;2.000,00', '19.04.2024;Laden;-55,10'].map((row) => `${row}${end}\n`).join('');
 
 test('a statement keeps its dates and its sum, without its balances, rules and numbered footnotes', (t) => {

@@ -32,7 +32,8 @@ static const TextCase cases[] = {
      "a VARCHAR, b BIGINT = x|y|z|1 / v|w|u|2"},
     {"one column of sentences", "note\nWell, yes\nNo\nSo, so\n",
      "note VARCHAR = Well, yes / No / So, so"},
-    {"one column of lists", "tags\nx;y\nz\nv;w;u\nt\n", "tags VARCHAR = x;y / z / v;w;u / t"},
+    {"one column of lists", "tags\nx;y\nz\nv;w;u\nt\n",
+     "tags VARCHAR = x;y / z / v;w;u / t # header_assumed"},
     {"a wrong separator key", "a\n", "input/invalid: separator cannot be \"ab\"", "separator=ab"},
 
     {"CRLF", "a,b\r\nx,1\r\ny,2\r\n", TABLE},

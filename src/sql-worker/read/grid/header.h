@@ -8,11 +8,18 @@ typedef struct {
     size_t first_column, last_column;
 } SmewMerge;
 
+typedef enum {
+    SMEW_LIKE_HEADER,
+    SMEW_LIKE_ANY_WORD, /* it tops a lone column of words, and nothing tells it from them */
+    SMEW_LIKE_EITHER,
+    SMEW_LIKE_RECORD,
+} SmewLikeness;
+
 /* head->rows[first] up to [end] are the header, which may be no row at all. Titles come before
  * them, and records after, but for `labels` rows that only say more about the columns. */
 typedef struct {
     int first, end, labels;
-    gboolean is_doubtful; /* its one row may be a record */
+    SmewLikeness likeness; /* of a guessed header of one row */
 } SmewHeaderRows;
 
 /* `merges` holds SmewMerge. */
@@ -23,8 +30,6 @@ GPtrArray *smew_header_names(const SmewHead *head, SmewHeaderRows header, const 
 
 /* Whether a row could name columns: it has only words, or a series such as years. */
 gboolean smew_header_is_labels(const SmewHead *head, int index);
-
-typedef enum { SMEW_LIKE_HEADER, SMEW_LIKE_EITHER, SMEW_LIKE_RECORD } SmewLikeness;
 
 /* What rows[top], which could name the columns, is like beside the rows under it. */
 SmewLikeness smew_header_likeness(const SmewHead *head, int top);

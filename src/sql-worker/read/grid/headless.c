@@ -8,7 +8,13 @@
 #include <math.h>
 
 enum { HINT = 1, LIKELY = 2, SURE = 4 };
-enum { SAMPLE_ROWS = 60, MOST_COLUMNS = 64, FEWEST_SORTED = 4, FEWEST_GROUPED = 10 };
+enum {
+    SAMPLE_ROWS = 60,
+    MOST_COLUMNS = 64,
+    FEWEST_LISTED = 3,
+    FEWEST_SORTED = 4,
+    FEWEST_GROUPED = 10
+};
 enum { MANY_DIGITS = 3, LONG_NUMBER = 7, PROSE_SPACES = 4, LONGEST_ACRONYM = 4, RARE_SHARE = 20 };
 enum { FIRST_USUAL_YEAR = 1990, ROUND_AMOUNT = 50, FEW_STEPS = 3, SMALL_COUNT = 100 };
 
@@ -254,6 +260,16 @@ static int count_contrasts(const SmewHead *head, int top)
     return count;
 }
 
+static gboolean tops_a_list(const SmewHead *head, int top)
+{
+    size_t index = head->rows[top].first;
+    for (int i = top; i < MIN(head->count, top + 1 + SAMPLE_ROWS); i++)
+        if (head->rows[i].filled > 1)
+            return FALSE;
+    Column column = column_at(head, top, index);
+    return column.count >= FEWEST_LISTED && column.values == 0 && !is_lone_among_groups(&column);
+}
+
 SmewLikeness smew_header_likeness(const SmewHead *head, int top)
 {
     const SmewHeadRow *row = &head->rows[top];
@@ -278,6 +294,8 @@ SmewLikeness smew_header_likeness(const SmewHead *head, int top)
             is_lone_among_groups(&column))
             points -= SURE;
     }
+    if (points >= 0 && points < LIKELY && tops_a_list(head, top))
+        return SMEW_LIKE_ANY_WORD;
     return points >= SURE     ? SMEW_LIKE_RECORD
            : points >= LIKELY ? SMEW_LIKE_EITHER
                               : SMEW_LIKE_HEADER;

@@ -131,6 +131,9 @@ static inline gboolean smew_line_echoes(const SmewLine *line, const SmewLine *he
 void smew_sums_add(SmewSums *sums, const SmewLedger *ledger, int line);
 void smew_sums_add_row(SmewSums *sums, const SmewLedger *ledger, const SmewFigure *figures);
 
+/* What each of a proof's `zeros` is worth, where something else speaks for a sum too. */
+enum { SMEW_BITS_A_ZERO = 2 };
+
 /* How many of a line's numbers are what, beside the sums of other lines. Zeros prove nothing. */
 typedef struct {
     int numbers;

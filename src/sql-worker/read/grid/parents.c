@@ -7,7 +7,7 @@
 enum { DEEPEST = 1 << 12, MOST_LEVELS = 3, SURE_BITS = 14, FEWEST_ADDENDS = 3 };
 
 /* What sums must tell where a slight indent backs them. */
-enum { FEW_BITS = 3, BITS_A_ZERO = 2 };
+enum { FEW_BITS = 3 };
 
 /* In a longer table, fewer indented groups are stray spaces. */
 enum { SHORT_TABLE = 100, FEWEST_GROUPS = 4 };
@@ -219,7 +219,7 @@ static gboolean find_by_inset(SmewLedger *ledger, int first)
     g_autofree SmewFigure *figures = hide_figures_before(ledger, column);
     Findings found = mark_parents(ledger, rank_by_inset, FALSE);
     if (found.groups == 0 || rank_by_inset(&ledger->lines[first]) > found.topmost ||
-        found.bits + found.zeros * BITS_A_ZERO < FEW_BITS * found.proven ||
+        found.bits + found.zeros * SMEW_BITS_A_ZERO < FEW_BITS * found.proven ||
         (found.proven * 2 <= found.candidates && found.proven + found.above < found.candidates)) {
         restore_figures(ledger, figures);
         forget_parents(ledger);

@@ -295,7 +295,13 @@ static void note_header(SmewSection *section, const SmewHead *head, SmewHeaderRo
                        "row %" G_GINT64_FORMAT " looks like a record, not a header, so the columns "
                        "are numbered. If that is wrong, set header_row=%" G_GINT64_FORMAT ".",
                        rows[header.first].number, rows[header.first].number);
-    } else if (header.is_doubtful) {
+    } else if (header.likeness == SMEW_LIKE_ANY_WORD) {
+        g_autofree char *quote = smew_row_quote(rows[header.first].cells, rows[header.first].count);
+        smew_notes_add(section->notes, "header_assumed",
+                       "took row %" G_GINT64_FORMAT
+                       " (%s) as the name of its list. If it is an item, set header_row=0.",
+                       rows[header.first].number, quote);
+    } else if (header.likeness == SMEW_LIKE_EITHER) {
         g_autofree char *quote = smew_row_quote(rows[header.first].cells, rows[header.first].count);
         smew_notes_add(section->notes, "header_in_doubt",
                        "took row %" G_GINT64_FORMAT
@@ -329,9 +335,8 @@ static SmewHeaderRows guess_header(const SmewSection *section, const SmewHead *h
     header.end += rules;
     if (header.end != header.first + 1 || header.labels > 0)
         return header;
-    SmewLikeness likeness = smew_header_likeness(head, header.first);
-    header.end -= likeness == SMEW_LIKE_RECORD;
-    header.is_doubtful = likeness == SMEW_LIKE_EITHER;
+    header.likeness = smew_header_likeness(head, header.first);
+    header.end -= header.likeness == SMEW_LIKE_RECORD;
     return header;
 }
 

@@ -18,7 +18,7 @@ enum {
 enum { STEPS_A_LINE = 20, SPARE_STEPS = 1 << 20 };
 
 /* Evidence, in bits. */
-enum { SURE = 12, SIGN = 4, SEVERAL_ROWS = 2, BITS_A_ZERO = 2 };
+enum { SURE = 12, SIGN = 4, SEVERAL_ROWS = 2 };
 
 /* Which rows with no total's label are tried. One that adds up by chance hides its group's true
  * subtotal, so if any will not do, only the likely ones are. */
@@ -132,7 +132,7 @@ static gboolean is_nameless(const SmewRowShape *shape)
 /* Whether a row with no total's label, and no other like it, is too unlikely to be a record. */
 static gboolean is_beyond_chance(const SmewRowShape *shape, SmewProof proof, gboolean is_last)
 {
-    double bits = proof.bits + proof.zeros * BITS_A_ZERO;
+    double bits = proof.bits + proof.zeros * SMEW_BITS_A_ZERO;
     if (is_nameless(shape))
         return shape->after_gap ||
                bits + (proof.addends >= FEWEST_ADDENDS) >= (is_last ? SIGN : 2 * SIGN);
@@ -175,7 +175,7 @@ static double difference_bits(const Pass *pass, int index, int total, const Smew
         }
         SmewProof proof = smew_ledger_prove(ledger, index, &result);
         if (proof.sums > 0 && proof.sums * 2 > proof.numbers)
-            return proof.bits + proof.zeros * BITS_A_ZERO;
+            return proof.bits + proof.zeros * SMEW_BITS_A_ZERO;
     }
     return -1;
 }
@@ -240,9 +240,9 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
     const SmewLine *last = &ledger->lines[pass->recent[0]];
     if (is_sum && after_total && last->from == match->from && last->shape.label < SMEW_LABEL_PHRASE)
         match->proof.addends = 1;
-    double bits =
-        is_sum ? match->proof.bits + (after_total || sparse ? match->proof.zeros * BITS_A_ZERO : 0)
-               : result_bits(pass, index);
+    double bits = is_sum ? match->proof.bits +
+                               (after_total || sparse ? match->proof.zeros * SMEW_BITS_A_ZERO : 0)
+                         : result_bits(pass, index);
     if (bits < 0)
         return FALSE;
     /* A row of one figure that only equals the row above proves nothing. */
@@ -531,8 +531,8 @@ static void warn_of_second_breakdown(SmewLedger *ledger)
             SmewSums earlier = {0};
             smew_sums_add(&earlier, ledger, first);
             SmewProof proof = smew_ledger_prove(ledger, i, &earlier);
-            if (proof.sums == proof.numbers && proof.bits + proof.zeros * BITS_A_ZERO >= 2 * SIGN &&
-                i >= ledger->foot) {
+            if (proof.sums == proof.numbers &&
+                proof.bits + proof.zeros * SMEW_BITS_A_ZERO >= 2 * SIGN && i >= ledger->foot) {
                 smew_notes_add(ledger->section->notes, "nested_rows",
                                "the rows above row %" G_GINT64_FORMAT
                                " and those above row %" G_GINT64_FORMAT

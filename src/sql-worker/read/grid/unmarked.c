@@ -6,6 +6,8 @@
 
 /* What the sums must tell, to be worth a warning. */
 enum { DOUBTFUL_BITS = 9 };
+/* A base may have this many other rows above it and below its parts. Those choices cost 4 bits. */
+enum { MOST_STRANGERS = 3, CHOICE_BITS = 4, LONGEST_CROSSTAB = 1000 };
 
 static void note_sum_kept(SmewLedger *ledger, const SmewLine *line)
 {
@@ -17,15 +19,15 @@ static void note_sum_kept(SmewLedger *ledger, const SmewLine *line)
     ledger->has_nested = TRUE;
 }
 
-/* The evidence that the records from `index + 1` up to `end` are the parts of that line; or 0. */
-static double bits_of_parts(const SmewLedger *ledger, int index, int end)
+/* The evidence that the records from `index + 1` up to `end` are the parts of that line, if any. */
+static SmewProof prove_parts(const SmewLedger *ledger, int index, int end)
 {
     SmewSums sums = {0};
     for (int i = index + 1; i < end; i++)
         if (ledger->lines[i].role == SMEW_ROLE_RECORD)
             smew_sums_add(&sums, ledger, i);
     SmewProof proof = smew_ledger_prove(ledger, index, &sums);
-    return proof.addends > 1 && proof.sums * 2 >= proof.numbers ? proof.bits : 0;
+    return proof.addends > 1 && proof.sums * 2 >= proof.numbers ? proof : (SmewProof){0};
 }
 
 /* A bank lists the parts of one payment under it, with no date. */
@@ -40,7 +42,7 @@ static void warn_of_breakdowns(SmewLedger *ledger)
             end++;
         if (end - i <= 2 || line->role != SMEW_ROLE_RECORD || line->shape.figures == 0)
             continue;
-        double own = bits_of_parts(ledger, i, end);
+        double own = prove_parts(ledger, i, end).bits;
         first = first == NULL && own > 0 ? line : first;
         candidates++;
         proven += own > 0;
@@ -50,13 +52,31 @@ static void warn_of_breakdowns(SmewLedger *ledger)
         note_sum_kept(ledger, first);
 }
 
+/* A survey's answers add up to its base, but not so a second base or a mean beside them. */
+static gboolean is_base(const SmewLedger *ledger, int index)
+{
+    const SmewLine *line = &ledger->lines[index];
+    if (line->role != SMEW_ROLE_RECORD || !smew_line_is_named(line))
+        return FALSE;
+    if (index == 0 && prove_parts(ledger, 0, ledger->foot).bits >= DOUBTFUL_BITS)
+        return TRUE;
+    for (int end = MAX(ledger->foot - MOST_STRANGERS, index + 1);
+         end <= ledger->foot && ledger->foot <= LONGEST_CROSSTAB; end++) {
+        SmewProof proof = prove_parts(ledger, index, end);
+        if (proof.sums == proof.numbers &&
+            proof.bits + (proof.apart > 1 ? proof.zeros * SMEW_BITS_A_ZERO : 0) >=
+                DOUBTFUL_BITS + CHOICE_BITS)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void smew_ledger_warn_of_unmarked(SmewLedger *ledger)
 {
     if (ledger->has_nested || !ledger->is_detailed || ledger->foot == 0)
         return;
     warn_of_breakdowns(ledger);
-    if (!ledger->has_nested && ledger->lines->role == SMEW_ROLE_RECORD &&
-        smew_line_is_named(ledger->lines) &&
-        bits_of_parts(ledger, 0, ledger->foot) >= DOUBTFUL_BITS)
-        note_sum_kept(ledger, ledger->lines);
+    for (int i = 0; i <= MOST_STRANGERS && i < ledger->foot && !ledger->has_nested; i++)
+        if (is_base(ledger, i))
+            note_sum_kept(ledger, &ledger->lines[i]);
 }
