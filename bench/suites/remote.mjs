@@ -45,7 +45,7 @@ async function onTrino(bench) {
   try {
     const sql = 'SELECT l_returnflag, count(*), sum(l_linenumber) FROM lineitem GROUP BY 1 ORDER BY 1';
     const peer = [python, '-c', PYTHON_CLIENT, String(server.port), sql];
-    await compare(bench, 'Trino', { large: [sql, server.url('tpch/sf5')], small: [sql, server.url('tpch/tiny')], peer, peerName: 'its Python client', runs: 3 });
+    await compare(bench, 'Trino', { large: [sql, server.url('tpch/sf5')], small: [sql, server.url('tpch/tiny')], peer, peerName: 'its Python client', runs: 5 });
   } finally {
     await server.stop();
   }
