@@ -4,6 +4,7 @@
 #include "os/zone.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -104,4 +105,10 @@ void smew_process_allow_many_files(void)
     getrlimit(RLIMIT_NOFILE, &limit);
     limit.rlim_cur = limit.rlim_max;
     setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void smew_process_share_heaps(void)
+{
+    enum { HEAPS = 2 };
+    mallopt(M_ARENA_MAX, HEAPS);
 }

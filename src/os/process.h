@@ -20,3 +20,7 @@ char *smew_process_own_program(void);
 
 /* Lets this process hold as many descriptors as the system allows it. */
 void smew_process_allow_many_files(void);
+
+/* Has the threads of this process share a few heaps. Each heap stays as large as it has ever been,
+ * and the C library would make eight for each core. For a program's start, not for a library. */
+void smew_process_share_heaps(void);

@@ -4,6 +4,7 @@
 #include "doors/cli/parse.h"
 #include "doors/cli/print.h"
 #include "doors/cli/signals.h"
+#include "os/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -130,6 +131,7 @@ static int report(const GError *error, const SmewCommand *command)
 int smew_cli_main(int count, char **words)
 {
     reserve_standard_streams();
+    smew_process_share_heaps();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a size limit is then a write that fails */
     if (count < 2) {
