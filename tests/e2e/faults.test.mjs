@@ -47,7 +47,7 @@ test('resting workers that are killed cost nothing', async (t) => {
 
 test('a file that changes or goes during a query is an error, never a mix of old and new rows', async (t) => {
   const box = scratch(t);
-  const slow = 'SELECT count(*), bit_xor(hash(n, i)) IS NOT NULL FROM numbers, range(100000) AS t(i)';
+  const slow = 'SELECT count(*), bit_xor(hash(n, i)) IS NOT NULL FROM numbers, range(800000) AS t(i)';
   const path = join(box.data, 'numbers.parquet');
   const server = await mcp(box, [box.data, ...patient]);
   for (const [disturb, during, afterwards] of [
