@@ -2,11 +2,13 @@
 
 #include "base/words.h"
 
-/* The name after the only FROM, if no other table stands beside it. */
+/* The name after the only FROM of a plain query, if no other table stands beside it. */
 static char *only_source(const char *sql)
 {
     g_autoptr(GArray) words = smew_words_cut(sql);
     const SmewWord *source = NULL;
+    if (!smew_word_is((SmewWord *)words->data, " select from with "))
+        return NULL;
     for (const SmewWord *word = (SmewWord *)words->data; word->depth >= 0; word++) {
         if (smew_word_is(word, " join ") || (source != NULL && smew_word_is(word, " from ")))
             return NULL;
@@ -27,7 +29,7 @@ void smew_guess_open(gpointer data)
         return;
     g_autofree char *name = only_source(guess->sql);
     SmewTable *table = name ? smew_tables_peek(guess->tables, NULL, NULL, name) : NULL;
-    if (table == NULL || !g_str_equal(table->kind, "parquet"))
+    if (table == NULL || !table->merged || !g_str_equal(table->kind, "parquet"))
         return;
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     g_ptr_array_add(wanted, table);
@@ -44,6 +46,8 @@ SmewSession *smew_guess_take(SmewGuess *guess, GError **error)
 {
     if (guess->failure != NULL)
         g_propagate_error(error, g_steal_pointer(&guess->failure));
+    else
+        smew_session_start_clock(guess->session);
     return g_steal_pointer(&guess->session);
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     GError *failure;
 } SmewGuess;
 
-/* Takes a SmewGuess. It opens only Parquet, which loads without being read whole. */
+/* Takes a SmewGuess. It opens only merged Parquet files, which load without being read whole. */
 void smew_guess_open(gpointer data);
 
 /* Whether `wanted` is just its table. */

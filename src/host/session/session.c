@@ -42,9 +42,14 @@ SmewSession *smew_session_open(SmewTables *tables, const GPtrArray *wanted,
         g_hash_table_ref(session->options.brought);
     if (!mount(session, error))
         return NULL;
+    smew_session_start_clock(session);
+    return g_steal_pointer(&session);
+}
+
+void smew_session_start_clock(SmewSession *session)
+{
     if (!session->options.no_time_limit)
         session->deadline = smew_engine_deadline(session->access.settings);
-    return g_steal_pointer(&session);
 }
 
 /* Whether a table was disconnected while the call ran. It may be one of the call's own. */

@@ -35,6 +35,9 @@ typedef struct {
 SmewSession *smew_session_open(SmewTables *tables, const GPtrArray *wanted,
                                const SmewSessionOptions *options, GError **error);
 
+/* Starts the time limit again. */
+void smew_session_start_clock(SmewSession *session);
+
 /* Keeps the worker warm for later calls, unless a job failed. */
 void smew_session_free(SmewSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SmewSession, smew_session_free)
