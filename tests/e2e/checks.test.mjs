@@ -83,6 +83,10 @@ test('a declared DECIMAL that rounds the answer is reported, and the cast that i
     ['SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY {n}) FROM t', [[1.5]]],
     ['SELECT DISTINCT median({n}) OVER () FROM t', [[1.5]]],
     ['WITH sums AS (SELECT k, sum(n) AS total FROM t GROUP BY k) SELECT median({total}) FROM sums', [[1.5]]],
+    ['SELECT median(coalesce({n}, r)) - min(coalesce({n}, r)) FROM t', [[0.5]]],
+    ['SELECT sum(if(n IS NULL, r, {n})) FROM t', [[3.5]]],
+    ['SELECT coalesce({n}, r) FROM t GROUP BY coalesce({n}, r) ORDER BY 1', [[0.5], [1], [2]]],
+    ['SELECT sum(x) FROM (SELECT p AS x FROM t UNION ALL SELECT {n} FROM t UNION ALL SELECT r FROM t)', [[7.07]]],
     ['SELECT sum(coalesce({n}, r)) FROM t', [[3.5]]],
     ["SELECT CASE WHEN k = 'b' THEN {sum(p)} ELSE sum(r) END FROM t GROUP BY k ORDER BY k", [[0.125], [2.06]]],
     ['SELECT {sum(n)} AS v FROM t UNION ALL SELECT fee FROM fees ORDER BY v', [[0.25], [3]]],
@@ -91,12 +95,14 @@ test('a declared DECIMAL that rounds the answer is reported, and the cast that i
     const reply = await ask(session, pattern.replace(/[{}]/g, ''));
     assert.notDeepEqual(reply.result.rows, exact, pattern);
     assert.deepEqual(checkCodes(reply), ['rounded_decimal'], pattern);
-    const mended = await ask(session, pattern.replace(/{.*}/, /Write (.*)\.$/.exec(checkNotes(reply)[0].message)[1]));
-    assert.deepEqual([mended.result.rows.map((row) => row.map((cell) => (typeof cell === 'number' ? +cell.toFixed(9) : cell))), checkCodes(mended)], [exact, []], pattern);
+    const mended = await ask(session, pattern.replace(/{.*?}/g, /Write (.*)\.$/.exec(checkNotes(reply)[0].message)[1]));
+    assert.deepEqual([mended.result.rows, checkCodes(mended)], [exact, []], pattern);
   }
-  assert.equal(checkNotes(await ask(session, 'SELECT median(n) FROM t'))[0].message, 'median(t.n) keeps only the decimals of DECIMAL(38,0). The answer is 1, against 1.50 unrounded. Write CAST(t.n AS DOUBLE).');
+  assert.equal(checkNotes(await ask(session, 'SELECT median(p), median(n) FROM t'))[0].message, 'median(t.n) is rounded to 0 decimals, to fit a DECIMAL type. The answer is 1, against 1.50 unrounded. Write CAST(t.n AS DECIMAL(38,6)).');
   for (const sql of [
     'SELECT median(p), median(k), avg(n), quantile_disc(n, 0.5) FROM t',
+    "SELECT 'Median: ' || median(p * 10), quantile_cont(p, [0, 1]) FROM t",
+    'SELECT count(*) FROM t WHERE abs(p - (SELECT median(p) FROM t)) <= 0.01',
     'SELECT median(fee), median(fee::DECIMAL(9,2)) FROM fees',
     "SELECT sum(CASE WHEN k = 'a' THEN p ELSE r END), sum(coalesce(n, 0)) FROM t",
     'SELECT sum(p) FROM t UNION ALL SELECT fee FROM fees',

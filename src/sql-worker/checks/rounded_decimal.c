@@ -6,7 +6,7 @@
 #include "base/kinds.h"
 #include "sql-worker/duckdb/amounts.h"
 
-enum { MAX_WIDTH = 38, MAX_LOOKS = 16, VALUES_NAMED = 3 };
+enum { MAX_WIDTH = 38, MAX_LOOKS = 24, VALUES_NAMED = 3 };
 
 typedef struct {
     const SmewBlock *block;
@@ -15,12 +15,15 @@ typedef struct {
     SmewDecimal type;
 } Branch;
 
+/* One call, CASE or column of a UNION, and the values that meet in it. */
 typedef struct {
     SmewProbe *probe;
-    GPtrArray *casts;  /* those that were made, as a note shows them */
-    const char *cause; /* why the first was */
-    guint looks;       /* how many types the engine was asked for */
-} Mending;
+    const SmewBlock *block;
+    json_object *node; /* NULL for a column of a UNION */
+    GArray *branches;
+    int scale;   /* that would lose nothing */
+    guint looks; /* how many types the engine was asked for, in this block */
+} Suspect;
 
 /* Width 0 for any other type. */
 static SmewDecimal decimal_of(const char *type)
@@ -41,46 +44,25 @@ static gboolean is_coarse_field(G_GNUC_UNUSED gpointer reference, gpointer field
     return is_coarse(decimal_of(((const SmewField *)field)->type));
 }
 
-static SmewDecimal type_of(Mending *mending, const SmewBlock *block, json_object *value)
+static gboolean is_quantile(json_object *node)
 {
-    SmewTree *tree = mending->probe->tree;
-    const SmewField *field = smew_plan_field(mending->probe->plan, value);
+    return smew_node_calls(node, " median quantile_cont mad ");
+}
+
+static SmewDecimal type_of(Suspect *suspect, const Branch *branch)
+{
+    SmewTree *tree = suspect->probe->tree;
+    json_object *value = smew_plan_unalias(suspect->probe->plan, branch->value);
+    const SmewField *field = smew_plan_field(suspect->probe->plan, value);
     if (field != NULL && field->type != NULL)
         return decimal_of(field->type);
-    if (mending->looks++ >= MAX_LOOKS)
+    if (suspect->looks++ >= MAX_LOOKS)
         return (SmewDecimal){0};
-    json_object *query = smew_tree_query(tree, "SELECT $1 FROM $2 GROUP BY ALL",
-                                         SMEW_PARTS(value, smew_block_from(block)));
+    json_object *query = smew_tree_query(
+        tree, branch->block->is_grouped ? "SELECT $1 FROM $2 GROUP BY ALL" : "SELECT $1 FROM $2",
+        SMEW_PARTS(value, smew_block_from(branch->block)));
     json_object *columns = smew_tree_columns(tree, smew_tree_subquery(tree, query, ""));
     return decimal_of(smew_json_text(smew_json_at(columns, 0), "type"));
-}
-
-static void cast(Mending *mending, const Branch *branch, const char *type, const char *cause)
-{
-    SmewTree *tree = mending->probe->tree;
-    json_object *mended = smew_tree_expr(tree, smew_tree_printf(tree, "CAST($1 AS %s)", type),
-                                         SMEW_PARTS(smew_tree_clone(tree, branch->value)));
-    gpointer shown = (gpointer)smew_tree_show(tree, mended);
-    if (!g_ptr_array_find_with_equal_func(mending->casts, shown, g_str_equal, NULL))
-        g_ptr_array_add(mending->casts, shown);
-    mending->cause = mending->cause ? mending->cause : cause;
-    smew_tree_replace(tree, branch->value, mended);
-    if (branch->name != NULL)
-        smew_tree_set_text(tree, branch->value, "alias", branch->name);
-}
-
-static void mend_quantile(Mending *mending, const SmewBlock *block, json_object *call)
-{
-    json_object *orders = smew_json_get(smew_json_get(call, "order_bys"), "orders");
-    /* WITHIN GROUP has the value in its ORDER BY. */
-    json_object *value = smew_node_calls(call, " quantile_cont ") && !smew_node_argument(call, 1)
-                             ? smew_json_get(smew_json_at(orders, 0), "expression")
-                             : smew_node_argument(call, 0);
-    SmewDecimal type = value ? type_of(mending, block, value) : (SmewDecimal){0};
-    if (is_coarse(type))
-        cast(mending, &(Branch){.value = value}, "DOUBLE",
-             smew_tree_printf(mending->probe->tree, "%s keeps only the decimals of DECIMAL(%d,%d)",
-                              smew_tree_show(mending->probe->tree, call), type.width, type.scale));
 }
 
 /* NULL and whole numbers neither have decimals nor crowd any out. */
@@ -92,36 +74,25 @@ static void add_branch(GArray *branches, const SmewBlock *block, json_object *va
         g_array_append_vals(branches, &(Branch){block, value, name, {0}}, 1);
 }
 
-static void mend_branches(Mending *mending, GArray *branches, const char *what)
+static void add_operands(GArray *branches, const SmewBlock *block, json_object *node)
 {
-    SmewTree *tree = mending->probe->tree;
-    Branch *all = (Branch *)branches->data;
-    int scale = 0;
-    for (guint i = 0; branches->len > 1 && i < branches->len; i++) {
-        all[i].type = type_of(mending, all[i].block, all[i].value);
-        scale = MAX(scale, all[i].type.scale);
+    json_object *order = smew_json_at(smew_json_get(smew_json_get(node, "order_bys"), "orders"), 0);
+    if (is_quantile(node)) {
+        /* WITHIN GROUP has the value in its ORDER BY. */
+        gboolean is_within =
+            smew_node_calls(node, " quantile_cont ") && !smew_node_argument(node, 1);
+        add_branch(branches, block,
+                   is_within ? smew_json_get(order, "expression") : smew_node_argument(node, 0),
+                   NULL);
+    } else if (smew_node_is(node, "CASE")) {
+        SMEW_JSON_EACH (check, smew_json_get(node, "case_checks"))
+            add_branch(branches, block, smew_json_get(check, "then_expr"), NULL);
+        add_branch(branches, block, smew_json_get(node, "else_expr"), NULL);
+    } else if (smew_node_is(node, "OPERATOR_COALESCE") ||
+               smew_node_calls(node, " greatest least if ")) {
+        for (size_t i = smew_node_calls(node, " if "); smew_node_argument(node, i) != NULL; i++)
+            add_branch(branches, block, smew_node_argument(node, i), NULL);
     }
-    for (guint i = 0; i < branches->len; i++) {
-        SmewDecimal type = all[i].type;
-        if (is_coarse(type) && type.width - type.scale + scale > MAX_WIDTH)
-            cast(mending, &all[i], smew_tree_printf(tree, "DECIMAL(%d,%d)", MAX_WIDTH, scale),
-                 smew_tree_printf(tree, "%s rounds all its values to fit %s, a DECIMAL(%d,%d)",
-                                  what, smew_tree_show(tree, all[i].value), type.width,
-                                  type.scale));
-    }
-}
-
-static void mend_choice(Mending *mending, const SmewBlock *block, json_object *node)
-{
-    g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(Branch));
-    gboolean is_case = smew_node_is(node, "CASE");
-    SMEW_JSON_EACH (check, smew_json_get(node, "case_checks"))
-        add_branch(branches, block, smew_json_get(check, "then_expr"), NULL);
-    add_branch(branches, block, smew_json_get(node, "else_expr"), NULL);
-    for (size_t i = 0; !is_case && smew_node_argument(node, i) != NULL; i++)
-        add_branch(branches, block, smew_node_argument(node, i), NULL);
-    const char *function = smew_json_text(node, "function_name");
-    mend_branches(mending, branches, is_case ? "CASE" : function ? function : "coalesce");
 }
 
 static void add_arms(GArray *branches, const SmewBlock *block, int index)
@@ -136,28 +107,123 @@ static void add_arms(GArray *branches, const SmewBlock *block, int index)
     add_arms(branches, block->right, smew_block_arm_index(block, block->right, index));
 }
 
+static gboolean is_at_fault(const Suspect *suspect, guint index)
+{
+    SmewDecimal type = g_array_index(suspect->branches, Branch, index).type;
+    return is_coarse(type) &&
+           (is_quantile(suspect->node) || type.width - type.scale + suspect->scale > MAX_WIDTH);
+}
+
+static json_object *widened(const Suspect *suspect, json_object *value)
+{
+    SmewTree *tree = suspect->probe->tree;
+    return smew_tree_expr(
+        tree, smew_tree_printf(tree, "CAST($1 AS DECIMAL(%d,%d))", MAX_WIDTH, suspect->scale),
+        SMEW_PARTS(smew_tree_clone(tree, value)));
+}
+
+static void widen_branches(const Suspect *suspect, const GArray *branches)
+{
+    for (guint i = 0; i < branches->len; i++) {
+        const Branch *branch = &g_array_index(branches, Branch, i);
+        if (!is_at_fault(suspect, i))
+            continue;
+        smew_tree_replace(suspect->probe->tree, branch->value, widened(suspect, branch->value));
+        if (branch->name != NULL)
+            smew_tree_set_text(suspect->probe->tree, branch->value, "alias", branch->name);
+    }
+}
+
+/* GROUP BY and ORDER BY may repeat it, and must go on matching it. */
+static void mend(const Suspect *suspect)
+{
+    g_autoptr(GPtrArray) twins = g_ptr_array_new();
+    for (guint i = 0; suspect->node != NULL && i < suspect->block->expressions->len; i++)
+        if (smew_node_equal(suspect->block->expressions->pdata[i], suspect->node))
+            g_ptr_array_add(twins, suspect->block->expressions->pdata[i]);
+    for (guint i = 0; i < twins->len; i++) {
+        g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(Branch));
+        add_operands(branches, suspect->block, twins->pdata[i]);
+        if (branches->len == suspect->branches->len)
+            widen_branches(suspect, branches);
+    }
+    if (suspect->node == NULL)
+        widen_branches(suspect, suspect->branches);
+}
+
+/* Whether the wider type alone changes the answer, as where the value is made text. */
+static gboolean shows_its_type(const Suspect *suspect)
+{
+    /* A list of quantiles takes no such cast. */
+    if (suspect->node == NULL ||
+        smew_node_calls(smew_node_argument(suspect->node, 1), " list_value "))
+        return FALSE;
+    smew_block_rewrite(suspect->probe->tree, suspect->block, suspect->node,
+                       widened(suspect, suspect->node));
+    return smew_probe_compare(suspect->probe) == SMEW_ANSWER_DIFFERS;
+}
+
+static void examine(Suspect *suspect)
+{
+    SmewProbe *probe = suspect->probe;
+    SmewTree *tree = probe->tree;
+    Branch *all = (Branch *)suspect->branches->data;
+    if (suspect->branches->len < (is_quantile(suspect->node) ? 1 : 2))
+        return;
+    suspect->scale = is_quantile(suspect->node) ? SMEW_AMOUNT_LEAST_SCALE : 0;
+    for (guint i = 0; i < suspect->branches->len; i++) {
+        all[i].type = type_of(suspect, &all[i]);
+        suspect->scale = MAX(suspect->scale, all[i].type.scale);
+    }
+    GPtrArray *casts = smew_tree_array(tree);
+    int kept = suspect->scale;
+    for (guint i = 0; i < suspect->branches->len; i++) {
+        if (!is_at_fault(suspect, i))
+            continue;
+        g_ptr_array_add(casts, (gpointer)smew_tree_show(tree, widened(suspect, all[i].value)));
+        kept = MIN(kept, is_quantile(suspect->node)
+                             ? all[i].type.scale
+                             : MAX_WIDTH - all[i].type.width + all[i].type.scale);
+    }
+    if (casts->len == 0)
+        return;
+    mend(suspect);
+    if (smew_probe_compare(probe) != SMEW_ANSWER_DIFFERS)
+        return;
+    const char *effect = smew_probe_effect(probe, "unrounded");
+    if (!shows_its_type(suspect))
+        smew_probe_note(probe, "%s is rounded to %d decimals, to fit a DECIMAL type.%s Write %s.",
+                        suspect->node                         ? smew_tree_show(tree, suspect->node)
+                        : smew_block_is_union(suspect->block) ? "A column of the UNION"
+                                                              : "A column of the set operation",
+                        kept, effect, smew_tree_list(tree, casts, VALUES_NAMED));
+}
+
+static gboolean is_arm(const SmewPlan *plan, const SmewBlock *block)
+{
+    for (guint i = 0; i < plan->blocks->len; i++) {
+        const SmewBlock *other = plan->blocks->pdata[i];
+        if (other->left == block || other->right == block)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void smew_check_rounded_decimal(SmewProbe *probe, SmewBlock *block)
 {
-    if (smew_probe_note_count(probe) > 0)
-        return;
-    Mending mending = {probe, smew_tree_array(probe->tree), NULL, 0};
+    g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(Branch));
+    Suspect suspect = {probe, block, .branches = branches};
     gboolean reads_coarse = g_hash_table_find(probe->plan->fields, is_coarse_field, NULL) != NULL;
-    for (guint i = 0; reads_coarse && block->left != NULL && i < block->names->len; i++) {
-        g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(Branch));
-        add_arms(branches, block, (int)i);
-        mend_branches(&mending, branches, smew_block_is_union(block) ? "UNION" : "The query");
+    gboolean unites = reads_coarse && block->left != NULL && !is_arm(probe->plan, block);
+    for (guint i = 0; unites && i < block->names->len && !smew_probe_is_done(probe); i++) {
+        add_arms(g_array_set_size(branches, 0), block, (int)i);
+        examine(&suspect);
     }
-    for (guint i = 0; i < block->expressions->len; i++) {
-        json_object *node = block->expressions->pdata[i];
-        if (smew_node_calls(node, " median quantile_cont mad "))
-            mend_quantile(&mending, block, node);
-        else if (reads_coarse &&
-                 (smew_node_is(node, "CASE") || smew_node_is(node, "OPERATOR_COALESCE") ||
-                  smew_node_calls(node, " greatest least ")))
-            mend_choice(&mending, block, node);
+    for (guint i = 0; i < block->expressions->len && !smew_probe_is_done(probe); i++) {
+        suspect.node = block->expressions->pdata[i];
+        if (!reads_coarse && !is_quantile(suspect.node))
+            continue;
+        add_operands(g_array_set_size(branches, 0), block, suspect.node);
+        examine(&suspect);
     }
-    if (mending.cause != NULL && smew_probe_compare(probe) == SMEW_ANSWER_DIFFERS)
-        smew_probe_note(probe, "%s.%s Write %s.", mending.cause,
-                        smew_probe_effect(probe, "unrounded"),
-                        smew_tree_list(probe->tree, mending.casts, VALUES_NAMED));
 }
