@@ -185,6 +185,42 @@ test('a base that its answers add up to gets a warning, whatever few rows stand 
 
 const payments = (end = '') => ['15.04.2024;Miete;-800,25', '16.04.2024;Lohn;2.000,00', '19.04.2024;Laden;-55,10'].map((row) => `${row}${end}\n`).join('');
 
+test('dated balances go where the records lead from one to the next, and are warned of elsewhere', (t) => {
+  const [head, opening, closing] = ['day,text,amount\n', '2024-03-01,Opening balance,1000.00\n', '2024-03-31,Closing balance,2154.50\n'];
+  const [rent, pay, fuel] = ['2024-03-02,Rent,-800.00\n', '2024-03-14,Salary,2000.00\n', '2024-03-15,CB TOTAL,-45.50\n'];
+  const proven = [
+    head + opening + rent + pay + fuel + closing,
+    `${head}${opening}${rent}2024-03-02,SALDO DO DIA,200.00\n${pay}${fuel}2024-03-15,SALDO DO DIA,2154.50\n`,
+    `${head}${rent}${pay},Übertrag,1200.00\n${head},Übertrag,1200.00\n${fuel},Summe,1154.50\n`,
+    `${head}${rent}${pay}2024-03-14,Month total,1200.00\n2024-03-14,Year to date,1200.00\n2024-04-15,Fuel,-45.50\n2024-04-30,Month total,-45.50\n2024-04-30,Year to date,1154.50\n`,
+    `${head}${opening}${rent}${pay}${fuel},Total,2154.50\n${closing}`,
+    'day,text,amount,out\n2024-03-01,Balance b/f,90.00,\n2024-03-02,Sale,1000.00,\n2024-03-03,Rent,,800.00\n2024-03-04,Sale,154.50,\n2024-03-31,Balance c/f,,444.50\n',
+  ];
+  const sql = 'SELECT count(*), sum(amount) FROM data';
+  for (const reply of readAll(t, proven, sql)) assert.deepEqual([reply.result.rows, warnings(reply)], [[[3, 1154.5]], []], reply.text);
+  for (const reply of readAll(t, [head + opening + rent + pay + fuel, head + rent + pay + fuel + closing], sql))
+    assert.deepEqual([reply.result.rows[0][0], warnings(reply)], [4, ['total_rows_kept']], reply.text);
+  const days = ['01,Opening balance,10', '01,Closing balance,14', '02,Opening balance,14', '02,Closing balance,19'];
+  const balancesAlone = [head + days.map((row) => `2024-03-${row}\n`).join(''), 'account,amount\nOpening balance,7\nRent,5\nFood,9\nFuel,3\n'];
+  for (const reply of readAll(t, balancesAlone, sql)) assert.deepEqual([reply.result.rows[0][0], warnings(reply)], [4, []], reply.text);
+});
+
+test('a named average and a count of the records go; plain rows that add up by chance stay', (t) => {
+  const marks = 'name,math,art\nAnn,78,81\nBen,92,75\nCat,65,88\nDan,88,70\n';
+  const cases = [
+    [`${marks}Class average,80.75,78.5\n`, 4, []],
+    [`${marks}Mean Machine,71,64\n`, 5, []],
+    ['n,code,sum,day\n101,a-1,20.50,2024-03-02\n102,b-2,25.00,2024-03-14\n\n2,record(s) downloaded,\n', 2, []],
+    ['name,id,class,quiz,essay\nPoints possible,,,10,50\nJo,5011,B1,8,44\nLi,5012,B1,10,31\nAl,5013,B1,9,40\n', 4, ['total_rows_kept']],
+    ['id,name,amount\n1,Ann,100.00\n2,Bo,200.50\n3,,150.00\n', 3, []],
+    ['town,sex,people\nAba,Total,74\nBel,Total,55\nCor,Total,983\n', 3, []],
+    ['item,plan,spent\nA,4000,1000\nB,1500,1000\nC,2500,6000\nD,2500,5000\nE,500,1000\nF,2500,3000\nG,1000,1000\nH,1000,6000\n', 8, []],
+    ['item,plan,spent\nRent,4000,4000\nPay,2500,3500\nTravel,1500,2000\nAds,1000,1500\nPhones,1000,1000\n', 5, []],
+  ];
+  const replies = readAll(t, cases.map(([text]) => text), 'SELECT count(*) FROM data');
+  assert.deepEqual(replies.map((reply) => [reply.text, reply.result.rows[0][0], warnings(reply)]), cases);
+});
+
 test('a statement keeps its dates and its sum, without its balances, rules and numbered footnotes', (t) => {
   const stars = '********;********;********\n';
   const texts = [
@@ -211,7 +247,7 @@ test('each account of a ledger has its rows, without the balances around them', 
 
 test('a row that may be a balance, or the sum of the rows under it, stays with a warning', (t) => {
   const cases = [
-    [`day;text;amount\n14.04.2024;Saldo;1.000,00\n${payments()}30.04.2024;Saldo;2.144,65\n`, 5, ['total_rows_kept']],
+    [`day;text;amount\n14.04.2024;Stand;1.000,00\n${payments()}30.04.2024;Stand;2.144,65\n`, 5, ['total_rows_kept']],
     [`day;text;amount;valued\n${payments(';20.04.2024')}\n14.04.2024;Anfang;500,00;\n30.04.2024;Ende;9,00;\n`, 5, ['total_rows_kept']],
     [`day;text;amount\n14.04.2024;Sammelauftrag;1.350,55\n;Kasse;350,55\n;Miete;1.000,00\n${payments()}`, 6, ['nested_rows']],
     ['item,amount\nFood,345.67\nFruit,123.45\nBread,222.22\n', 3, ['nested_rows']],

@@ -24,6 +24,8 @@ static const TextCase cases[] = {
 
     {"arrays under a header", "[[\"a\",\"b\"],[\"x\",1],[\"y\",\"2\"]]",
      "a VARCHAR, b BIGINT = x|1 / y|2"},
+    {"a number's point is its decimal mark", "[[\"a\",\"b\"],[68.351,\"2,5\"],[850,\"3,5\"]]",
+     "a DECIMAL(24,6), b DECIMAL(24,6) = 68.351|2.5 / 850.0|3.5"},
     {"an array on each line", "[\"a\",\"b\"]\n[\"x\",1]\n[\"y\",2]\n",
      "a VARCHAR, b BIGINT = x|1 / y|2"},
     {"arrays with no header", "[[1,2],[3]]",

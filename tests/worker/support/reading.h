@@ -63,7 +63,8 @@ static inline SmewInputFile *reading_add(Reading *reading, const void *bytes, si
 {
     static const char *const labels[MAX_FILES] = {"a.csv", "b.csv", "c.csv", "d.csv"};
     size_t index = reading->input.file_count++;
-    reading->files[index] = (SmewInputFile){memfd_create("text", 0), -1, .label = labels[index]};
+    reading->files[index] = (SmewInputFile){memfd_create("text", 0), -1, .label = labels[index],
+                                            .kind = reading->input.kind};
     reading->input.merged = index > 0;
     g_assert_true(smew_fd_write(reading->files[index].fd, bytes, length));
     return &reading->files[index];

@@ -29,7 +29,7 @@ void smew_ledger_find_openings(SmewLedger *ledger)
             line->role = SMEW_ROLE_TOTAL;
 }
 
-static void note_kept(SmewLedger *ledger, const SmewLine *line, const char *why)
+void smew_ledger_doubt_record(SmewLedger *ledger, const SmewLine *line, const char *why)
 {
     g_autofree char *quote = smew_text_quote(line->text);
     smew_notes_add(ledger->section->notes, "total_rows_kept",
@@ -43,7 +43,8 @@ static void warn_of_dated_sum(SmewLedger *ledger)
 {
     const SmewLine *last = &ledger->lines[ledger->foot - 1];
     if (last->role != SMEW_ROLE_RECORD || last->shape.values == last->shape.figures ||
-        last->shape.starts_with_words || last->shape.key_gaps > 0)
+        last->shape.starts_with_words || last->shape.key_gaps > 0 ||
+        last->shape.label == SMEW_LABEL_BALANCE)
         return;
     SmewSums sums = {0};
     for (int i = 0; i < ledger->foot - 1; i++)
@@ -51,7 +52,7 @@ static void warn_of_dated_sum(SmewLedger *ledger)
             smew_sums_add(&sums, ledger, i);
     SmewProof proof = smew_ledger_prove(ledger, ledger->foot - 1, &sums);
     if (proof.addends >= FEWEST_RECORDS && proof.bits >= SURE_BITS)
-        note_kept(ledger, last, "is the sum of the rows above");
+        smew_ledger_doubt_record(ledger, last, "is the sum of the rows above");
 }
 
 /* The few rows after a table's only gap, when each lacks a value that the others all have. */
@@ -73,11 +74,45 @@ static void warn_of_rows_apart(SmewLedger *ledger)
         most_dates = i < first ? 0 : MAX(most_dates, dates);
     }
     if (most_dates < fewest_dates)
-        note_kept(ledger, &ledger->lines[first], "stands apart and lacks a date");
+        smew_ledger_doubt_record(ledger, &ledger->lines[first], "stands apart and lacks a date");
+}
+
+/* A balance that smew_ledger_find_running() could not prove. One among many is a column's value. */
+static void warn_of_named(SmewLedger *ledger)
+{
+    const SmewLine *first = NULL;
+    int count = 0;
+    for (const SmewLine *line = ledger->lines; line < ledger->lines + ledger->foot; line++)
+        if (smew_line_may_be_balance(line) && count++ == 0)
+            first = line;
+    if (first != NULL && (count <= 2 || count * 4 <= ledger->foot) && smew_ledger_is_dated(ledger))
+        smew_ledger_doubt_record(ledger, first,
+                                 count > 1 ? "is named like a balance, as later rows are"
+                                           : "is named like a balance");
+}
+
+/* As a gradebook starts with the points that can be had. */
+static void warn_of_ceiling(SmewLedger *ledger)
+{
+    const SmewLine *first = ledger->lines;
+    SmewSums sums = {0};
+    for (int i = 1; i < ledger->foot; i++) {
+        if (ledger->lines[i].role != SMEW_ROLE_RECORD || ledger->lines[i].shape.key_gaps > 0)
+            return;
+        smew_sums_add(&sums, ledger, i);
+    }
+    SmewProof proof = smew_ledger_prove(ledger, 0, &sums);
+    if (first->role == SMEW_ROLE_RECORD && first->shape.key_gaps > 0 && first->shape.gaps > 1 &&
+        sums.records >= FEWEST_RECORDS && proof.numbers > 1 && proof.highest > 0 &&
+        proof.highest + proof.extremes >= proof.numbers)
+        smew_ledger_doubt_record(ledger, first,
+                                 "lacks the others' keys and has the highest figures");
 }
 
 void smew_ledger_find_closings(SmewLedger *ledger)
 {
+    for (SmewLine *line = ledger->lines; line < ledger->lines + ledger->foot; line++)
+        line->role = line->is_balance ? SMEW_ROLE_TOTAL : line->role;
     for (int i = ledger->foot - 1; i > 0; i--) {
         SmewLine *line = &ledger->lines[i];
         gboolean ends = i + 1 == ledger->foot || line[1].role == SMEW_ROLE_TOTAL ||
@@ -89,4 +124,6 @@ void smew_ledger_find_closings(SmewLedger *ledger)
         return;
     warn_of_dated_sum(ledger);
     warn_of_rows_apart(ledger);
+    warn_of_named(ledger);
+    warn_of_ceiling(ledger);
 }

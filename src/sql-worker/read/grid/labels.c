@@ -22,6 +22,24 @@ static const char statistics[] =
     "anzahl|aantal|mittelwert|moyenne|ensemble|promedio|media|média|gemiddelde|średnia|среднее|"
     "平均|평균";
 
+/* Those that may start or end a longer label. */
+static const char means[] =
+    "average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|média|gemiddelde|平均|평균";
+
+static const char balances[] =
+    "balance|opening balance|closing balance|beginning balance|starting balance|ending balance|"
+    "previous balance|new balance|balance forward|balance brought forward|balance carried forward|"
+    "brought forward|carried forward|balance b/f|balance c/f|balance b/d|balance c/d|"
+    "year to date|year-to-date|ytd|saldo|s a l d o|saldo anterior|saldo inicial|saldo final|saldo "
+    "atual|"
+    "saldo actual|saldo do dia|saldo iniziale|saldo "
+    "finale|anfangssaldo|endsaldo|anfangsbestand|endbestand|"
+    "saldovortrag|tagessaldo|kontostand|alter kontostand|neuer kontostand|übertrag|solde|solde "
+    "précédent|"
+    "ancien solde|nouveau solde|solde initial|solde final|beginsaldo|eindsaldo|ingående saldo|"
+    "utgående saldo|saldo początkowe|saldo końcowe|входящий остаток|исходящий остаток|"
+    "期初余额|期末余额|上期结转|本年累计|前月繰越|次月繰越|前期繰越|次期繰越|累計|전월이월|누계";
+
 static const char results[] =
     "gross profit|gross margin|net income|net profit|net loss|net earnings|net result|ebit|ebitda|"
     "operating income|operating profit|net operating income|net ordinary income|profit|surplus|"
@@ -78,6 +96,7 @@ void smew_labels_prepare(void)
         return;
     known = g_hash_table_new(g_str_hash, g_str_equal);
     learn(statistics, SMEW_LABEL_STATISTIC);
+    learn(balances, SMEW_LABEL_BALANCE);
     learn(results, SMEW_LABEL_RESULT);
     learn(totals, SMEW_LABEL_TOTAL);
     add_to_sieves("sum tal:");
@@ -138,7 +157,11 @@ SmewLabel smew_label_of(SmewSpan words)
             return SMEW_LABEL_PHRASE;
         label = first == SMEW_LABEL_RESULT ? first : label;
     }
-    return smew_span_starts((SmewSpan){lower, end}, "all|average") ? SMEW_LABEL_STATISTIC : label;
+    SmewSpan whole = {lower, end};
+    return smew_span_starts(whole, "all") || smew_span_starts(whole, means) ||
+                   smew_span_ends(whole, means)
+               ? SMEW_LABEL_STATISTIC
+               : label;
 }
 
 gboolean smew_cells_say_the_same(const SmewCell *a, const SmewCell *b)

@@ -4,6 +4,7 @@
 
 typedef enum {
     SMEW_LABEL_PLAIN,
+    SMEW_LABEL_BALANCE,   /* Opening balance, Year to date */
     SMEW_LABEL_RESULT,    /* Gross profit */
     SMEW_LABEL_STATISTIC, /* Average, All */
     SMEW_LABEL_PHRASE,    /* Total sales, East total; but also Total Recall */

@@ -36,6 +36,15 @@ void smew_ledger_clear(SmewLedger *ledger)
     g_clear_pointer(&ledger->texts, g_string_chunk_free);
 }
 
+gboolean smew_ledger_is_dated(const SmewLedger *ledger)
+{
+    const GArray *tallies = ledger->section->census.tallies;
+    for (guint i = 0; i < tallies->len; i++)
+        if (g_array_index(tallies, SmewTally, i).counts[SMEW_SENSE_DATE] > 1)
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean is_whole(double number)
 {
     return fabs(number - round(number)) <= fabs(number) * 1e-12;

@@ -3,6 +3,7 @@
  *   sift.c     writes a line for each row, and later acts on the roles
  *   parents.c  rows that hold the sum of the rows below them
  *   summary.c  a block of other figures under the records
+ *   running.c  dated rows that hold a running balance
  *   totals.c   rows that hold the sum of the rows above them, and the table's foot
  *   balances.c a statement's opening and closing balances
  *   groups.c   headings
@@ -64,6 +65,8 @@ typedef struct {
     bool is_footnote;                  /* if no record follows */
     bool before_header, is_declared_total;
 
+    bool is_balance; /* a proven one, which stays a record until the totals that take it in are
+                        found */
     SmewRole role;
     int from; /* of a total that adds up: the first line that it sums; else -1 */
     int end;  /* of a parent: the line after its last */
@@ -128,6 +131,15 @@ static inline gboolean smew_line_echoes(const SmewLine *line, const SmewLine *he
     return strlen(heading->text) > 2 && strstr(line->text, heading->text) != NULL;
 }
 
+static inline gboolean smew_line_may_be_balance(const SmewLine *line)
+{
+    return line->role == SMEW_ROLE_RECORD && line->shape.label == SMEW_LABEL_BALANCE &&
+           line->shape.figures > 0;
+}
+
+/* Whether some column holds dates. */
+gboolean smew_ledger_is_dated(const SmewLedger *ledger);
+
 void smew_sums_add(SmewSums *sums, const SmewLedger *ledger, int line);
 void smew_sums_add_row(SmewSums *sums, const SmewLedger *ledger, const SmewFigure *figures);
 
@@ -168,9 +180,13 @@ static inline gboolean smew_proof_holds(SmewProof proof)
 /* Warns, once for a table, if a total's figure is not what its rows give. */
 void smew_ledger_check_total(SmewLedger *ledger, int line, const SmewSums *sums);
 
+/* Warns that a row which `why` (as "is the sum of the rows above") was kept. */
+void smew_ledger_doubt_record(SmewLedger *ledger, const SmewLine *line, const char *why);
+
 /* The stages, in their order. */
 void smew_ledger_find_parents(SmewLedger *ledger);
 void smew_ledger_find_summary(SmewLedger *ledger);
+void smew_ledger_find_running(SmewLedger *ledger);
 void smew_ledger_find_openings(SmewLedger *ledger);
 void smew_ledger_find_totals(SmewLedger *ledger);
 void smew_ledger_find_closings(SmewLedger *ledger);

@@ -333,8 +333,11 @@ static gboolean parts_into_groups(SmewLedger *ledger, int end, int height)
     }
     if (next != end || parting.groups == 0)
         return FALSE;
-    if (end < ledger->count && parents.records > 1 &&
-        smew_proof_holds(smew_ledger_prove(ledger, end, &parents)))
+    SmewProof grand =
+        end < ledger->count ? smew_ledger_prove(ledger, end, &parents) : (SmewProof){0};
+    if (parents.records > 1 && smew_proof_holds(grand) &&
+        (ledger->lines[end].shape.label != SMEW_LABEL_PLAIN ||
+         parting.bits + grand.bits >= SURE_BITS))
         return TRUE;
     if (parents.records > 1 || height > 1)
         return parting.groups > 1 && parting.bits >= SURE_BITS;

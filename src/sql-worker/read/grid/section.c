@@ -184,6 +184,7 @@ static void describe_field(SmewField *field, const SmewHead *head, int first, si
     field->wordy = mix.words > mix.values;
     field->constant =
         filled > 1 ? filled + 1 + full_rows / 10 >= full_rows : filled == 1 && full_rows == 1;
+    usual_mark = smew_tally_groups_by_points(&tally) ? SMEW_WAY_COMMA : usual_mark;
     field->mark = tally.ruled_out & usual_mark ? SMEW_WAYS_OF_NUMBERS & ~usual_mark : usual_mark;
     if (field->valued)
         describe_figures(field, head, first, column);

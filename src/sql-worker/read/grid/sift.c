@@ -225,6 +225,10 @@ static gboolean is_footnote(const Sift *sift, const SmewRowShape *shape, SmewSpa
                (apart && (odd || shape->gaps > 1 || is_sentence(words))) ||
                (odd && (field->valued || is_sentence(words))) ||
                ((size_t)(words.end - words.at) > 3 * field->longest && is_prose(words));
+    /* A count of the records: "2, record(s) downloaded". */
+    if (shape->after_gap && shape->filled == 2 && shape->figures == 1 && shape->gaps > 1 &&
+        !shape->starts_with_words && sift->figures[0].sum == (double)sift->records)
+        return TRUE;
     if (apart && shape->starts_as_misfit && shape->filled == 2 && shape->gaps > 0)
         return TRUE;
     /* Numbered, under their heading: "1, Estimates are final." */
@@ -466,8 +470,10 @@ static void give_roles(Sift *sift)
     if (!sift->overflowed)
         smew_ledger_find_parents(ledger);
     smew_ledger_find_summary(ledger);
-    if (!sift->overflowed)
+    if (!sift->overflowed) {
+        smew_ledger_find_running(ledger);
         smew_ledger_find_openings(ledger);
+    }
     smew_ledger_find_totals(ledger);
     if (sift->late_doubts > 0)
         keep_the_body(sift);

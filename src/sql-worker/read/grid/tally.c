@@ -58,6 +58,19 @@ static guint spelling_of(const SmewTally *tally, const SmewNumber *number)
     return spelled;
 }
 
+static guint size_of(const SmewNumber *number)
+{
+    enum { GROUP = 3, FULL_SCALE = 100, NO_READING = 999 };
+    if (number->whole_if == SMEW_WAY_COMMA)
+        return number->length > GROUP + 1 ? SMEW_SAW_OPEN_TENS : 0;
+    if (number->fraction || number->grouped || number->length < GROUP)
+        return 0;
+    if (number->length > GROUP)
+        return SMEW_SAW_UNGROUPED;
+    /* Among measures, 100 is the top of a scale and 999 a missing one. */
+    return number->digits == FULL_SCALE || number->digits == NO_READING ? 0 : SMEW_SAW_HUNDREDS;
+}
+
 static void add_number(SmewTally *tally, const SmewNumber *number)
 {
     tally->ruled_out |= SMEW_WAYS_OF_NUMBERS & ~number->ways;
@@ -69,7 +82,7 @@ static void add_number(SmewTally *tally, const SmewNumber *number)
         tally->saw |= SMEW_SAW_ADDRESS;
     else
         tally->saw |= number->fraction ? SMEW_SAW_FRACTION : SMEW_SAW_BARE_WHOLE;
-    tally->saw |= number->digits >= SMEW_TALLY_LARGE ? SMEW_SAW_LARGE : 0;
+    tally->saw |= size_of(number) | (number->digits >= SMEW_TALLY_LARGE ? SMEW_SAW_LARGE : 0);
     if (number->length > DBL_DIG && !(tally->saw & SMEW_SAW_LONG_DIGITS) &&
         !smew_number_fits_double(number))
         tally->saw |= SMEW_SAW_LONG_DIGITS;
@@ -183,6 +196,8 @@ static void add_moment(SmewTally *tally, const SmewMoment *moment)
                   (moment->micros || moment->nanos ? SMEW_SAW_TIME_OF_DAY : 0) |
                   (moment->dotted ? SMEW_SAW_DOTTED : 0);
     tally->zone_hints |= moment->zone_hints;
+    for (size_t i = 0; moment->parts[1] != 0 && i < G_N_ELEMENTS(moment->parts); i++)
+        tally->date_parts[i] |= 1U << moment->parts[i] % 32;
     if (moment->short_year)
         tally->short_years[moment->year_digits / 64] |= (guint64)1 << moment->year_digits % 64;
     if (ABS(smew_moment_days(moment, moment->ways)) >= NANOSECOND_RANGE_DAYS)
@@ -244,6 +259,8 @@ void smew_tally_merge(SmewTally *tally, const SmewTally *other)
     tally->zone_hints |= other->zone_hints;
     tally->short_years[0] |= other->short_years[0];
     tally->short_years[1] |= other->short_years[1];
+    for (size_t i = 0; i < G_N_ELEMENTS(tally->date_parts); i++)
+        tally->date_parts[i] |= other->date_parts[i];
     tally->tagged += other->tagged;
     tally->tagged_words += other->tagged_words;
     tally->tags |= other->tags;
@@ -284,6 +301,19 @@ gboolean smew_tally_may_hold(const SmewTally *tally, SmewSense sense)
     gint64 figures = smew_tally_figures(tally, sense);
     return figures > 0 && tally->word.row == 0 &&
            figures + tally->markers + tally->counts[SMEW_SENSE_MISSING] == smew_tally_filled(tally);
+}
+
+gboolean smew_tally_groups_by_points(const SmewTally *tally)
+{
+    guint against = SMEW_SAW_OPEN_COMMA | SMEW_SAW_UNGROUPED | SMEW_SAW_FRACTION | SMEW_SAW_REAL;
+    if (tally->saw & SMEW_SAW_CURRENCIES || !(tally->saw & SMEW_SAW_OPEN_POINT) ||
+        tally->saw & against || tally->tagged > 0)
+        return FALSE;
+    /* Only the price of a litre or a share has three decimals. A measure seldom has none. */
+    SmewCoinage coinage = smew_unit_coinage(tally->currency);
+    return coinage == SMEW_COINS_NONE ||
+           (coinage == SMEW_COINS_HUNDREDTHS && tally->saw & SMEW_SAW_OPEN_TENS) ||
+           (coinage != SMEW_COINS_FINER && tally->saw & SMEW_SAW_HUNDREDS);
 }
 
 int smew_tally_count_marker_words(const SmewTally *tally)

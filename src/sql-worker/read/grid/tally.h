@@ -26,6 +26,9 @@ enum {
     SMEW_SAW_LARGE = 1 << 20,       /* not among the few small numbers that grades and floors use */
     SMEW_SAW_SHORT_DURATION = 1 << 21, /* 59:30 */
     SMEW_SAW_LONG_CLOCK = 1 << 22,     /* 1:02:10 */
+    SMEW_SAW_HUNDREDS = 1 << 23,       /* a whole number of three digits */
+    SMEW_SAW_UNGROUPED = 1 << 24,      /* a longer one with no marks */
+    SMEW_SAW_OPEN_TENS = 1 << 25,      /* 12.345 */
     SMEW_SAW_AMOUNT = SMEW_SAW_FRACTION | SMEW_SAW_OPEN_POINT | SMEW_SAW_OPEN_COMMA |
                       SMEW_SAW_BARE_WHOLE | SMEW_SAW_REAL,
 };
@@ -65,6 +68,8 @@ typedef struct {
     SmewUnit currency;
     guint zone_hints;
     guint64 short_years[2]; /* a bit for each */
+    guint32
+        date_parts[3]; /* of dates such as 01/02/03: a bit for each number, modulo 32, by place */
 
     gint64 tagged, tagged_words;  /* numbers with a tag, and those of them that count as WORDS */
     guint tags, powers;           /* their kinds; a bit for each size */
@@ -89,6 +94,9 @@ gboolean smew_tally_has_figures(const SmewTally *tally);
 
 /* Whether it has figures of that sense, and nothing else but what may mark a missing one. */
 gboolean smew_tally_may_hold(const SmewTally *tally, SmewSense sense);
+
+/* Whether its 1.234 and the like, which could be fractions, are more likely thousands. */
+gboolean smew_tally_groups_by_points(const SmewTally *tally);
 
 int smew_tally_count_marker_words(const SmewTally *tally);
 gboolean smew_tally_has_short_year(const SmewTally *tally, int year);

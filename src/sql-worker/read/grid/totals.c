@@ -348,8 +348,10 @@ static void judge(Pass *pass, int index)
     gboolean labelled = shape->label >= SMEW_LABEL_PHRASE, is_bare = smew_line_is_bare(line);
     gboolean ends = line->is_declared_total || may_end_table(pass, index);
     int unnamed = ends ? 0 : unnamed_sums(pass, index);
-    gboolean is_keyless_sum =
-        shape->key_gaps > 0 && smew_ledger_prove(ledger, index, &pass->all).addends > 1;
+    /* Rows numbered 1, 2, 3 add up too. */
+    SmewProof keyless =
+        shape->key_gaps > 0 ? smew_ledger_prove(ledger, index, &pass->all) : (SmewProof){0};
+    gboolean is_keyless_sum = keyless.addends > 1 && keyless.bits + keyless.zeros >= SEVERAL_ROWS;
     Match match;
     if (labelled ? shape->figures > 0 && proves_label(pass, index, &match)
                  : pass->tries != TRY_NONE && passes_trial(pass, index, &match)) {
@@ -513,7 +515,7 @@ static void settle_doubts(SmewLedger *ledger)
          line->shape.words == kept->shape.words;
          line++, ledger->foot++)
         line->role = SMEW_ROLE_RECORD;
-    if (kept != NULL)
+    if (kept != NULL && doubts < ledger->count)
         note_kept(ledger, kept,
                   "and any like it as records, since other rows do not add up to them. If they are "
                   "totals, filter them out of sums.");

@@ -7,13 +7,13 @@
 /* What the sums must tell, to be worth a warning. */
 enum { DOUBTFUL_BITS = 9 };
 /* A base may have this many other rows above it and below its parts. Those choices cost 4 bits. */
-enum { MOST_STRANGERS = 3, CHOICE_BITS = 4, LONGEST_CROSSTAB = 1000 };
+enum { MOST_STRANGERS = 3, CHOICE_BITS = 4, FEWEST_ANSWERS = 3, LONGEST_CROSSTAB = 1000 };
 
 static void note_sum_kept(SmewLedger *ledger, const SmewLine *line)
 {
     g_autofree char *quote = smew_text_quote(line->text);
     smew_notes_add(ledger->section->notes, "nested_rows",
-                   "kept row %" G_GINT64_FORMAT " (%s) and the rows under it, which add up to it. "
+                   "kept row %" G_GINT64_FORMAT " (%s) and the rows under it that add up to it. "
                    "If they are parts of it, a sum counts them twice.",
                    line->row, quote);
     ledger->has_nested = TRUE;
@@ -63,9 +63,9 @@ static gboolean is_base(const SmewLedger *ledger, int index)
     for (int end = MAX(ledger->foot - MOST_STRANGERS, index + 1);
          end <= ledger->foot && ledger->foot <= LONGEST_CROSSTAB; end++) {
         SmewProof proof = prove_parts(ledger, index, end);
+        int zeros = proof.apart > 1 && proof.addends >= FEWEST_ANSWERS ? MIN(proof.zeros, 2) : 0;
         if (proof.sums == proof.numbers &&
-            proof.bits + (proof.apart > 1 ? proof.zeros * SMEW_BITS_A_ZERO : 0) >=
-                DOUBTFUL_BITS + CHOICE_BITS)
+            proof.bits + zeros * SMEW_BITS_A_ZERO >= DOUBTFUL_BITS + CHOICE_BITS)
             return TRUE;
     }
     return FALSE;

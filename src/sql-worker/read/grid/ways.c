@@ -25,13 +25,23 @@ typedef struct {
     SmewRemarks *remarks;
 } Chooser;
 
+/* Its numbers come as they were written, and JSON has one decimal mark. */
+static gboolean is_json_fraction(const Chooser *chooser, const SmewTally *tally)
+{
+    const char *kind = chooser->section->file->kind;
+    return kind != NULL && g_str_has_prefix(kind, "json") && tally->currency == 0 &&
+           !(tally->saw & SMEW_SAW_OPEN_COMMA);
+}
+
 static guint guess_mark(const Chooser *chooser, const SmewTally *tally)
 {
     if (is_single(chooser->file_marks))
         return chooser->file_marks;
     gboolean point = tally->saw & SMEW_SAW_OPEN_POINT;
     if (chooser->section->blocks->dialect.separator != ';')
-        return SMEW_WAY_POINT;
+        return chooser->section->layout == SMEW_GRID_LOOSE && smew_tally_groups_by_points(tally)
+                   ? SMEW_WAY_COMMA
+                   : SMEW_WAY_POINT;
     /* Beside 950, 1.234 is more likely a count than a measure. */
     return point && !(tally->saw & SMEW_SAW_BARE_WHOLE) && tally->currency == 0 ? SMEW_WAY_POINT
                                                                                 : SMEW_WAY_COMMA;
@@ -63,6 +73,10 @@ static guint choose_mark(const Chooser *chooser, SmewGridColumn *column, const S
         return own == SMEW_WAY_COMMA ? own : SMEW_WAY_POINT;
     if (is_single(shared))
         return shared;
+    if (smew_unit_coinage(tally->currency) == SMEW_COINS_NONE && smew_tally_groups_by_points(tally))
+        return SMEW_WAY_COMMA;
+    if (is_json_fraction(chooser, tally))
+        return SMEW_WAY_POINT;
     guint mark = guess_mark(chooser, tally);
     if (is_in_doubt(chooser, tally, mark))
         smew_remarks_add(chooser->remarks, "decimal_mark",
@@ -75,11 +89,46 @@ static guint choose_mark(const Chooser *chooser, SmewGridColumn *column, const S
     return mark;
 }
 
+static int count_bits(guint32 bits)
+{
+    return __builtin_popcount(bits);
+}
+
+/* The order that the run of the dates shows, or 0. Data does not keep to the first days of January
+ * year after year, nor a log of times to one day of the month over many years. */
+static guint order_by_run(const SmewTally *tally)
+{
+    enum { ONLY_ONE = 1 << 1, MONTHS = 12 };
+    const guint32 *parts = tally->date_parts;
+    for (int day = 0; day < 2; day++)
+        if (parts[day] == ONLY_ONE && count_bits(parts[1 - day]) > 1 &&
+            (count_bits(parts[2]) > 1 || count_bits(parts[1 - day]) == MONTHS) &&
+            !(tally->saw & SMEW_SAW_TIME_OF_DAY))
+            return day == 0 ? SMEW_WAY_DMY : SMEW_WAY_MDY;
+    return tally->saw & SMEW_SAW_TIME_OF_DAY && count_bits(parts[0]) * 3 <= count_bits(parts[2])
+               ? SMEW_WAY_YMD
+               : 0;
+}
+
+static gboolean has_european_money(const SmewSection *section)
+{
+    for (guint i = 0; i < section->census.tallies->len; i++) {
+        const SmewTally *tally = &g_array_index(section->census.tallies, SmewTally, i);
+        if ((tally->currency == U'£' || tally->currency == U'€') &&
+            !(tally->saw & SMEW_SAW_CURRENCIES))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static guint guess_order(const Chooser *chooser, const SmewTally *tally, guint open)
 {
     if (chooser->file_orders & open)
         open &= chooser->file_orders;
-    gboolean european = tally->saw & SMEW_SAW_DOTTED || chooser->file_marks == SMEW_WAY_COMMA ||
+    if (order_by_run(tally) & open)
+        return order_by_run(tally);
+    gboolean european = tally->saw & SMEW_SAW_DOTTED || has_european_money(chooser->section) ||
+                        chooser->file_marks == SMEW_WAY_COMMA ||
                         chooser->section->blocks->dialect.separator == ';';
     if (open & SMEW_WAY_DMY && (european || !(open & SMEW_WAY_MDY)))
         return SMEW_WAY_DMY;
@@ -104,6 +153,9 @@ static guint choose_order(const Chooser *chooser, SmewGridColumn *column, const 
             order == SMEW_WAY_DMY
                 ? "the dates in %s are ambiguous, and were read day first. If that is "
                   "wrong, set date_order=mdy or ymd."
+            : order == SMEW_WAY_YMD
+                ? "the dates in %s are ambiguous, and were read year first. If that is "
+                  "wrong, set date_order=dmy or mdy."
                 : "the dates in %s are ambiguous, and were read month first. If that is "
                   "wrong, set date_order=dmy or ymd.",
             column->name);

@@ -118,6 +118,9 @@ gboolean smew_duration_read(SmewSpan text, SmewMoment *moment)
 {
     *moment = (SmewMoment){.ways = SMEW_WAYS_OF_DATES, .dressed = TRUE};
     gboolean negative = smew_span_skip(&text, '-');
+    /* +0:30 is overtime, but +01:00 is a zone. */
+    if (!negative && text.end - text.at > 2 && text.at[2] == ':')
+        smew_span_skip(&text, '+');
     if (smew_span_skip(&text, 'P'))
         return !negative && take_period(&text, &moment->micros) && text.at == text.end;
     SmewSpan parts = text;

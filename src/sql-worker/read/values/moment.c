@@ -6,8 +6,12 @@
 
 enum { MAX_BYTES = 80, SPREADSHEET_DAYS_TO_1970 = 25569 };
 
-static const char weekdays[] = "mon|tue|tues|wed|thu|thur|thurs|fri|sat|sun|monday|tuesday|"
-                               "wednesday|thursday|friday|saturday|sunday";
+static const char weekdays[] =
+    "mon|tue|tues|wed|thu|thur|thurs|fri|sat|sun|monday|tuesday|"
+    "wednesday|thursday|friday|saturday|sunday|mo|di|mi|do|fr|sa|so|montag|dienstag|mittwoch|"
+    "donnerstag|freitag|samstag|sonntag|ma|wo|vr|za|zo|lundi|mardi|mercredi|jeudi|vendredi|samedi|"
+    "dimanche|"
+    "lunes|martes|miércoles|jueves|viernes|sábado|domingo";
 
 /* A day, a month or a year. A month's name has no digits. */
 typedef struct {
@@ -136,6 +140,8 @@ static gboolean skip_mark(SmewSpan *text, char mark)
 static gboolean take_numeric_date(SmewSpan *text, SmewMoment *moment)
 {
     Part a, b, c;
+    if (!smew_is_digit(*text->at) && smew_is_digit(text->end[-1]) && skip_word(text, weekdays))
+        skip_any(text, " ,.");
     if ((a.digits = smew_span_number(text, 4, &a.number)) == 0 || text->at == text->end)
         return FALSE;
     char mark = *text->at;
@@ -148,6 +154,9 @@ static gboolean take_numeric_date(SmewSpan *text, SmewMoment *moment)
         if (!make_date(a, b, c, days))
             return FALSE;
         set_days(moment, *days);
+        /* Hungarian and Korean end the day with a dot too. */
+        if (mark == '.')
+            smew_span_skip(text, '.');
         return TRUE;
     }
     /* 1.2.10 is a version, and 3-4-12 a score or a part. */
@@ -158,6 +167,9 @@ static gboolean take_numeric_date(SmewSpan *text, SmewMoment *moment)
                    (make_date(a, b, c, &days[2]) ? SMEW_WAY_YMD : 0);
     moment->short_year = c.digits == 2;
     moment->year_digits = (guint8)(c.number % 100);
+    moment->parts[0] = (guint8)(a.number % 100);
+    moment->parts[1] = (guint8)b.number;
+    moment->parts[2] = moment->year_digits;
     moment->dotted = mark == '.';
     moment->has_date = moment->ways != 0;
     return moment->has_date;
@@ -225,6 +237,14 @@ static gboolean take_clock(SmewSpan *text, SmewMoment *moment)
     }
     moment->micros += (gint64)(hour * 3600 + minute * 60 + second) * G_USEC_PER_SEC;
     moment->has_clock = TRUE;
+    /* A meter's last reading of the day is at 24:00. */
+    if (moment->has_date && moment->micros == SMEW_DAY_MICROS && minute + second == 0 &&
+        hour == 24) {
+        for (size_t i = 0; i < G_N_ELEMENTS(moment->days); i++)
+            moment->days[i]++;
+        moment->micros = 0;
+        return TRUE;
+    }
     return hour < 24 && minute < 60 && second < 60;
 }
 

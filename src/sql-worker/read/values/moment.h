@@ -18,6 +18,7 @@ typedef struct {
     guint8 short_clock; /* 9:05, which may be minutes and seconds */
     guint8 short_year, dotted;
     guint8 year_digits; /* of a short year that does not come first */
+    guint8 parts[3];    /* the last two digits of each number of 01/02/03 or 1.2.2003; or zeros */
     guint8 dressed;     /* it is not spelled 2025-01-31 or 2025-01-31 09:05:00.25 */
 } SmewMoment;
 

@@ -30,9 +30,12 @@ static gboolean take_unit(SmewSpan unit, gboolean before, gboolean joined, SmewN
         number->percent = number->currency == 0;
         return number->percent;
     }
-    /* CAD1001 is more often an order number than an amount. */
-    SmewUnit currency =
-        before && joined && g_ascii_isalpha(unit.end[-1]) ? 0 : smew_unit_find(unit);
+    SmewUnit currency = smew_unit_find(unit);
+    /* CAD1001 is more often an order number than an amount, and R 12 a room or a route. */
+    number->needs_marks |= currency != 0 && g_ascii_isalpha(unit.end[-1]) &&
+                           ((before && joined) || unit.end - unit.at == 1);
+    if (unit.end - unit.at == 1 && g_ascii_isalpha(*unit.at) && (!before || *unit.at != 'R'))
+        currency = 0;
     /* In "$5 CAD" the word says more than the sign. */
     if (currency == 0 || (number->currency != 0 && (currency < SMEW_UNIT_FIRST_WORD) ==
                                                        (number->currency < SMEW_UNIT_FIRST_WORD)))
@@ -181,6 +184,15 @@ static gboolean read_digits(SmewSpan *text, SmewNumber *number)
         sizes[runs] = take_digits(text, number);
     while ((marks[runs++] = take_mark(text)) != 0);
 
+    /* 45,- and 45.– have no cents, and are not negative. */
+    if (smew_span_among(*text, ",-|.-|,--|.--|,–|.–|,—|.—") ||
+        smew_span_starts(*text, ",- |.- |,– |.– ")) {
+        marks[runs - 1] = *text->at;
+        sizes[runs++] = 0;
+        number->dressed = TRUE;
+        while (text->at < text->end && *text->at != ' ')
+            text->at++;
+    }
     /* Fortran and NumPy write 1. and 1.e3. */
     if (runs == 1 && smew_span_skip(text, '.')) {
         marks[0] = '.';
@@ -266,6 +278,8 @@ gboolean smew_number_read(const char *text, size_t length, SmewNumber *number)
         !read_affix(rest, FALSE, &open, number) || open != 0)
         return FALSE;
     if (guarded && smew_is_digit(*text) && !number->fraction && !number->grouped)
+        return FALSE;
+    if (number->needs_marks && number->exponent != -2 && !number->grouped && number->whole_if == 0)
         return FALSE;
     number->dressed |= rest.at < rest.end;
     number->code |= *text == '+' && !number->fraction && number->length >= SHORTEST_PHONE_NUMBER;

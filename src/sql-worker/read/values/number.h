@@ -35,12 +35,13 @@ typedef struct {
     guint8 ways;     /* the decimal marks that it fits */
     guint8 whole_if; /* for 1,234 or 1.234: the mark that makes it a thousand times as much */
     guint8 negative, percent;
-    guint8 fraction;   /* it has a decimal mark, an exponent or a percent sign */
-    guint8 code;       /* a leading zero, too many digits or a dialling prefix: an identifier */
-    guint8 address;    /* 192.168.100.200 */
-    guint8 dressed;    /* it has more than a minus, digits, a point and an exponent */
-    guint8 grouped;    /* 1,234,567 */
-    guint8 scientific; /* a SmewExponent */
+    guint8 fraction;    /* it has a decimal mark, an exponent or a percent sign */
+    guint8 code;        /* a leading zero, too many digits or a dialling prefix: an identifier */
+    guint8 address;     /* 192.168.100.200 */
+    guint8 dressed;     /* it has more than a minus, digits, a point and an exponent */
+    guint8 grouped;     /* 1,234,567 */
+    guint8 needs_marks; /* without cents or thousands, its currency would be part of a code */
+    guint8 scientific;  /* a SmewExponent */
 } SmewNumber;
 
 /* FALSE unless all of `text`, which is trimmed, is one number, with one tag or none. */

@@ -7,7 +7,7 @@ static const char words[] =
     "USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|ZAR|SGD|HKD|KRW|RUB|"
     "AED|US$|AU$|CA$|NZ$|HK$|MX$|NT$|A$|C$|R$|S$|kr|kr.|zł|Kč|Fr.|Rs|Rs.|Rp|Rp.|lei|円|元|원|руб|"
     "руб.|грн|грн.|лв|лв.|RMB|ARS|BDT|BGN|CLP|COP|EGP|GHS|IDR|ILS|ISK|KES|KWD|KZT|LKR|MAD|MYR|NGN|"
-    "PEN|PHP|PKR|QAR|RON|RSD|SAR|THB|TRY|TWD|TZS|UAH|UGX|VND|XAF|XOF|BTC|ETH|TL|RM|р.";
+    "PEN|PHP|PKR|QAR|RON|RSD|SAR|THB|TRY|TWD|TZS|UAH|UGX|VND|XAF|XOF|BTC|ETH|TL|RM|р.|R";
 
 /* Every short word in a column of text comes here, and few begin as a unit does. */
 static gboolean may_be_word(SmewSpan sign)
@@ -44,4 +44,15 @@ SmewSpan smew_unit_print(SmewUnit unit, char spare[static 6])
     for (; unit > SMEW_UNIT_FIRST_WORD; unit--)
         word = strchr(word, '|') + 1;
     return (SmewSpan){word, strchrnul(word, '|')};
+}
+
+SmewCoinage smew_unit_coinage(SmewUnit unit)
+{
+    char spare[6];
+    SmewSpan sign = smew_unit_print(unit, spare);
+    if (smew_span_among(sign, "₫|₩|₲|Rp|Rp.|円|원|CLP|COP|HUF|IDR|ISK|JPY|KRW|UGX|VND|XAF|XOF"))
+        return SMEW_COINS_NONE;
+    if (smew_span_among(sign, "₿|BTC|ETH|KWD"))
+        return SMEW_COINS_FINER;
+    return unit != 0 ? SMEW_COINS_HUNDREDTHS : SMEW_COINS_UNKNOWN;
 }

@@ -12,3 +12,14 @@ SmewUnit smew_unit_find(SmewSpan sign);
 
 /* A unit's sign, borrowed from `spare` or static. */
 SmewSpan smew_unit_print(SmewUnit unit, char spare[static 6]);
+
+/* What part of a currency its amounts go down to. */
+typedef enum {
+    SMEW_COINS_UNKNOWN,
+    SMEW_COINS_NONE,
+    SMEW_COINS_HUNDREDTHS,
+    SMEW_COINS_FINER
+} SmewCoinage;
+
+/* SMEW_COINS_UNKNOWN for 0. */
+SmewCoinage smew_unit_coinage(SmewUnit unit);
