@@ -190,6 +190,7 @@ test('dated balances go where the records lead from one to the next, and are war
   const [rent, pay, fuel] = ['2024-03-02,Rent,-800.00\n', '2024-03-14,Salary,2000.00\n', '2024-03-15,CB TOTAL,-45.50\n'];
   const proven = [
     head + opening + rent + pay + fuel + closing,
+    `${head}${rent}${pay}${fuel}Kontostand,Girokonto,2154.50\n`,
     `${head}${opening}${rent}2024-03-02,SALDO DO DIA,200.00\n${pay}${fuel}2024-03-15,SALDO DO DIA,2154.50\n`,
     `${head}${rent}${pay},Übertrag,1200.00\n${head},Übertrag,1200.00\n${fuel},Summe,1154.50\n`,
     `${head}${rent}${pay}2024-03-14,Month total,1200.00\n2024-03-14,Year to date,1200.00\n2024-04-15,Fuel,-45.50\n2024-04-30,Month total,-45.50\n2024-04-30,Year to date,1154.50\n`,
@@ -201,8 +202,9 @@ test('dated balances go where the records lead from one to the next, and are war
   for (const reply of readAll(t, [head + opening + rent + pay + fuel, head + rent + pay + fuel + closing], sql))
     assert.deepEqual([reply.result.rows[0][0], warnings(reply)], [4, ['total_rows_kept']], reply.text);
   const days = ['01,Opening balance,10', '01,Closing balance,14', '02,Opening balance,14', '02,Closing balance,19'];
-  const balancesAlone = [head + days.map((row) => `2024-03-${row}\n`).join(''), 'account,amount\nOpening balance,7\nRent,5\nFood,9\nFuel,3\n'];
-  for (const reply of readAll(t, balancesAlone, sql)) assert.deepEqual([reply.result.rows[0][0], warnings(reply)], [4, []], reply.text);
+  const transfers = 'day,kind,text,amount\n2024-03-01,Karte,Aral,-45\n2024-03-02,Übertrag,Lohn,2000\n2024-03-03,Karte,Bäcker,-3\n2024-03-04,Übertrag,Miete,-800\n';
+  const plain = [transfers, head + days.map((row) => `2024-03-${row}\n`).join(''), 'account,amount\nOpening balance,7\nRent,5\nFood,9\nFuel,3\n'];
+  for (const reply of readAll(t, plain, sql)) assert.deepEqual([reply.result.rows[0][0], warnings(reply)], [4, []], reply.text);
 });
 
 test('a named average and a count of the records go; plain rows that add up by chance stay', (t) => {

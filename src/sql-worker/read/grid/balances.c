@@ -18,7 +18,8 @@ static gboolean is_undated(const SmewLedger *ledger, const SmewLine *line)
         return FALSE;
     const gint64 *counts = g_array_index(tallies, SmewTally, shape->first).counts;
     return counts[SMEW_SENSE_DATE] >= FEWEST_RECORDS &&
-           (shape->strays > 0 || (shape->key_gaps > 0 && shape->words == 1));
+           (shape->strays > 0 || shape->label == SMEW_LABEL_BALANCE ||
+            (shape->key_gaps > 0 && shape->words == 1));
 }
 
 void smew_ledger_find_openings(SmewLedger *ledger)
@@ -29,8 +30,11 @@ void smew_ledger_find_openings(SmewLedger *ledger)
             line->role = SMEW_ROLE_TOTAL;
 }
 
-void smew_ledger_doubt_record(SmewLedger *ledger, const SmewLine *line, const char *why)
+static void note_kept(SmewLedger *ledger, const SmewLine *line, const char *why)
 {
+    if (line == ledger->doubted)
+        return;
+    ledger->doubted = line;
     g_autofree char *quote = smew_text_quote(line->text);
     smew_notes_add(ledger->section->notes, "total_rows_kept",
                    "kept row %" G_GINT64_FORMAT " (%s) as a record, though it %s. If it is a "
@@ -52,7 +56,7 @@ static void warn_of_dated_sum(SmewLedger *ledger)
             smew_sums_add(&sums, ledger, i);
     SmewProof proof = smew_ledger_prove(ledger, ledger->foot - 1, &sums);
     if (proof.addends >= FEWEST_RECORDS && proof.bits >= SURE_BITS)
-        smew_ledger_doubt_record(ledger, last, "is the sum of the rows above");
+        note_kept(ledger, last, "is the sum of the rows above");
 }
 
 /* The few rows after a table's only gap, when each lacks a value that the others all have. */
@@ -74,7 +78,7 @@ static void warn_of_rows_apart(SmewLedger *ledger)
         most_dates = i < first ? 0 : MAX(most_dates, dates);
     }
     if (most_dates < fewest_dates)
-        smew_ledger_doubt_record(ledger, &ledger->lines[first], "stands apart and lacks a date");
+        note_kept(ledger, &ledger->lines[first], "stands apart and lacks a date");
 }
 
 /* A balance that smew_ledger_find_running() could not prove. One among many is a column's value. */
@@ -82,13 +86,15 @@ static void warn_of_named(SmewLedger *ledger)
 {
     const SmewLine *first = NULL;
     int count = 0;
+    /* Beside as many other words as an entry has, such a name is a kind of entry. */
     for (const SmewLine *line = ledger->lines; line < ledger->lines + ledger->foot; line++)
-        if (smew_line_may_be_balance(line) && count++ == 0)
+        if (smew_line_may_be_balance(line) &&
+            (line->shape.words == 1 || line->shape.key_gaps > 0) && count++ == 0)
             first = line;
     if (first != NULL && (count <= 2 || count * 4 <= ledger->foot) && smew_ledger_is_dated(ledger))
-        smew_ledger_doubt_record(ledger, first,
-                                 count > 1 ? "is named like a balance, as later rows are"
-                                           : "is named like a balance");
+        note_kept(ledger, first,
+                  count > 1 ? "is named like a balance, as later rows are"
+                            : "is named like a balance");
 }
 
 /* As a gradebook starts with the points that can be had. */
@@ -105,8 +111,7 @@ static void warn_of_ceiling(SmewLedger *ledger)
     if (first->role == SMEW_ROLE_RECORD && first->shape.key_gaps > 0 && first->shape.gaps > 1 &&
         sums.records >= FEWEST_RECORDS && proof.numbers > 1 && proof.highest > 0 &&
         proof.highest + proof.extremes >= proof.numbers)
-        smew_ledger_doubt_record(ledger, first,
-                                 "lacks the others' keys and has the highest figures");
+        note_kept(ledger, first, "lacks the others' keys and has the highest figures");
 }
 
 void smew_ledger_find_closings(SmewLedger *ledger)

@@ -85,6 +85,7 @@ typedef struct {
     gboolean is_detailed;              /* each row has a line of its own */
     int foot;                          /* the first line below the last record */
     gboolean has_mismatch, has_nested; /* whether it has warned of each */
+    const SmewLine *doubted;           /* the last that it has warned may be a balance */
 } SmewLedger;
 
 /* Borrows `section`, whose census has been taken. */
@@ -179,9 +180,6 @@ static inline gboolean smew_proof_holds(SmewProof proof)
 
 /* Warns, once for a table, if a total's figure is not what its rows give. */
 void smew_ledger_check_total(SmewLedger *ledger, int line, const SmewSums *sums);
-
-/* Warns that a row which `why` (as "is the sum of the rows above") was kept. */
-void smew_ledger_doubt_record(SmewLedger *ledger, const SmewLine *line, const char *why);
 
 /* The stages, in their order. */
 void smew_ledger_find_parents(SmewLedger *ledger);
