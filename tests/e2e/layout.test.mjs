@@ -186,7 +186,7 @@ test('a base that its answers add up to gets a warning, whatever few rows stand 
 const payments = (end = '') => ['15.04.2024;Miete;-800,25', '16.04.2024;Lohn;2.000,00', '19.04.2024;Laden;-55,10'].map((row) => `${row}${end}\n`).join('');
 
 test('dated balances go where the records lead from one to the next, and are warned of elsewhere', (t) => {
-  const [head, opening, closing] = ['day,text,amount\n', '2024-03-01,Opening balance,1000.00\n', '2024-03-31,Closing balance,2154.50\n'];
+  const [head, opening, closing] = ['day,text,amount\n', '2024-03-01,Opening balance,1000.00\n', '2024-03-31,Closing\u00a0balance,2154.50\n'];
   const [rent, pay, fuel] = ['2024-03-02,Rent,-800.00\n', '2024-03-14,Salary,2000.00\n', '2024-03-15,CB TOTAL,-45.50\n'];
   const proven = [
     head + opening + rent + pay + fuel + closing,

@@ -139,8 +139,10 @@ SmewLabel smew_label_of(SmewSpan words)
     char lower[2 * LONGEST_LABEL + 1], *end = lower;
     while (words.at < words.end) {
         gunichar letter = smew_span_take(&words);
-        if (letter < 0x80)
-            *end++ = letter ? g_ascii_tolower((char)letter) : ' ';
+        if (letter == 0 || smew_is_space(letter))
+            *end++ = ' ';
+        else if (letter < 0x80)
+            *end++ = g_ascii_tolower((char)letter);
         else
             end += g_unichar_to_utf8(g_unichar_tolower(letter), end);
     }
