@@ -66,6 +66,7 @@ test('a series names whatever else it leaves out, on every answer', (t) => {
     'sales_2025-03_forecast.csv': one(4),
     'sale_2025-03.csv': one(4),
     'sales_latest.csv': one(4),
+    'archive/sales_2024-12.csv': one(4),
     'sales_2025-03.xlsb': 'x',
     'sales_2025-03.txt': one(4),
     'sales_2025-03.parquet': 'damaged',

@@ -98,6 +98,14 @@ static gboolean is_missed(const Series *series, SmewFound *stray, GHashTable *pe
            !g_hash_table_contains(periods, stray->stem.period);
 }
 
+/* As earlier months are moved to archive/. */
+static gboolean lies_under(const Series *series, const SmewFound *found)
+{
+    size_t length = series->first->stem.root_length;
+    return found->stem.root_length > length && found->place[length] == '/' &&
+           strncmp(found->place, series->first->place, length) == 0;
+}
+
 /* By its name, whether a file outside the series might be a piece that was named otherwise. */
 static gboolean is_neighbour(const Series *series, const SmewFound *found, GHashTable *periods)
 {
@@ -107,9 +115,11 @@ static gboolean is_neighbour(const Series *series, const SmewFound *found, GHash
     if (own->is_partition)
         return found->series == NULL && !stem->is_partition &&
                (has_root(series, found) || lies_in_partition(series, found));
-    if (!has_root(series, found) || g_hash_table_contains(periods, stem->period) ||
-        stem->within != NULL)
+    if (g_hash_table_contains(periods, stem->period) || stem->within != NULL)
         return FALSE;
+    if (!has_root(series, found))
+        return series->is_dated && stem->is_dated && *own->base != '\0' &&
+               g_str_equal(stem->base, own->base) && lies_under(series, found);
     if (found->series == NULL && series->is_dated && stem->is_dated)
         return TRUE;
     return strstr(stem->base, own->base) != NULL && (found->series == NULL || *own->base != '\0');
@@ -144,7 +154,9 @@ static void add_neighbours(const Series *series, const SmewBatch *batch, GPtrArr
         const SmewPiece *piece = near->pdata[i];
         if (smew_piece_fits(piece, columns))
             smew_left_out_add(left_out, piece->found->label,
-                              "It has these columns, but is not named as the others are");
+                              has_root(series, piece->found)
+                                  ? "It has these columns, but is not named as the others are"
+                                  : "It has these columns, but lies in another folder");
     }
 }
 

@@ -47,9 +47,7 @@ static inline gboolean count_short_number(SmewTally *tally, const SmewCell *cell
     guint64 others = ((digits + 0x7676767676767676) | digits) & 0x8080808080808080;
     guint whole_digits = length;
     if (others == 0) {
-        static const guint signs[] = {0, SMEW_SAW_BARE_WHOLE, SMEW_SAW_BARE_WHOLE,
-                                      SMEW_SAW_HUNDREDS, SMEW_SAW_UNGROUPED};
-        if (!(tally->saw & signs[MIN(length, G_N_ELEMENTS(signs) - 1)]))
+        if (!(tally->saw & SMEW_SAW_BARE_WHOLE))
             return FALSE;
     } else {
         guint decimals = (guint)__builtin_clzll(others) / 8;
