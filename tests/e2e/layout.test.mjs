@@ -207,13 +207,28 @@ test('dated balances go where the records lead from one to the next, and are war
   for (const reply of readAll(t, plain, sql)) assert.deepEqual([reply.result.rows[0][0], warnings(reply)], [4, []], reply.text);
 });
 
-test('a named average and a count of the records go; plain rows that add up by chance stay', (t) => {
+test('averages, counts, results and rows under the total go; plain rows that look so by chance stay', (t) => {
   const marks = 'name,math,art\nAnn,78,81\nBen,92,75\nCat,65,88\nDan,88,70\n';
   const cases = [
     [`${marks}Class average,80.75,78.5\n`, 4, []],
     [`${marks}Mean Machine,71,64\n`, 5, []],
     ['n,code,sum,day\n101,a-1,20.50,2024-03-02\n102,b-2,25.00,2024-03-14\n\n2,record(s) downloaded,\n', 2, []],
-    ['name,id,class,quiz,essay\nPoints possible,,,10,50\nJo,5011,B1,8,44\nLi,5012,B1,10,31\nAl,5013,B1,9,40\n', 4, ['total_rows_kept']],
+    ['name,id,class,quiz,essay\n    Points possible,,,10,50\nJo,5011,B1,8,44\nLi,5012,B1,10,31\nAl,5013,B1,9,40\n', 4, ['total_rows_kept']],
+    ['dept,name,pay\nHR,Ann,3000\nHR,Bob,2500\nHR Average,,2750\nIT,Cy,4100\nIT,Di,3900\nIT,Ed,3400\nIT Average,,3800\nGrand Average,,3380\n', 5, []],
+    ['dept,name,pay\nHR,Ann,3000\nHR,Bob,2500\nHR Count,,2\nIT,Cy,4100\nIT Count,,1\nGrand Count,,3\n', 3, []],
+    ['rating,n\nExcellent,10\nAbove average,25\nFair,31\nBelow average,22\nTotal,88\n', 4, []],
+    ['name,score\nA,71\nB,84\nC,66\nD,93\nE,58\nAverage,74.4\nHighest,93\nLowest,58\n', 5, []],
+    ['item,cost\nVenue,4200\nFood,3150\nBand,900\nTotal,8250\nBudget,9000\nRemaining,750\n', 3, []],
+    ['item,cost\nVenue,4200\nFood,3150\nBand,900\nTotal,8250\nBudget,9000\n', 4, ['total_rows_kept']],
+    ['month,n\nJan,710\nFeb,845\nMar,660\nApr,930\nYTD,3145\nLast year,2900\nVariance,245\n', 4, []],
+    ['line,amount\nRevenue,134200\nCost of sales,75100\nGross profit,59100\nPay,9200\nRent,22800\nTotal expenses,32000\nNet profit,27100\n', 4, []],
+    ['day,kind,sum,,kind,total\n2025-01-02,Food,52,,Food,83\n2025-01-03,Car,70,,Car,115\n2025-01-04,Food,31,,Total,198\n2025-01-05,Car,45\n', 4, []],
+    ['fund,shares,price\nA,52.330,290.15\nB,200,230.10\nC,48.910,27.35\nD,150,62.20\nTotal,451.240,\n', 4, []],
+    ['town,people\nA,68.351\nB,26.471\nC,850\nTotal,95.672\n', 3, []],
+    ['day,text,amount\n2025-01-05,Deposit,500\n2025-02-05,Second,500\n2025-03-05,Balance,1000\n', 3, []],
+    ['day,text,amount,balance\n2024-03-01,Opening balance,,1000\n2024-03-02,Rent,-800,200\n2024-03-14,Pay,2000,2200\n', 3, []],
+    [`day,year,metric,n\n${['01-31,2025,Sales,1026', '01-31,2025,Orders,160', '01-31,2025,Closing balance,1490', '02-28,2025,Sales,6015', '02-28,2025,Orders,287', '02-28,2025,Closing balance,6547'].map((row) => `2025-${row}\n`).join('')}`, 6, ['total_rows_kept']],
+    ['channel,source,visits,orders\nDirect,,5200,140\nPaid,google,3100,95\nPaid,meta,1800,40\nMail,news,900,31\n', 4, []],
     ['id,name,amount\n1,Ann,100.00\n2,Bo,200.50\n3,,150.00\n', 3, []],
     ['town,sex,people\nAba,Total,74\nBel,Total,55\nCor,Total,983\n', 3, []],
     ['item,plan,spent\nA,4000,1000\nB,1500,1000\nC,2500,6000\nD,2500,5000\nE,500,1000\nF,2500,3000\nG,1000,1000\nH,1000,6000\n', 8, []],
@@ -221,6 +236,23 @@ test('a named average and a count of the records go; plain rows that add up by c
   ];
   const replies = readAll(t, cases.map(([text]) => text), 'SELECT count(*) FROM data');
   assert.deepEqual(replies.map((reply) => [reply.text, reply.result.rows[0][0], warnings(reply)]), cases);
+});
+
+test('a sheet: a filtered subtotal, Dr and Cr as formats, and dates that were half converted', (t) => {
+  const rows = [['rep', 'sales'], ['A', 110], ['B', 220], ['C', 335], ['D', 47], ['E', 58], [null, 503]];
+  const sheet = (content) => open(t, 'a.xlsx', xlsx({ Sheet1: content }));
+  assert.deepEqual(sheet({ rows, hiddenRows: [3, 5] }).rows('SELECT count(*), sum(sales) FROM data'), [[5, 770]]);
+  const side = (number, mark) => ({ number, format: `""0.00" ${mark}"` });
+  assert.deepEqual(sheet([['ledger', 'n'], ['Cash', side(52.5, 'Dr')], ['Sales', side(91, 'Cr')]]).rows('SELECT n FROM data'), [[-52.5], [91]]);
+  const dates = (...days) => sheet([['day'], ...days.map((number) => [{ number, format: 14 }]), ['13/03/2025'], ['28/03/2025']]).query('FROM data');
+  assert.match(dates(45660, 45691).notes.find((note) => note.code === 'date_order').message, /swapped/);
+  assert.deepEqual(noteCodes(dates(45660, 45680)), []);
+});
+
+test('a blank name stays blank, unless blanks are how the groups are shown', (t) => {
+  const list = 'who,area,n\nAlder,East,120\nBirch,West,340\n,East,515\nDunn,East,90\nElm,West,275\n';
+  const pivot = 'who,rep,n\nEast,Ann,310\n,Bob,425\nWest,Cy,150\n,Di,222\n,Ed,91\nNorth,Flo,77\nGrand Total,,1275\n';
+  assert.deepEqual(readAll(t, [list, pivot], 'SELECT count(*), count(who) FROM data').map(({ result }) => result.rows[0]), [[5, 4], [6, 6]]);
 });
 
 test('a statement keeps its dates and its sum, without its balances, rules and numbered footnotes', (t) => {

@@ -164,6 +164,11 @@ void smew_grid_nest(SmewGrid *grid, gint64 row, int depth)
         g_array_append_vals(grid->current->nestings, &(SmewNesting){row, depth}, 1);
 }
 
+void smew_grid_hide(SmewGrid *grid)
+{
+    grid->current->has_hidden_rows = TRUE;
+}
+
 void smew_grid_declare(SmewGrid *grid, size_t column, SmewCellKind kind)
 {
     GArray *declared = grid->table.declared;

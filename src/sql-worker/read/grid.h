@@ -74,6 +74,9 @@ void smew_grid_declare_table(SmewGrid *grid, const SmewDeclaredTable *table);
 /* How deep a row of the current file is indented or grouped. Rows must rise. */
 void smew_grid_nest(SmewGrid *grid, gint64 row, int depth);
 
+/* Some row of the current file is hidden or filtered out. */
+void smew_grid_hide(SmewGrid *grid);
+
 /* A database's declared type, for a column (from 0) that turns out to hold no value. */
 void smew_grid_declare(SmewGrid *grid, size_t column, SmewCellKind kind);
 

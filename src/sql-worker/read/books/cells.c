@@ -63,6 +63,8 @@ void smew_cells_end_row(SmewCells *cells, gint64 row, gint64 times, gboolean hid
         smew_grid_row(cells->grid, row + i, cells->pending, cells->width, &cells->book->fault);
         smew_grid_nest(cells->grid, row + i, cells->outline_level + MAX(cells->indent, 0));
     }
+    if (hidden && cells->grid != NULL)
+        smew_grid_hide(cells->grid);
     cells->indent = -1;
     cells->hidden_rows += hidden ? times : 0;
     cells->row += times - 1;

@@ -4,6 +4,7 @@
 #include "base/notes.h"
 #include "base/text.h"
 #include "sql-worker/read/values/marks.h"
+#include <math.h>
 
 enum { FEWEST_RECORDS = 3, MOST_APART = 3, SURE_BITS = 12 };
 
@@ -81,6 +82,24 @@ static void warn_of_rows_apart(SmewLedger *ledger)
         note_kept(ledger, &ledger->lines[first], "stands apart and lacks a date");
 }
 
+/* Whether its one figure stands in a column of balances, where no sum would take it in. */
+static gboolean is_in_balance_column(const SmewLedger *ledger, const SmewLine *line)
+{
+    int index = (int)(line - ledger->lines),
+        next = index + 1 < ledger->foot ? index + 1 : index - 1;
+    if (line->shape.figures != 1 || next < 0)
+        return FALSE;
+    const SmewFigure *own = smew_ledger_figures(ledger, index),
+                     *near = smew_ledger_figures(ledger, next);
+    for (int i = 0; i < ledger->width; i++)
+        for (int j = 0; own[i].count > 0 && near[i].count > 0 && j < ledger->width; j++) {
+            double step = next > index && j != i ? fabs(near[j].sum) : 0;
+            if (j != i && fabs(fabs(near[i].sum - own[i].sum) - step) <= fabs(own[i].sum) * 1e-11)
+                return TRUE;
+        }
+    return FALSE;
+}
+
 /* A balance that smew_ledger_find_running() could not prove. One among many is a column's value. */
 static void warn_of_named(SmewLedger *ledger)
 {
@@ -89,7 +108,8 @@ static void warn_of_named(SmewLedger *ledger)
     /* Beside as many other words as an entry has, such a name is a kind of entry. */
     for (const SmewLine *line = ledger->lines; line < ledger->lines + ledger->foot; line++)
         if (smew_line_may_be_balance(line) &&
-            (line->shape.words == 1 || line->shape.key_gaps > 0) && count++ == 0)
+            (line->shape.words == 1 || line->shape.key_gaps > 0) &&
+            !is_in_balance_column(ledger, line) && count++ == 0)
             first = line;
     if (first != NULL && (count <= 2 || count * 4 <= ledger->foot) && smew_ledger_is_dated(ledger))
         note_kept(ledger, first,
@@ -97,7 +117,7 @@ static void warn_of_named(SmewLedger *ledger)
                             : "is named like a balance");
 }
 
-/* As a gradebook starts with the points that can be had. */
+/* As a gradebook starts with the points that can be had, set in from the names. */
 static void warn_of_ceiling(SmewLedger *ledger)
 {
     const SmewLine *first = ledger->lines;
@@ -108,7 +128,7 @@ static void warn_of_ceiling(SmewLedger *ledger)
         smew_sums_add(&sums, ledger, i);
     }
     SmewProof proof = smew_ledger_prove(ledger, 0, &sums);
-    if (first->role == SMEW_ROLE_RECORD && first->shape.key_gaps > 0 && first->shape.gaps > 1 &&
+    if (first->role == SMEW_ROLE_RECORD && first->shape.key_gaps > 0 && first->shape.depth > 0 &&
         sums.records >= FEWEST_RECORDS && proof.numbers > 1 && proof.highest > 0 &&
         proof.highest + proof.extremes >= proof.numbers)
         note_kept(ledger, first, "lacks the others' keys and has the highest figures");

@@ -3,6 +3,7 @@
 #include "sql-worker/read/grid/regions.h"
 
 #include "sql-worker/read/grid/header.h"
+#include "sql-worker/read/grid/labels.h"
 
 enum { MOST_GUTTERS = 64, DENSE_PERCENT = 70 };
 
@@ -69,6 +70,20 @@ static gboolean start_alike(const Side *left, const Side *right)
            memcmp(one.at, other.at, one.end - one.at) == 0 && has_key(left) == has_key(right);
 }
 
+static gboolean is_total(const SmewHeadRow *row)
+{
+    return smew_label_of(smew_head_lead(row)) == SMEW_LABEL_TOTAL && row->values > 0;
+}
+
+/* Whether its row of that number is a total too, or blank. */
+static gboolean has_total(const Side *side, gint64 number)
+{
+    for (const SmewHeadRow *row = side->top; row <= side->bottom; row++)
+        if (row->number == number)
+            return smew_label_of(smew_head_lead(row)) >= SMEW_LABEL_PHRASE;
+    return TRUE;
+}
+
 static gboolean stand_alone(const SmewHead *head, size_t first, size_t gutter, size_t second,
                             size_t end)
 {
@@ -86,7 +101,8 @@ static gboolean stand_alone(const SmewHead *head, size_t first, size_t gutter, s
                 (overhang > 1 && left.rows > right.rows + 1 &&
                  (!is_level || has_title(&right) || right.rows > 2)));
     }
-    if (start_alike(&left, &right) || (has_title(&left) && has_title(&right)))
+    if (start_alike(&left, &right) || (has_title(&left) && has_title(&right)) ||
+        (overhang >= 0 && is_total(right.bottom) && !has_total(&left, right.bottom->number)))
         return TRUE;
     /* The last record or two may only lack their values on the right. */
     if (!is_level || overhang < 0 || overhang > 2 ||

@@ -34,7 +34,7 @@ static void widen(Counter *counter, size_t width)
 enum { SEEN_FRACTIONS = SMEW_SAW_FRACTION | SMEW_SAW_LARGE | SMEW_SAW_NO_PERCENT };
 
 /* Counts up to eight digits, with a point or without and after a minus or not, if one like it has
- * been tallied in full. Has no branch on the length. */
+ * been tallied in full. */
 static inline gboolean count_short_number(SmewTally *tally, const SmewCell *cell, gboolean is_text)
 {
     guint negative = cell->text[0] == '-', length = cell->length - negative;
@@ -47,7 +47,10 @@ static inline gboolean count_short_number(SmewTally *tally, const SmewCell *cell
     guint64 others = ((digits + 0x7676767676767676) | digits) & 0x8080808080808080;
     guint whole_digits = length;
     if (others == 0) {
-        if (!(tally->saw & SMEW_SAW_BARE_WHOLE))
+        guint size = length > 3                        ? SMEW_SAW_UNGROUPED
+                     : (length == 3) & (text[0] > '1') ? SMEW_SAW_HUNDREDS
+                                                       : SMEW_SAW_BARE_WHOLE;
+        if (!(tally->saw & size))
             return FALSE;
     } else {
         guint decimals = (guint)__builtin_clzll(others) / 8;

@@ -20,25 +20,24 @@ static const char totals[] =
 static const char statistics[] =
     "average|avg|mean|median|min|max|minimum|maximum|count|all|overall|std dev|stdev|durchschnitt|"
     "anzahl|aantal|mittelwert|moyenne|ensemble|promedio|media|média|gemiddelde|średnia|среднее|"
-    "平均|평균";
+    "平均|평균|highest|lowest|standard deviation";
 
 /* Those that may start or end a longer label. */
-static const char means[] =
-    "average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|média|gemiddelde|平均|평균";
+static const char summaries[] = "average|avg|mean|count|durchschnitt|mittelwert|anzahl|moyenne|"
+                                "promedio|média|gemiddelde|平均|평균";
 
+/* Not "Balance" alone, which is also what is left to pay after a deposit. */
 static const char balances[] =
-    "balance|opening balance|closing balance|beginning balance|starting balance|ending balance|"
-    "previous balance|new balance|balance forward|balance brought forward|balance carried forward|"
+    "opening balance|closing balance|beginning balance|starting balance|ending balance|"
+    "previous balance|balance forward|balance brought forward|balance carried forward|"
     "brought forward|carried forward|balance b/f|balance c/f|balance b/d|balance c/d|"
-    "year to date|year-to-date|ytd|saldo|s a l d o|saldo anterior|saldo inicial|saldo final|saldo "
-    "atual|"
-    "saldo actual|saldo do dia|saldo iniziale|saldo "
-    "finale|anfangssaldo|endsaldo|anfangsbestand|endbestand|"
-    "saldovortrag|tagessaldo|kontostand|alter kontostand|neuer kontostand|übertrag|solde|solde "
-    "précédent|"
-    "ancien solde|nouveau solde|solde initial|solde final|beginsaldo|eindsaldo|ingående saldo|"
-    "utgående saldo|saldo początkowe|saldo końcowe|входящий остаток|исходящий остаток|"
-    "期初余额|期末余额|上期结转|本年累计|前月繰越|次月繰越|前期繰越|次期繰越|累計|전월이월|누계";
+    "year to date|year-to-date|ytd|s a l d o|saldo anterior|saldo inicial|saldo final|"
+    "saldo atual|saldo actual|saldo do dia|saldo iniziale|saldo finale|anfangssaldo|endsaldo|"
+    "anfangsbestand|endbestand|saldovortrag|tagessaldo|kontostand|alter kontostand|"
+    "neuer kontostand|übertrag|solde précédent|ancien solde|nouveau solde|solde initial|"
+    "solde final|beginsaldo|eindsaldo|ingående saldo|utgående saldo|saldo początkowe|"
+    "saldo końcowe|входящий остаток|исходящий остаток|期初余额|期末余额|上期结转|"
+    "本年累计|前月繰越|次月繰越|前期繰越|次期繰越|累計|전월이월|누계";
 
 static const char results[] =
     "gross profit|gross margin|net income|net profit|net loss|net earnings|net result|ebit|ebitda|"
@@ -159,11 +158,12 @@ SmewLabel smew_label_of(SmewSpan words)
             return SMEW_LABEL_PHRASE;
         label = first == SMEW_LABEL_RESULT ? first : label;
     }
-    SmewSpan whole = {lower, end};
-    return smew_span_starts(whole, "all") || smew_span_starts(whole, means) ||
-                   smew_span_ends(whole, means)
-               ? SMEW_LABEL_STATISTIC
-               : label;
+    return smew_span_starts((SmewSpan){lower, end}, "all|average") ? SMEW_LABEL_STATISTIC : label;
+}
+
+gboolean smew_label_may_sum_up(SmewSpan words)
+{
+    return smew_span_starts(words, summaries) || smew_span_ends(words, summaries);
 }
 
 gboolean smew_cells_say_the_same(const SmewCell *a, const SmewCell *b)

@@ -17,6 +17,10 @@ void smew_labels_prepare(void);
 /* `words` is trimmed. */
 SmewLabel smew_label_of(SmewSpan words);
 
+/* Whether it may name an average or a count, as "Class average" does; but so does "Below average".
+ */
+gboolean smew_label_may_sum_up(SmewSpan words);
+
 /* Whether both have words, and the same ones. */
 gboolean smew_cells_say_the_same(const SmewCell *a, const SmewCell *b);
 

@@ -5,6 +5,7 @@
  *   summary.c  a block of other figures under the records
  *   running.c  dated rows that hold a running balance
  *   totals.c   rows that hold the sum of the rows above them, and the table's foot
+ *   afterwords.c rows under the grand total
  *   balances.c a statement's opening and closing balances
  *   groups.c   headings
  *   unmarked.c warnings of parents that stay
@@ -43,8 +44,10 @@ typedef struct {
     int strays;   /* dates where records have words */
     int echoes;   /* cells that say what the header says */
     bool after_gap, starts_with_words, starts_as_misfit;
-    bool is_short; /* it has fewer fields than the header */
-    bool is_large; /* see smew_suspect_large_row(); told only where the census found cause */
+    bool lacks_words; /* it is blank in a column of words, however often others are */
+    bool may_sum_up;  /* see smew_label_may_sum_up(); told only of those and of the last row */
+    bool is_short;    /* it has fewer fields than the header */
+    bool is_large;    /* see smew_suspect_large_row(); told only where the census found cause */
 } SmewRowShape;
 
 typedef enum {
@@ -178,6 +181,9 @@ static inline gboolean smew_proof_holds(SmewProof proof)
            (proof.rounded * 2 >= proof.numbers || proof.rounded + proof.within == proof.numbers);
 }
 
+/* Whether a line is named as an average or a count, and each figure is that of those records. */
+gboolean smew_ledger_sums_up(const SmewLedger *ledger, int index, const SmewSums *sums);
+
 /* Warns, once for a table, if a total's figure is not what its rows give. */
 void smew_ledger_check_total(SmewLedger *ledger, int line, const SmewSums *sums);
 
@@ -187,6 +193,7 @@ void smew_ledger_find_summary(SmewLedger *ledger);
 void smew_ledger_find_running(SmewLedger *ledger);
 void smew_ledger_find_openings(SmewLedger *ledger);
 void smew_ledger_find_totals(SmewLedger *ledger);
+void smew_ledger_find_afterwords(SmewLedger *ledger);
 void smew_ledger_find_closings(SmewLedger *ledger);
 void smew_ledger_find_groups(SmewLedger *ledger);
 void smew_ledger_warn_of_indents(SmewLedger *ledger);

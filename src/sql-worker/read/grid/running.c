@@ -7,7 +7,24 @@
 /* Amounts are in the first few columns of figures. */
 enum { MOST_COLUMNS = 6, FEWEST_RECORDS = 2 };
 
-static const SmewFigure nothing[SMEW_LEDGER_COLUMNS];
+typedef struct {
+    const SmewLedger *ledger;
+    int columns[MOST_COLUMNS],
+        count; /* those whose figures vary, as a year or an account's do not */
+} Amounts;
+
+static Amounts amounts_of(const SmewLedger *ledger)
+{
+    Amounts amounts = {.ledger = ledger};
+    SmewSums all = {0};
+    for (int i = 0; i < ledger->count; i++)
+        smew_sums_add(&all, ledger, i);
+    for (int i = 0; i < ledger->width && amounts.count < MOST_COLUMNS; i++)
+        if (all.figures[i].lowest != all.figures[i].highest ||
+            all.figures[i].count * 2 < all.records)
+            amounts.columns[amounts.count++] = i;
+    return amounts;
+}
 
 static gboolean is_same_size(double one, double other)
 {
@@ -15,37 +32,46 @@ static gboolean is_same_size(double one, double other)
 }
 
 /* A balance may stand in any column, and a debit and a credit may both be positive. */
-static gboolean is_reached(double balance, double change, const SmewFigure *before, int width)
+static gboolean is_reached(const Amounts *amounts, double balance, double change, int before)
 {
     gboolean starts_empty = TRUE;
-    for (int i = 0; i < width; i++) {
-        if (before[i].sum == 0)
-            continue;
-        starts_empty = FALSE;
-        if (is_same_size(balance, before[i].sum + change) ||
-            is_same_size(balance, before[i].sum - change))
+    for (int i = 0; before >= 0 && i < amounts->count; i++) {
+        double start = smew_ledger_figures(amounts->ledger, before)[amounts->columns[i]].sum;
+        starts_empty &= start == 0;
+        if (start != 0 &&
+            (is_same_size(balance, start + change) || is_same_size(balance, start - change)))
             return TRUE;
     }
-    return starts_empty && is_same_size(balance, change);
+    /* What takes out all that came in is a transfer. */
+    return starts_empty && is_same_size(balance, change) && (before >= 0 || balance * change > 0);
 }
 
-static gboolean follows(const SmewLedger *ledger, int index, const SmewFigure *before,
-                        const SmewSums *between)
+static gboolean is_explained(const Amounts *amounts, double balance, int before,
+                             const SmewSums *between)
 {
-    int width = MIN(ledger->width, MOST_COLUMNS);
-    const SmewFigure *own = smew_ledger_figures(ledger, index), *sums = between->figures;
-    for (int i = 0; i < width; i++) {
-        if (own[i].sum == 0)
-            continue;
-        if (between->records == 0 && is_reached(own[i].sum, 0, before, width))
-            return TRUE;
-        for (int in = 0; in < width; in++)
-            for (int out = in; out < width && sums[in].sum != 0; out++)
-                if (is_reached(own[i].sum, sums[in].sum - (out > in ? sums[out].sum : 0), before,
-                               width))
-                    return TRUE;
+    for (int in = 0; in < amounts->count; in++) {
+        for (int out = 0; out < amounts->count; out++) {
+            double less = out != in ? between->figures[amounts->columns[out]].sum : 0;
+            double change = between->figures[amounts->columns[in]].sum - less;
+            if ((change != 0 || between->records == 0 || less != 0) &&
+                is_reached(amounts, balance, change, before))
+                return TRUE;
+        }
     }
     return FALSE;
+}
+
+/* Whether every amount of a line follows from the line `before`, or from nothing for -1. */
+static gboolean follows(const Amounts *amounts, int index, int before, const SmewSums *between)
+{
+    int explained = 0;
+    for (int i = 0; i < amounts->count; i++) {
+        double own = smew_ledger_figures(amounts->ledger, index)[amounts->columns[i]].sum;
+        if (own != 0 && !is_explained(amounts, own, before, between))
+            return FALSE;
+        explained += own != 0;
+    }
+    return explained > 0;
 }
 
 /* What stands between two balances. */
@@ -84,6 +110,7 @@ void smew_ledger_find_running(SmewLedger *ledger)
     if (!smew_ledger_is_dated(ledger))
         return;
     g_autoptr(GPtrArray) proven = g_ptr_array_new();
+    const Amounts amounts = amounts_of(ledger);
     Stretch stretch = {0};
     gint64 spanned = 0;
     int last = -1, named = 0, links = 0;
@@ -98,9 +125,8 @@ void smew_ledger_find_running(SmewLedger *ledger)
             continue;
         }
         named++;
-        const SmewFigure *before = last >= 0 ? smew_ledger_figures(ledger, last) : nothing;
-        if (follows(ledger, i, before, &stretch.plain) ||
-            follows(ledger, i, before, &stretch.all)) {
+        if (follows(&amounts, i, last, &stretch.plain) ||
+            follows(&amounts, i, last, &stretch.all)) {
             g_ptr_array_add(proven, line);
             g_ptr_array_add(proven, last >= 0 ? &ledger->lines[last] : line);
             spanned += stretch.all.records;

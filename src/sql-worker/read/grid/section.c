@@ -184,7 +184,6 @@ static void describe_field(SmewField *field, const SmewHead *head, int first, si
     field->wordy = mix.words > mix.values;
     field->constant =
         filled > 1 ? filled + 1 + full_rows / 10 >= full_rows : filled == 1 && full_rows == 1;
-    usual_mark = smew_tally_groups_by_points(&tally) ? SMEW_WAY_COMMA : usual_mark;
     field->mark = tally.ruled_out & usual_mark ? SMEW_WAYS_OF_NUMBERS & ~usual_mark : usual_mark;
     if (field->valued)
         describe_figures(field, head, first, column);
@@ -470,6 +469,20 @@ static void keep_marks(GArray *tallies, const GArray *all_rows)
     }
 }
 
+/* So that totals are tested on the figures as ways.c will read them. */
+static void find_points(SmewSection *section)
+{
+    const GArray *tallies = section->census.tallies;
+    SmewPoints least = SMEW_POINTS_LIKELY;
+    for (guint i = 0; i < tallies->len; i++)
+        if (smew_tally_may_hold(&g_array_index(tallies, SmewTally, i), SMEW_SENSE_NUMBER) &&
+            g_array_index(tallies, SmewTally, i).ruled_out & SMEW_WAY_COMMA)
+            least = SMEW_POINTS_SURE;
+    for (guint i = 0; i < MIN(tallies->len, section->fields->len); i++)
+        if (smew_tally_points(&g_array_index(tallies, SmewTally, i)) >= least)
+            g_array_index(section->fields, SmewField, i).mark = SMEW_WAY_COMMA;
+}
+
 gboolean smew_section_read(SmewSection *section, GError **error)
 {
     /* A range with a last row says which rows are records. */
@@ -477,6 +490,7 @@ gboolean smew_section_read(SmewSection *section, GError **error)
     if (!smew_section_read_header(section, error) || !smew_section_census(section, error))
         return FALSE;
     if (sifts) {
+        find_points(section);
         if (!smew_section_sift(section, error))
             return FALSE;
         gboolean carries = section->blocks->carrier != NULL;

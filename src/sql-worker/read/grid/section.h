@@ -47,9 +47,10 @@ typedef struct {
     SmewGridLayout layout;
     const SmewKeys *keys;
     SmewBlocks *blocks;
-    GArray *merges;     /* of SmewMerge */
-    GArray *declared;   /* of SmewDeclaredTable, which own their names */
-    GArray *nestings;   /* of SmewNesting, by rising row */
+    GArray *merges;   /* of SmewMerge */
+    GArray *declared; /* of SmewDeclaredTable, which own their names */
+    GArray *nestings; /* of SmewNesting, by rising row */
+    gboolean has_hidden_rows;
     json_object *notes; /* their messages do not say where */
 
     /* A reader may set these before it reads. Borrowed. */

@@ -121,6 +121,7 @@ static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
             smew_value_read(cell, SMEW_SENSE_BLANK, &value);
         if (value.sense == SMEW_SENSE_BLANK) {
             shape.gaps += field->constant;
+            shape.lacks_words |= field->wordy;
             shape.key_gaps += field->constant && (field->wordy || column == section->left);
             continue;
         }
@@ -155,6 +156,8 @@ static SmewRowShape shape_of(Sift *sift, const SmewCursor *cursor)
         if (label == SMEW_LABEL_TOTAL || !field->valued || shape.figures == 0)
             shape.label = MAX(shape.label, label);
     }
+    if (shape.starts_with_words && (shape.lacks_words || cursor->row == section->census.last_row))
+        shape.may_sum_up = smew_label_may_sum_up(smew_cell_words(&cursor->cells[shape.first]));
     return shape;
 }
 
@@ -479,6 +482,7 @@ static void give_roles(Sift *sift)
         keep_the_body(sift);
     if (sift->overflowed)
         return;
+    smew_ledger_find_afterwords(ledger);
     smew_ledger_find_closings(ledger);
     smew_ledger_find_groups(ledger);
     smew_ledger_warn_of_indents(ledger);
@@ -517,6 +521,7 @@ static gboolean ends_plainly(SmewSection *section)
             shape->starts_with_words &&
             ((proof.beyond * 2 > proof.numbers && proof.highest > 0) || sums.records == 0);
         plain = shape->label == SMEW_LABEL_PLAIN && shape->key_gaps == 0 && !may_add_up &&
+                !shape->may_sum_up &&
                 !is_footnote(&sift, shape, smew_cell_words(&cursor.cells[shape->first]));
         smew_sums_add(&sums, &sift.ledger, sift.ledger.count - 1);
     }

@@ -8,8 +8,10 @@ static gboolean is_record(const SmewLine *line)
     return line->role == SMEW_ROLE_RECORD && !smew_line_is_bare(line);
 }
 
-/* Whether the labels of the next column come again in other groups, and never within one. */
-static gboolean has_recurring_members(const SmewLedger *ledger, size_t stub)
+/* Whether the labels of the next column come again in other groups, and never within one. With
+ * `need_not_recur`, the second will do. */
+static gboolean has_recurring_members(const SmewLedger *ledger, size_t stub,
+                                      gboolean need_not_recur)
 {
     g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -30,7 +32,7 @@ static gboolean has_recurring_members(const SmewLedger *ledger, size_t stub)
         if (repeats)
             return FALSE;
     }
-    return group > 1 && (int)g_hash_table_size(groups) * 3 <= records * 2;
+    return group > 1 && (need_not_recur || (int)g_hash_table_size(groups) * 3 <= records * 2);
 }
 
 /* Whether a first column names each group once. Blanks might also be values that nobody knew, so
@@ -63,8 +65,11 @@ static gboolean names_groups_once(const SmewLedger *ledger, size_t stub)
     const SmewField *next = smew_section_field(section, column + 1);
     if (section->has_header && smew_section_field(section, column)->name == NULL && !next->name)
         return next->wordy;
-    return stub + 1 < SMEW_LEDGER_STUBS && ledger->is_detailed &&
-           has_recurring_members(ledger, stub);
+    /* Where most groups would have one row, the few blanks are values that nobody knew. */
+    gboolean is_pivot = blanks >= labels && next->wordy && ledger->foot < ledger->count &&
+                        last->role == SMEW_ROLE_TOTAL && last->from == 0;
+    return stub + 1 < SMEW_LEDGER_STUBS && ledger->is_detailed && blanks > 1 &&
+           blanks * 2 >= labels && has_recurring_members(ledger, stub, is_pivot);
 }
 
 static gboolean has_merged_rows(const SmewSection *section, size_t column)

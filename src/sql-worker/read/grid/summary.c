@@ -1,4 +1,5 @@
-/* A few labelled figures under the records and a blank row, too few to be a table of their own. */
+/* Figures about the records that are no sums: an average, a count, or a few labelled figures under
+ * a blank row, too few to be a table of their own. */
 #include "sql-worker/read/grid/ledger.h"
 
 enum { MOST_LINES = 8, FEWEST_RECORDS = 3 };
@@ -10,6 +11,20 @@ static gboolean is_out_of_place(const SmewLedger *ledger, int index, const SmewS
     SmewProof proof = smew_ledger_prove(ledger, index, above);
     return proof.highest > 0 &&
            (proof.beyond == proof.numbers || line->shape.first > ledger->section->left);
+}
+
+gboolean smew_ledger_sums_up(const SmewLedger *ledger, int index, const SmewSums *sums)
+{
+    const SmewRowShape *shape = &ledger->lines[index].shape;
+    if (!shape->may_sum_up || sums->records < (shape->lacks_words ? 1 : FEWEST_RECORDS))
+        return FALSE;
+    SmewProof proof = smew_ledger_prove(ledger, index, sums);
+    int counts = 0;
+    for (int i = 0; i < ledger->width && shape->lacks_words; i++)
+        counts += smew_ledger_figures(ledger, index)[i].sum == (double)sums->records;
+    return proof.numbers > 0 &&
+           (counts == proof.numbers ||
+            proof.means + (sums->records == 1 ? proof.sums : 0) == proof.numbers);
 }
 
 void smew_ledger_find_summary(SmewLedger *ledger)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { NANOSECOND_RANGE_DAYS = 106750, DOUBLE_SCALE = 20 };
+enum { NANOSECOND_RANGE_DAYS = 106750, DOUBLE_SCALE = 20, MONTHS = 12 };
 
 static void keep_example(SmewExample *example, const SmewCell *cell, gint64 row)
 {
@@ -60,15 +60,18 @@ static guint spelling_of(const SmewTally *tally, const SmewNumber *number)
 
 static guint size_of(const SmewNumber *number)
 {
-    enum { GROUP = 3, FULL_SCALE = 100, NO_READING = 999 };
+    enum { GROUP = 3, TWO_HUNDRED = 200, NO_READING = 999 };
     if (number->whole_if == SMEW_WAY_COMMA)
-        return number->length > GROUP + 1 ? SMEW_SAW_OPEN_TENS : 0;
-    if (number->fraction || number->grouped || number->length < GROUP)
+        return (number->length > GROUP + 1 ? SMEW_SAW_OPEN_TENS : 0) |
+               (number->length > GROUP + 2 ? SMEW_SAW_OPEN_HUNDREDS : 0) |
+               ((guint64)number->digits % 10 != 0 ? SMEW_SAW_OPEN_UNROUND : 0);
+    if (number->fraction || number->grouped)
         return 0;
     if (number->length > GROUP)
         return SMEW_SAW_UNGROUPED;
-    /* Among measures, 100 is the top of a scale and 999 a missing one. */
-    return number->digits == FULL_SCALE || number->digits == NO_READING ? 0 : SMEW_SAW_HUNDREDS;
+    return number->digits >= TWO_HUNDRED && number->digits != NO_READING && !number->negative
+               ? SMEW_SAW_HUNDREDS
+               : 0;
 }
 
 static void add_number(SmewTally *tally, const SmewNumber *number)
@@ -226,6 +229,10 @@ SmewSense smew_tally_add(SmewTally *tally, const SmewCell *cell, gint64 row)
         break;
     case SMEW_SENSE_DATE:
         add_moment(tally, &value.moment);
+        if (cell->kind >= SMEW_CELL_DATE && !(tally->saw & SMEW_SAW_STORED_LATE_DAY))
+            tally->saw |= duckdb_from_date((duckdb_date){value.moment.days[0]}).day > MONTHS
+                              ? SMEW_SAW_STORED_LATE_DAY
+                              : SMEW_SAW_STORED_EARLY_DAY;
         break;
     case SMEW_SENSE_TIME:
     case SMEW_SENSE_DURATION:
@@ -303,17 +310,26 @@ gboolean smew_tally_may_hold(const SmewTally *tally, SmewSense sense)
            figures + tally->markers + tally->counts[SMEW_SENSE_MISSING] == smew_tally_filled(tally);
 }
 
-gboolean smew_tally_groups_by_points(const SmewTally *tally)
+SmewPoints smew_tally_points(const SmewTally *tally)
 {
-    guint against = SMEW_SAW_OPEN_COMMA | SMEW_SAW_UNGROUPED | SMEW_SAW_FRACTION | SMEW_SAW_REAL;
-    if (tally->saw & SMEW_SAW_CURRENCIES || !(tally->saw & SMEW_SAW_OPEN_POINT) ||
-        tally->saw & against || tally->tagged > 0)
-        return FALSE;
-    /* Only the price of a litre or a share has three decimals. A measure seldom has none. */
+    guint saw = tally->saw, against = SMEW_SAW_OPEN_COMMA | SMEW_SAW_UNGROUPED | SMEW_SAW_FRACTION |
+                                      SMEW_SAW_REAL | SMEW_SAW_CURRENCIES;
     SmewCoinage coinage = smew_unit_coinage(tally->currency);
-    return coinage == SMEW_COINS_NONE ||
-           (coinage == SMEW_COINS_HUNDREDTHS && tally->saw & SMEW_SAW_OPEN_TENS) ||
-           (coinage != SMEW_COINS_FINER && tally->saw & SMEW_SAW_HUNDREDS);
+    if (!(saw & SMEW_SAW_OPEN_POINT) || saw & against || tally->tagged > 0 ||
+        coinage == SMEW_COINS_FINER)
+        return SMEW_POINTS_UNLIKELY;
+    if (coinage == SMEW_COINS_NONE)
+        return SMEW_POINTS_SURE;
+    gboolean is_dear = coinage == SMEW_COINS_HUNDREDTHS && saw & SMEW_SAW_OPEN_TENS;
+    if (!is_dear && !(saw & SMEW_SAW_HUNDREDS))
+        return SMEW_POINTS_UNLIKELY;
+    /* A third decimal would not always be 0, nor the one whole measure twice any other. */
+    if (!(saw & SMEW_SAW_OPEN_UNROUND) ||
+        (saw & SMEW_SAW_HUNDREDS && !(saw & SMEW_SAW_OPEN_HUNDREDS)))
+        return SMEW_POINTS_LIKELY;
+    /* What writes 850 with no decimals would not write 68.350 for a fraction. */
+    return is_dear || tally->spelled & SMEW_SPELLED_OPEN_PADDED ? SMEW_POINTS_POSSIBLE
+                                                                : SMEW_POINTS_UNLIKELY;
 }
 
 int smew_tally_count_marker_words(const SmewTally *tally)

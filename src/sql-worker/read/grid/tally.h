@@ -24,11 +24,15 @@ enum {
     SMEW_SAW_TIME_OF_DAY = 1 << 18, /* other than midnight */
     SMEW_SAW_ADDRESS = 1 << 19,     /* 192.168.100.200 */
     SMEW_SAW_LARGE = 1 << 20,       /* not among the few small numbers that grades and floors use */
-    SMEW_SAW_SHORT_DURATION = 1 << 21, /* 59:30 */
-    SMEW_SAW_LONG_CLOCK = 1 << 22,     /* 1:02:10 */
-    SMEW_SAW_HUNDREDS = 1 << 23,       /* a whole number of three digits */
-    SMEW_SAW_UNGROUPED = 1 << 24,      /* a longer one with no marks */
-    SMEW_SAW_OPEN_TENS = 1 << 25,      /* 12.345 */
+    SMEW_SAW_SHORT_DURATION = 1 << 21,   /* 59:30 */
+    SMEW_SAW_LONG_CLOCK = 1 << 22,       /* 1:02:10 */
+    SMEW_SAW_HUNDREDS = 1 << 23,         /* a whole number from 200 to 998 */
+    SMEW_SAW_UNGROUPED = 1 << 24,        /* one of four digits or more, with no marks */
+    SMEW_SAW_OPEN_TENS = 1 << 25,        /* 12.340 */
+    SMEW_SAW_OPEN_HUNDREDS = 1 << 26,    /* 123.450 */
+    SMEW_SAW_OPEN_UNROUND = 1 << 27,     /* 1.234, which ends in no 0 */
+    SMEW_SAW_STORED_EARLY_DAY = 1 << 28, /* a sheet's own date, up to the 12th */
+    SMEW_SAW_STORED_LATE_DAY = 1 << 29,
     SMEW_SAW_AMOUNT = SMEW_SAW_FRACTION | SMEW_SAW_OPEN_POINT | SMEW_SAW_OPEN_COMMA |
                       SMEW_SAW_BARE_WHOLE | SMEW_SAW_REAL,
 };
@@ -95,8 +99,14 @@ gboolean smew_tally_has_figures(const SmewTally *tally);
 /* Whether it has figures of that sense, and nothing else but what may mark a missing one. */
 gboolean smew_tally_may_hold(const SmewTally *tally, SmewSense sense);
 
-/* Whether its 1.234 and the like, which could be fractions, are more likely thousands. */
-gboolean smew_tally_groups_by_points(const SmewTally *tally);
+/* Whether its 1.234 and the like, which could be fractions, are thousands. */
+typedef enum {
+    SMEW_POINTS_UNLIKELY,
+    SMEW_POINTS_POSSIBLE,
+    SMEW_POINTS_LIKELY,
+    SMEW_POINTS_SURE
+} SmewPoints;
+SmewPoints smew_tally_points(const SmewTally *tally);
 
 int smew_tally_count_marker_words(const SmewTally *tally);
 gboolean smew_tally_has_short_year(const SmewTally *tally, int year);

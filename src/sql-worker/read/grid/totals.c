@@ -180,10 +180,24 @@ static double difference_bits(const Pass *pass, int index, int total, const Smew
     return -1;
 }
 
+/* Revenue, and then its costs. */
+static double first_less_rest_bits(const Pass *pass, int index)
+{
+    int first = index - (int)MIN(pass->group.records, index);
+    if (pass->group.records < 2 || pass->ledger->lines[first].records > 1)
+        return -1;
+    SmewSums rest = pass->group;
+    for (int i = 0; i < pass->ledger->width; i++)
+        rest.figures[i].sum -= smew_ledger_figures(pass->ledger, first)[i].sum;
+    return difference_bits(pass, index, first, rest.figures);
+}
+
 static double result_bits(const Pass *pass, int index)
 {
     const SmewLedger *ledger = pass->ledger;
     int known = MIN(pass->total_count, RECENT_TOTALS);
+    if (known == 0 && ledger->lines[index].shape.label == SMEW_LABEL_RESULT)
+        return first_less_rest_bits(pass, index);
     if (known > 0 && pass->group.records > 0)
         return ledger->lines[index].shape.label == SMEW_LABEL_RESULT
                    ? difference_bits(pass, index, pass->recent[0], pass->group.figures)
@@ -253,7 +267,9 @@ static gboolean passes_trial(Pass *pass, int index, Match *match)
     gboolean outdents =
         is_sum && match->proof.addends > 1 &&
         line->shape.depth < MIN(line[-1].shape.depth, ledger->lines[match->from].shape.depth);
-    int ties = closes + echoes + outdents + (after_total && ends_group(ledger, index)) +
+    int ties = (is_sum && line->shape.label == SMEW_LABEL_BALANCE &&
+                match->proof.addends >= FEWEST_ADDENDS) +
+               closes + echoes + outdents + (after_total && ends_group(ledger, index)) +
                2 * (line->shape.label == SMEW_LABEL_RESULT && pass->total_count > 0);
     int signs = sparse + ends_table + ties;
     pass->has_sure_trial |=
@@ -295,6 +311,10 @@ static gboolean may_end_table(const Pass *pass, int index)
                (rows > 1 && proof.sums > 0 && proof.sums * 2 >= proof.numbers) ||
                (rows > 1 && proof.means > 0 && (unlike || proof.means == proof.numbers));
     default:
+        /* SUBTOTAL() under a filtered list adds up only the rows that show. */
+        if (pass->ledger->section->has_hidden_rows && index + 1 == pass->ledger->count &&
+            is_nameless(shape) && proof.highest > 0)
+            return TRUE;
         return shape->words == 0 && rows > 1 && proof.sums > 0 &&
                proof.sums + (proof.addends >= FEWEST_ADDENDS ? MAX(proof.within, proof.means)
                                                              : proof.means) ==
@@ -353,8 +373,12 @@ static void judge(Pass *pass, int index)
         shape->key_gaps > 0 ? smew_ledger_prove(ledger, index, &pass->all) : (SmewProof){0};
     gboolean is_keyless_sum = keyless.addends > 1 && keyless.bits + keyless.zeros >= SEVERAL_ROWS;
     Match match;
-    if (labelled ? shape->figures > 0 && proves_label(pass, index, &match)
-                 : pass->tries != TRY_NONE && passes_trial(pass, index, &match)) {
+    if (!labelled && (smew_ledger_sums_up(ledger, index, &pass->group) ||
+                      smew_ledger_sums_up(ledger, index, &pass->all))) {
+        take_total(pass, index, -1);
+        ends = TRUE;
+    } else if (labelled ? shape->figures > 0 && proves_label(pass, index, &match)
+                        : pass->tries != TRY_NONE && passes_trial(pass, index, &match)) {
         take_total(pass, index, match.from);
         ends = TRUE;
     } else if ((ends && !is_bare) || (shape->label == SMEW_LABEL_TOTAL && shape->values > 0)) {

@@ -2,6 +2,8 @@
  * values in the other files; then the user's key, the file's other columns, and custom. */
 #include "sql-worker/read/grid/table.h"
 
+enum { MONTHS = 12 };
+
 static gboolean is_single(guint ways)
 {
     return ways != 0 && (ways & (ways - 1)) == 0;
@@ -39,7 +41,8 @@ static guint guess_mark(const Chooser *chooser, const SmewTally *tally)
         return chooser->file_marks;
     gboolean point = tally->saw & SMEW_SAW_OPEN_POINT;
     if (chooser->section->blocks->dialect.separator != ';')
-        return chooser->section->layout == SMEW_GRID_LOOSE && smew_tally_groups_by_points(tally)
+        return chooser->section->layout == SMEW_GRID_LOOSE &&
+                       smew_tally_points(tally) == SMEW_POINTS_LIKELY
                    ? SMEW_WAY_COMMA
                    : SMEW_WAY_POINT;
     /* Beside 950, 1.234 is more likely a count than a measure. */
@@ -54,7 +57,9 @@ static gboolean is_in_doubt(const Chooser *chooser, const SmewTally *tally, guin
     guint thousands = mark == SMEW_WAY_POINT ? SMEW_SAW_OPEN_COMMA : SMEW_SAW_OPEN_POINT;
     /* A sheet would have stored 1.234 as a number, had the point been its decimal mark. */
     gboolean in_sheet = !section->blocks->is_text && section->layout == SMEW_GRID_LOOSE;
-    if (european != (mark == SMEW_WAY_COMMA))
+    if (european != (mark == SMEW_WAY_COMMA) ||
+        (chooser->file_marks != mark && smew_tally_points(tally) == SMEW_POINTS_POSSIBLE &&
+         !european))
         return TRUE;
     if (!(tally->saw & thousands))
         return european ? chooser->file_marks != mark : in_sheet;
@@ -73,7 +78,7 @@ static guint choose_mark(const Chooser *chooser, SmewGridColumn *column, const S
         return own == SMEW_WAY_COMMA ? own : SMEW_WAY_POINT;
     if (is_single(shared))
         return shared;
-    if (smew_unit_coinage(tally->currency) == SMEW_COINS_NONE && smew_tally_groups_by_points(tally))
+    if (smew_tally_points(tally) == SMEW_POINTS_SURE)
         return SMEW_WAY_COMMA;
     if (is_json_fraction(chooser, tally))
         return SMEW_WAY_POINT;
@@ -94,45 +99,64 @@ static int count_bits(guint32 bits)
     return __builtin_popcount(bits);
 }
 
-/* The order that the run of the dates shows, or 0. Data does not keep to the first days of January
- * year after year, nor a log of times to one day of the month over many years. */
-static guint order_by_run(const SmewTally *tally)
+static gboolean has_gaps(guint32 bits)
 {
-    enum { ONLY_ONE = 1 << 1, MONTHS = 12 };
+    guint32 run = bits ? bits >> __builtin_ctz(bits) : 0;
+    return (run & (run + 1)) != 0;
+}
+
+/* Data does not keep to the first days of January year after year. `day` is the day's place. */
+static gboolean starts_months(const SmewTally *tally, int day, int fewest_years)
+{
+    enum { ONLY_ONE = 1 << 1 };
     const guint32 *parts = tally->date_parts;
-    for (int day = 0; day < 2; day++)
-        if (parts[day] == ONLY_ONE && count_bits(parts[1 - day]) > 1 &&
-            (count_bits(parts[2]) > 1 || count_bits(parts[1 - day]) == MONTHS) &&
-            !(tally->saw & SMEW_SAW_TIME_OF_DAY))
-            return day == 0 ? SMEW_WAY_DMY : SMEW_WAY_MDY;
-    return tally->saw & SMEW_SAW_TIME_OF_DAY && count_bits(parts[0]) * 3 <= count_bits(parts[2])
-               ? SMEW_WAY_YMD
-               : 0;
+    return parts[day] == ONLY_ONE && parts[1 - day] & ONLY_ONE && count_bits(parts[1 - day]) > 1 &&
+           !(tally->saw & SMEW_SAW_TIME_OF_DAY) &&
+           (count_bits(parts[2]) >= fewest_years || count_bits(parts[1 - day]) == MONTHS);
+}
+
+/* Nor does a log of times keep to one day of the month, over scattered or very many years. */
+static gboolean starts_with_year(const SmewTally *tally)
+{
+    enum { MANY_YEARS = 15 };
+    const guint32 *parts = tally->date_parts;
+    return tally->saw & SMEW_SAW_TIME_OF_DAY && count_bits(parts[0]) * 3 <= count_bits(parts[2]) &&
+           (has_gaps(parts[2]) || count_bits(parts[2]) > MANY_YEARS);
 }
 
 static gboolean has_european_money(const SmewSection *section)
 {
+    gboolean any = FALSE;
     for (guint i = 0; i < section->census.tallies->len; i++) {
         const SmewTally *tally = &g_array_index(section->census.tallies, SmewTally, i);
-        if ((tally->currency == U'£' || tally->currency == U'€') &&
-            !(tally->saw & SMEW_SAW_CURRENCIES))
-            return TRUE;
+        if (tally->currency == '$' || tally->saw & SMEW_SAW_CURRENCIES)
+            return FALSE;
+        any |= tally->currency == U'£' || tally->currency == U'€';
     }
-    return FALSE;
+    return any;
 }
 
 static guint guess_order(const Chooser *chooser, const SmewTally *tally, guint open)
 {
     if (chooser->file_orders & open)
         open &= chooser->file_orders;
-    if (order_by_run(tally) & open)
-        return order_by_run(tally);
-    gboolean european = tally->saw & SMEW_SAW_DOTTED || has_european_money(chooser->section) ||
-                        chooser->file_marks == SMEW_WAY_COMMA ||
-                        chooser->section->blocks->dialect.separator == ';';
+    if (open & SMEW_WAY_YMD && !(tally->saw & SMEW_SAW_DOTTED) && starts_with_year(tally))
+        return SMEW_WAY_YMD;
+    gboolean european = tally->saw & SMEW_SAW_DOTTED || chooser->file_marks == SMEW_WAY_COMMA ||
+                        chooser->section->blocks->dialect.separator == ';' ||
+                        starts_months(tally, 0, 2) ||
+                        (has_european_money(chooser->section) && !starts_months(tally, 1, 1));
     if (open & SMEW_WAY_DMY && (european || !(open & SMEW_WAY_MDY)))
         return SMEW_WAY_DMY;
     return open & SMEW_WAY_MDY ? SMEW_WAY_MDY : SMEW_WAY_YMD;
+}
+
+/* A spreadsheet that expects the other order converts what it can, and leaves the rest as text. */
+static gboolean is_half_converted(const SmewTally *tally)
+{
+    const guint32 early_days = (2U << MONTHS) - 1, *parts = tally->date_parts;
+    return tally->saw & SMEW_SAW_STORED_EARLY_DAY && !(tally->saw & SMEW_SAW_STORED_LATE_DAY) &&
+           parts[0] != 0 && (!(parts[0] & early_days) || !(parts[1] & early_days));
 }
 
 static guint choose_order(const Chooser *chooser, SmewGridColumn *column, const SmewTally *tally)
@@ -140,6 +164,12 @@ static guint choose_order(const Chooser *chooser, SmewGridColumn *column, const 
     guint told = chooser->table->keys.date_order, own = SMEW_WAYS_OF_DATES & ~tally->ruled_out;
     guint shared = own & ~column->tally.ruled_out;
     column->conflicts |= own == 0;
+    if (is_half_converted(tally))
+        smew_remarks_add(
+            chooser->remarks, "date_order",
+            "in %s, days after the 12th are text and all others are dates, so the spreadsheet has "
+            "probably swapped their day and month. Import the original file again.",
+            column->name);
     if (own == 0 || own & told)
         return own & told;
     if (told != 0)

@@ -140,7 +140,8 @@ static gboolean skip_mark(SmewSpan *text, char mark)
 static gboolean take_numeric_date(SmewSpan *text, SmewMoment *moment)
 {
     Part a, b, c;
-    if (!smew_is_digit(*text->at) && smew_is_digit(text->end[-1]) && skip_word(text, weekdays))
+    /* WO 2025-03-14 is a work order. */
+    if (g_ascii_islower(text->at[1]) && smew_is_digit(text->end[-1]) && skip_word(text, weekdays))
         skip_any(text, " ,.");
     if ((a.digits = smew_span_number(text, 4, &a.number)) == 0 || text->at == text->end)
         return FALSE;

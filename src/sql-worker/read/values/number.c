@@ -30,16 +30,14 @@ static gboolean take_unit(SmewSpan unit, gboolean before, gboolean joined, SmewN
         number->percent = number->currency == 0;
         return number->percent;
     }
-    SmewUnit currency = smew_unit_find(unit);
-    /* CAD1001 is more often an order number than an amount, and R 12 a room or a route. */
-    number->needs_marks |= currency != 0 && g_ascii_isalpha(unit.end[-1]) &&
-                           ((before && joined) || unit.end - unit.at == 1);
-    if (unit.end - unit.at == 1 && g_ascii_isalpha(*unit.at) && (!before || *unit.at != 'R'))
-        currency = 0;
+    /* CAD1001 is more often an order number than an amount. */
+    gboolean runs_on = before && joined && g_ascii_isalpha(unit.end[-1]);
+    SmewUnit currency = runs_on && !smew_span_among(unit, "RM|Rp|Rs|kr") ? 0 : smew_unit_find(unit);
     /* In "$5 CAD" the word says more than the sign. */
     if (currency == 0 || (number->currency != 0 && (currency < SMEW_UNIT_FIRST_WORD) ==
                                                        (number->currency < SMEW_UNIT_FIRST_WORD)))
         return FALSE;
+    number->needs_marks = runs_on;
     number->currency = MAX(number->currency, currency);
     return TRUE;
 }

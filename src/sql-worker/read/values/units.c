@@ -7,7 +7,7 @@ static const char words[] =
     "USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|ZAR|SGD|HKD|KRW|RUB|"
     "AED|US$|AU$|CA$|NZ$|HK$|MX$|NT$|A$|C$|R$|S$|kr|kr.|zł|Kč|Fr.|Rs|Rs.|Rp|Rp.|lei|円|元|원|руб|"
     "руб.|грн|грн.|лв|лв.|RMB|ARS|BDT|BGN|CLP|COP|EGP|GHS|IDR|ILS|ISK|KES|KWD|KZT|LKR|MAD|MYR|NGN|"
-    "PEN|PHP|PKR|QAR|RON|RSD|SAR|THB|TRY|TWD|TZS|UAH|UGX|VND|XAF|XOF|BTC|ETH|TL|RM|р.|R";
+    "PEN|PHP|PKR|QAR|RON|RSD|SAR|THB|TRY|TWD|TZS|UAH|UGX|VND|XAF|XOF|BTC|ETH|TL|RM|р.";
 
 /* Every short word in a column of text comes here, and few begin as a unit does. */
 static gboolean may_be_word(SmewSpan sign)
@@ -50,7 +50,7 @@ SmewCoinage smew_unit_coinage(SmewUnit unit)
 {
     char spare[6];
     SmewSpan sign = smew_unit_print(unit, spare);
-    if (smew_span_among(sign, "₫|₩|₲|Rp|Rp.|円|원|CLP|COP|HUF|IDR|ISK|JPY|KRW|UGX|VND|XAF|XOF"))
+    if (smew_span_among(sign, "₫|₲|Rp|Rp.|CLP|COP|IDR|ISK|VND"))
         return SMEW_COINS_NONE;
     if (smew_span_among(sign, "₿|BTC|ETH|KWD"))
         return SMEW_COINS_FINER;

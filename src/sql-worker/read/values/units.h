@@ -13,7 +13,8 @@ SmewUnit smew_unit_find(SmewSpan sign);
 /* A unit's sign, borrowed from `spare` or static. */
 SmewSpan smew_unit_print(SmewUnit unit, char spare[static 6]);
 
-/* What part of a currency its amounts go down to. */
+/* What part of a currency its amounts go down to. SMEW_COINS_NONE is only for those whose
+ * countries part thousands with a point. */
 typedef enum {
     SMEW_COINS_UNKNOWN,
     SMEW_COINS_NONE,
