@@ -47,9 +47,9 @@ static inline gboolean count_short_number(SmewTally *tally, const SmewCell *cell
     guint64 others = ((digits + 0x7676767676767676) | digits) & 0x8080808080808080;
     guint whole_digits = length;
     if (others == 0) {
-        guint size = length > 3                        ? SMEW_SAW_UNGROUPED
-                     : (length == 3) & (text[0] > '1') ? SMEW_SAW_HUNDREDS
-                                                       : SMEW_SAW_BARE_WHOLE;
+        guint size = length > 3                     ? SMEW_SAW_UNGROUPED
+                     : length == 3 && text[0] > '1' ? SMEW_SAW_HUNDREDS
+                                                    : SMEW_SAW_BARE_WHOLE;
         if (!(tally->saw & size))
             return FALSE;
     } else {
