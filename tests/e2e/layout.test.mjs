@@ -229,6 +229,11 @@ test('averages, counts, results and rows under the total go; plain rows that loo
     ['day,text,amount,balance\n2024-03-01,Opening balance,,1000\n2024-03-02,Rent,-800,200\n2024-03-14,Pay,2000,2200\n', 3, []],
     [`day,year,metric,n\n${['01-31,2025,Sales,1026', '01-31,2025,Orders,160', '01-31,2025,Closing balance,1490', '02-28,2025,Sales,6015', '02-28,2025,Orders,287', '02-28,2025,Closing balance,6547'].map((row) => `2025-${row}\n`).join('')}`, 6, ['total_rows_kept']],
     ['channel,source,visits,orders\nDirect,,5200,140\nPaid,google,3100,95\nPaid,meta,1800,40\nMail,news,900,31\n', 4, []],
+    ['what,unit,n\nLength,mm,120\nHole count,,1\nWidth,mm,40\nHeight,mm,15\n', 4, []],
+    ['rating,n\nExcellent,7\nGood,7\nFair,1\nBelow average,5\n', 4, []],
+    ['item,n\nPay,2100\nOther,800\nTotal,2900\nRent,1300\nFood,1600\n', 4, ['total_rows_kept']],
+    ['label,n\nEast,4\nQuin,1\nXi,3\nWest,9\nAl,3\nBo,6\n,13\n', 4, []],
+    ['ledger,n\nCash,100 Dr\nRent,75 Dr\nBank,200 Dr\nTotal,375 Dr\n', 3, []],
     ['id,name,amount\n1,Ann,100.00\n2,Bo,200.50\n3,,150.00\n', 3, []],
     ['town,sex,people\nAba,Total,74\nBel,Total,55\nCor,Total,983\n', 3, []],
     ['item,plan,spent\nA,4000,1000\nB,1500,1000\nC,2500,6000\nD,2500,5000\nE,500,1000\nF,2500,3000\nG,1000,1000\nH,1000,6000\n', 8, []],
@@ -238,12 +243,10 @@ test('averages, counts, results and rows under the total go; plain rows that loo
   assert.deepEqual(replies.map((reply) => [reply.text, reply.result.rows[0][0], warnings(reply)]), cases);
 });
 
-test('a sheet: a filtered subtotal, Dr and Cr as formats, and dates that were half converted', (t) => {
+test('a sheet: a filtered subtotal, and dates that were half converted', (t) => {
   const rows = [['rep', 'sales'], ['A', 110], ['B', 220], ['C', 335], ['D', 47], ['E', 58], [null, 503]];
   const sheet = (content) => open(t, 'a.xlsx', xlsx({ Sheet1: content }));
   assert.deepEqual(sheet({ rows, hiddenRows: [3, 5] }).rows('SELECT count(*), sum(sales) FROM data'), [[5, 770]]);
-  const side = (number, mark) => ({ number, format: `""0.00" ${mark}"` });
-  assert.deepEqual(sheet([['ledger', 'n'], ['Cash', side(52.5, 'Dr')], ['Sales', side(91, 'Cr')]]).rows('SELECT n FROM data'), [[-52.5], [91]]);
   const dates = (...days) => sheet([['day'], ...days.map((number) => [{ number, format: 14 }]), ['13/03/2025'], ['28/03/2025']]).query('FROM data');
   assert.match(dates(45660, 45691).notes.find((note) => note.code === 'date_order').message, /swapped/);
   assert.deepEqual(noteCodes(dates(45660, 45680)), []);
@@ -252,7 +255,8 @@ test('a sheet: a filtered subtotal, Dr and Cr as formats, and dates that were ha
 test('a blank name stays blank, unless blanks are how the groups are shown', (t) => {
   const list = 'who,area,n\nAlder,East,120\nBirch,West,340\n,East,515\nDunn,East,90\nElm,West,275\n';
   const pivot = 'who,rep,n\nEast,Ann,310\n,Bob,425\nWest,Cy,150\n,Di,222\n,Ed,91\nNorth,Flo,77\nGrand Total,,1275\n';
-  assert.deepEqual(readAll(t, [list, pivot], 'SELECT count(*), count(who) FROM data').map(({ result }) => result.rows[0]), [[5, 4], [6, 6]]);
+  const cheques = pivot.replace('East', '1001').replace('West', '1002').replace('North', '1003').replace('Grand Total,', ',Total');
+  assert.deepEqual(readAll(t, [list, pivot, cheques], 'SELECT count(*), count(who) FROM data').map(({ result }) => result.rows[0]), [[5, 4], [6, 6], [6, 3]]);
 });
 
 test('a statement keeps its dates and its sum, without its balances, rules and numbered footnotes', (t) => {

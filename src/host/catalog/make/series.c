@@ -106,6 +106,16 @@ static gboolean lies_under(const Series *series, const SmewFound *found)
            strncmp(found->place, series->first->place, length) == 0;
 }
 
+static gboolean comes_before(const char *period, GHashTable *periods)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, periods);
+    for (gpointer other; g_hash_table_iter_next(&each, &other, NULL);)
+        if (count_words(period) != count_words(other) || strverscmp(period, other) >= 0)
+            return FALSE;
+    return TRUE;
+}
+
 /* By its name, whether a file outside the series might be a piece that was named otherwise. */
 static gboolean is_neighbour(const Series *series, const SmewFound *found, GHashTable *periods)
 {
@@ -119,7 +129,8 @@ static gboolean is_neighbour(const Series *series, const SmewFound *found, GHash
         return FALSE;
     if (!has_root(series, found))
         return series->is_dated && stem->is_dated && *own->base != '\0' &&
-               g_str_equal(stem->base, own->base) && lies_under(series, found);
+               g_str_equal(stem->base, own->base) && lies_under(series, found) &&
+               comes_before(stem->period, periods);
     if (found->series == NULL && series->is_dated && stem->is_dated)
         return TRUE;
     return strstr(stem->base, own->base) != NULL && (found->series == NULL || *own->base != '\0');

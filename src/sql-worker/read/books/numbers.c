@@ -81,14 +81,6 @@ static SmewUnit unit_of(const char *code)
     return unit;
 }
 
-/* With a second section, the number's own sign tells the side. */
-static char side_of(const char *code)
-{
-    if (strchr(code, ';') != NULL)
-        return 0;
-    return g_str_has_suffix(code, "Dr\"") ? 'D' : g_str_has_suffix(code, "Cr\"") ? 'C' : 0;
-}
-
 SmewShown smew_shown_by_code(const char *code)
 {
     if (strcmp(code, "@") == 0)
@@ -111,8 +103,7 @@ SmewShown smew_shown_by_code(const char *code)
         kind = strpbrk(marks, "dy") ? SMEW_SHOWN_DATE_TIME : SMEW_SHOWN_TIME;
     else if (strpbrk(marks, "dmy") || strstr(marks, "aaa"))
         kind = SMEW_SHOWN_DATE;
-    return (SmewShown){
-        .kind = kind, .side = side_of(code), .unit = kind == SMEW_SHOWN_NUMBER ? unit_of(code) : 0};
+    return (SmewShown){.kind = kind, .unit = kind == SMEW_SHOWN_NUMBER ? unit_of(code) : 0};
 }
 
 /* ECMA-376 part 1, 18.8.30. From 27 on they are East Asian, and from 71 on Thai. */
@@ -272,10 +263,6 @@ void smew_cells_put_shown(SmewCells *cells, gint64 row, gint64 column, SmewCell 
             cell = smew_cell_of_text(SMEW_CELL_TEXT, code, length);
             cells->padded_numbers++;
         }
-    } else if (is_number && shown.kind == SMEW_SHOWN_NUMBER && shown.side != 0) {
-        double number = is_whole ? (double)cell.whole : cell.real;
-        int length = g_snprintf(code, sizeof code, "%.15g %cr", number, shown.side);
-        cell = number >= 0 ? smew_cell_of_text(SMEW_CELL_TEXT, code, length) : cell;
     } else if (is_number && shown.kind == SMEW_SHOWN_NUMBER) {
         cell.length = shown.unit;
     } else if (is_number && shown.kind < SMEW_SHOWN_PADDED) {

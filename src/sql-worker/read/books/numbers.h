@@ -17,7 +17,6 @@ typedef enum {
 typedef struct {
     guint8 kind;    /* a SmewShownKind */
     guint8 digits;  /* of PADDED */
-    char side;      /* of NUMBER: 'D' or 'C' where the format alone says Dr or Cr; else 0 */
     guint32 dashes; /* of PADDED: bit N is a dash before the last N digits */
     SmewUnit unit;  /* of NUMBER */
 } SmewShown;

@@ -6,23 +6,22 @@
 
 enum { MOST_LINES = 4 };
 
-/* Whether one of the lines after `total` is the sum or the difference of it and another. */
+static gboolean is_sum_of(const SmewLedger *ledger, int line, int one, int other)
+{
+    SmewSums sums = {0};
+    smew_sums_add(&sums, ledger, one);
+    smew_sums_add(&sums, ledger, other);
+    SmewProof proof = smew_ledger_prove(ledger, line, &sums);
+    return proof.sums > 0 && proof.sums == proof.numbers;
+}
+
+/* Whether the last two lines are another figure and its difference from `total`. Two that add up to
+ * a plain total may be how it is spent. */
 static gboolean works_with(const SmewLedger *ledger, int total)
 {
-    const SmewFigure *figures = smew_ledger_figures(ledger, total);
-    for (int one = total + 1; one < ledger->foot; one++) {
-        for (int other = total + 1; other < ledger->foot; other++) {
-            SmewSums sum = {0}, plus = {0};
-            smew_sums_add(&sum, ledger, one);
-            smew_sums_add(&sum, ledger, other);
-            smew_sums_add(&plus, ledger, total);
-            smew_sums_add(&plus, ledger, other);
-            if (one != other && (smew_figures_prove(ledger, figures, &sum).sums > 0 ||
-                                 smew_ledger_prove(ledger, one, &plus).sums > 0))
-                return TRUE;
-        }
-    }
-    return FALSE;
+    return ledger->foot - total == 3 && (is_sum_of(ledger, total + 1, total, total + 2) ||
+                                         (ledger->lines[total].shape.label == SMEW_LABEL_BALANCE &&
+                                          is_sum_of(ledger, total, total + 1, total + 2)));
 }
 
 void smew_ledger_find_afterwords(SmewLedger *ledger)

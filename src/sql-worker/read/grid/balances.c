@@ -100,20 +100,29 @@ static gboolean is_in_balance_column(const SmewLedger *ledger, const SmewLine *l
     return FALSE;
 }
 
+/* Among the entries, and with their other words, such a name is a kind of entry. */
+static gboolean stands_out(const SmewLedger *ledger, const SmewLine *line)
+{
+    gboolean is_outer = line == ledger->lines || line + 1 == ledger->lines + ledger->foot ||
+                        smew_line_is_bare(line - 1);
+    return line->shape.key_gaps > 0 || (line->shape.words == 1 && is_outer);
+}
+
 /* A balance that smew_ledger_find_running() could not prove. One among many is a column's value. */
 static void warn_of_named(SmewLedger *ledger)
 {
     const SmewLine *first = NULL;
     int count = 0;
-    /* Beside as many other words as an entry has, such a name is a kind of entry. */
-    for (const SmewLine *line = ledger->lines; line < ledger->lines + ledger->foot; line++)
-        if (smew_line_may_be_balance(line) &&
-            (line->shape.words == 1 || line->shape.key_gaps > 0) &&
-            !is_in_balance_column(ledger, line) && count++ == 0)
+    for (const SmewLine *line = ledger->lines; line < ledger->lines + ledger->foot; line++) {
+        if (!smew_line_may_be_balance(line))
+            continue;
+        count++;
+        if (first == NULL && stands_out(ledger, line) && !is_in_balance_column(ledger, line))
             first = line;
+    }
     if (first != NULL && (count <= 2 || count * 4 <= ledger->foot) && smew_ledger_is_dated(ledger))
         note_kept(ledger, first,
-                  count > 1 ? "is named like a balance, as later rows are"
+                  count > 1 ? "is named like a balance, as other rows are"
                             : "is named like a balance");
 }
 

@@ -75,12 +75,13 @@ static gboolean is_total(const SmewHeadRow *row)
     return smew_label_of(smew_head_lead(row)) == SMEW_LABEL_TOTAL && row->values > 0;
 }
 
-/* Whether its row of that number is a total too, or blank. */
+/* Whether its row of that number is a total too, or no whole record. */
 static gboolean has_total(const Side *side, gint64 number)
 {
     for (const SmewHeadRow *row = side->top; row <= side->bottom; row++)
         if (row->number == number)
-            return smew_label_of(smew_head_lead(row)) >= SMEW_LABEL_PHRASE;
+            return smew_label_of(smew_head_lead(row)) >= SMEW_LABEL_PHRASE ||
+                   row->filled < side->top->filled;
     return TRUE;
 }
 

@@ -163,7 +163,8 @@ SmewLabel smew_label_of(SmewSpan words)
 
 gboolean smew_label_may_sum_up(SmewSpan words)
 {
-    return smew_span_starts(words, summaries) || smew_span_ends(words, summaries);
+    return (smew_span_starts(words, summaries) || smew_span_ends(words, summaries)) &&
+           !smew_span_starts(words, "above|below");
 }
 
 gboolean smew_cells_say_the_same(const SmewCell *a, const SmewCell *b)

@@ -17,7 +17,7 @@ void smew_labels_prepare(void);
 /* `words` is trimmed. */
 SmewLabel smew_label_of(SmewSpan words);
 
-/* Whether it may name an average or a count, as "Class average" does; but so does "Below average".
+/* Whether it may name an average or a count, as "Class average" does; but so does "Cash count".
  */
 gboolean smew_label_may_sum_up(SmewSpan words);
 

@@ -336,7 +336,7 @@ static gboolean parts_into_groups(SmewLedger *ledger, int end, int height)
     SmewProof grand =
         end < ledger->count ? smew_ledger_prove(ledger, end, &parents) : (SmewProof){0};
     if (parents.records > 1 && smew_proof_holds(grand) &&
-        (ledger->lines[end].shape.label != SMEW_LABEL_PLAIN ||
+        (ledger->lines[end].shape.label != SMEW_LABEL_PLAIN || grand.sums == grand.numbers ||
          parting.bits + grand.bits >= SURE_BITS))
         return TRUE;
     if (parents.records > 1 || height > 1)

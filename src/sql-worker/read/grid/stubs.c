@@ -8,31 +8,57 @@ static gboolean is_record(const SmewLine *line)
     return line->role == SMEW_ROLE_RECORD && !smew_line_is_bare(line);
 }
 
-/* Whether the labels of the next column come again in other groups, and never within one. With
- * `need_not_recur`, the second will do. */
-static gboolean has_recurring_members(const SmewLedger *ledger, size_t stub,
-                                      gboolean need_not_recur)
+/* What the labels of the next column are like within the groups. */
+typedef struct {
+    int groups, records, kinds; /* `kinds` counts the different ones */
+    gboolean are_distinct;      /* none comes twice in a group, and no group comes twice */
+    gboolean has_codes;         /* some group's label is a number or a code */
+} Members;
+
+static Members members_of(const SmewLedger *ledger, size_t stub)
 {
     g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    int group = 0, records = 0;
+    Members members = {0};
     for (const SmewLine *line = ledger->lines; line < ledger->lines + ledger->foot; line++) {
         if (!is_record(line))
             continue;
-        gboolean opens = line->stubs[stub].kind != SMEW_CELL_EMPTY;
-        group += opens;
-        if (opens && !g_hash_table_add(labels, smew_row_text(line->stubs, stub + 1)) && stub == 0)
-            return FALSE;
+        char *label =
+            line->stubs[stub].kind != SMEW_CELL_EMPTY ? smew_row_text(line->stubs, stub + 1) : NULL;
+        members.groups += label != NULL;
+        members.has_codes |=
+            label != NULL && strpbrk(label, "0123456789") != NULL && strchr(label, ' ') == NULL;
+        if (label != NULL && !g_hash_table_add(labels, label) && stub == 0)
+            return members;
         if (line->stubs[stub + 1].kind == SMEW_CELL_EMPTY)
             continue;
-        records++;
+        members.records++;
         char *member = smew_row_text(&line->stubs[stub + 1], 1);
-        gboolean repeats = GPOINTER_TO_INT(g_hash_table_lookup(groups, member)) == group;
-        g_hash_table_insert(groups, member, GINT_TO_POINTER(group));
+        gboolean repeats = GPOINTER_TO_INT(g_hash_table_lookup(groups, member)) == members.groups;
+        g_hash_table_insert(groups, member, GINT_TO_POINTER(members.groups));
         if (repeats)
-            return FALSE;
+            return members;
     }
-    return group > 1 && (need_not_recur || (int)g_hash_table_size(groups) * 3 <= records * 2);
+    members.kinds = (int)g_hash_table_size(groups);
+    members.are_distinct = members.groups > 1;
+    return members;
+}
+
+/* A few blanks among names may be values that nobody knew, and their members differ by chance: each
+ * has one chance in `kinds` to be the one above it. */
+static gboolean members_show_groups(const SmewLedger *ledger, size_t stub, int blanks)
+{
+    enum { SURE_BLANKS_A_KIND = 3 };
+    Members members = members_of(ledger, stub);
+    if (!members.are_distinct)
+        return FALSE;
+    if (members.kinds * 3 <= members.records * 2)
+        return stub > 0 || members.has_codes || blanks >= SURE_BLANKS_A_KIND * members.kinds ||
+               (blanks > 1 && blanks * 2 >= members.groups);
+    const SmewLine *last = &ledger->lines[ledger->foot];
+    return blanks >= members.groups && !members.has_codes &&
+           smew_section_field(ledger->section, ledger->section->left + stub + 1)->wordy &&
+           ledger->foot < ledger->count && last->role == SMEW_ROLE_TOTAL && last->from == 0;
 }
 
 /* Whether a first column names each group once. Blanks might also be values that nobody knew, so
@@ -65,11 +91,8 @@ static gboolean names_groups_once(const SmewLedger *ledger, size_t stub)
     const SmewField *next = smew_section_field(section, column + 1);
     if (section->has_header && smew_section_field(section, column)->name == NULL && !next->name)
         return next->wordy;
-    /* Where most groups would have one row, the few blanks are values that nobody knew. */
-    gboolean is_pivot = blanks >= labels && next->wordy && ledger->foot < ledger->count &&
-                        last->role == SMEW_ROLE_TOTAL && last->from == 0;
-    return stub + 1 < SMEW_LEDGER_STUBS && ledger->is_detailed && blanks > 1 &&
-           blanks * 2 >= labels && has_recurring_members(ledger, stub, is_pivot);
+    return stub + 1 < SMEW_LEDGER_STUBS && ledger->is_detailed &&
+           members_show_groups(ledger, stub, blanks);
 }
 
 static gboolean has_merged_rows(const SmewSection *section, size_t column)

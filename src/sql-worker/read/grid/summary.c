@@ -13,16 +13,27 @@ static gboolean is_out_of_place(const SmewLedger *ledger, int index, const SmewS
            (proof.beyond == proof.numbers || line->shape.first > ledger->section->left);
 }
 
+/* As "HR Count" does that of the record above, or "Grand Count" follows such a row. */
+static gboolean names_group(const SmewLine *line)
+{
+    g_autofree char *own = smew_row_text(&line->lead, 1), *above = smew_row_text(&line[-1].lead, 1);
+    return line[-1].role == SMEW_ROLE_TOTAL || (*above != '\0' && g_str_has_prefix(own, above));
+}
+
 gboolean smew_ledger_sums_up(const SmewLedger *ledger, int index, const SmewSums *sums)
 {
-    const SmewRowShape *shape = &ledger->lines[index].shape;
-    if (!shape->may_sum_up || sums->records < (shape->lacks_words ? 1 : FEWEST_RECORDS))
+    const SmewLine *line = &ledger->lines[index];
+    if (!line->shape.may_sum_up || sums->records == 0)
         return FALSE;
     SmewProof proof = smew_ledger_prove(ledger, index, sums);
+    if (proof.numbers > 0 && proof.means == proof.numbers && sums->records >= FEWEST_RECORDS &&
+        (line->shape.label == SMEW_LABEL_STATISTIC || index + 1 == ledger->count))
+        return TRUE;
+    /* Any other is too often so by chance. */
     int counts = 0;
-    for (int i = 0; i < ledger->width && shape->lacks_words; i++)
+    for (int i = 0; i < ledger->width; i++)
         counts += smew_ledger_figures(ledger, index)[i].sum == (double)sums->records;
-    return proof.numbers > 0 &&
+    return proof.numbers > 0 && line->shape.lacks_words && names_group(line) &&
            (counts == proof.numbers ||
             proof.means + (sums->records == 1 ? proof.sums : 0) == proof.numbers);
 }

@@ -313,7 +313,7 @@ static gboolean may_end_table(const Pass *pass, int index)
     default:
         /* SUBTOTAL() under a filtered list adds up only the rows that show. */
         if (pass->ledger->section->has_hidden_rows && index + 1 == pass->ledger->count &&
-            is_nameless(shape) && proof.highest > 0)
+            is_nameless(shape) && proof.highest > 0 && proof.highest == proof.numbers)
             return TRUE;
         return shape->words == 0 && rows > 1 && proof.sums > 0 &&
                proof.sums + (proof.addends >= FEWEST_ADDENDS ? MAX(proof.within, proof.means)
@@ -620,7 +620,8 @@ void smew_ledger_find_totals(SmewLedger *ledger)
     warn_of_second_breakdown(ledger);
     doubted = doubted >= 0 ? doubted : pass.sum_of_the_rest;
     if (doubted >= 0 && doubted < ledger->foot && ledger->lines[doubted].role == SMEW_ROLE_RECORD)
-        note_kept(ledger, &ledger->lines[doubted],
-                  "as a record, though it is the sum of rows above. If it is a total, filter it "
-                  "out of sums, or set range.");
+        note_kept(
+            ledger, &ledger->lines[doubted],
+            "as a record, though it is the sum or the difference of rows above. If it is a total, "
+            "filter it out of sums, or set range.");
 }

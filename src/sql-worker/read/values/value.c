@@ -70,7 +70,8 @@ static SmewSense sense_of_number(SmewValue *value)
     if (number->tag.kind == 0)
         return number->code ? SMEW_SENSE_CODE : SMEW_SENSE_NUMBER;
     value->tagged = !number->code;
-    return value->tagged && (number->fraction || number->grouped || number->currency != 0)
+    return value->tagged && (number->tag.kind & (SMEW_TAG_DEBIT | SMEW_TAG_CREDIT) ||
+                             number->fraction || number->grouped || number->currency != 0)
                ? SMEW_SENSE_NUMBER
                : SMEW_SENSE_WORDS;
 }
