@@ -2,9 +2,6 @@
 
 #include "host/session/answers.h"
 
-/* A quicker answer is not worth keeping. Any that starts the engine is. */
-enum { SLOW_US = 25000 };
-
 typedef struct {
     SmewSinkFunc sink;
     GString *sent; /* it stops growing once it is too long to keep */
@@ -42,8 +39,8 @@ static json_object *ask_anew(SmewQuery *query, const char *sql, const char *ques
                                                  &(Tee){asking->sink, sent}, error)
                              : smew_query_answer(query, &asking->limits, error);
     if (reply == NULL || query->session == NULL || sent->len > SMEW_ANSWER_BYTES ||
-        g_get_monotonic_time() - began < SLOW_US ||
-        !smew_answers_is_worth_keeping(query->session, reply) || !is_steady(query, sql))
+        !smew_answers_is_worth_keeping(query->session, reply, g_get_monotonic_time() - began) ||
+        !is_steady(query, sql))
         return reply;
     g_autoptr(json_object) answer = json_object_new_object();
     smew_json_set(answer, "reply", json_object_get(reply));

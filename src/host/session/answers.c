@@ -8,6 +8,7 @@
 /* Under this, the engine's start is most of the wait, and the cache would fill with small change.
  */
 enum { WORTH_IT_BYTES = 8 << 20 };
+enum { SLOW_US = 25000 };
 
 static char *key_of(const SmewSettings *settings, const char *question)
 {
@@ -53,19 +54,22 @@ json_object *smew_answers_recall(SmewTables *tables, const char *question)
                                                : NULL;
 }
 
-gboolean smew_answers_is_worth_keeping(const SmewSession *session, json_object *reply)
+gboolean smew_answers_is_worth_keeping(const SmewSession *session, json_object *reply,
+                                       gint64 took_us)
 {
     /* Asking again must still finish what is left: the checks, or a snapshot. */
     SMEW_JSON_EACH (note, smew_json_get(reply, "notes"))
         if (smew_json_is(note, "code", "checks_incomplete"))
             return FALSE;
     gint64 bytes = 0;
+    gboolean is_slow = took_us >= SLOW_US;
     SMEW_EACH_MOUNTED (one, session) {
         if (one->opened == NULL || smew_json_bool(one->facts, "in_place"))
             return FALSE;
         bytes += one->opened->bytes;
+        is_slow |= one->is_new;
     }
-    return session->access.settings->cache_mb > 0 && session->version != NULL &&
+    return is_slow && session->access.settings->cache_mb > 0 && session->version != NULL &&
            !session->options.single_use && bytes >= WORTH_IT_BYTES &&
            smew_json_size(reply) <= SMEW_ANSWER_BYTES;
 }
