@@ -31,6 +31,7 @@ test('the editor, Search and Sources, before and after a restart', async (t) => 
   await t.test('Enter starts a new line unless a completion was picked', async () => {
     await go('SQL');
     const lines = ['SELECT name, amount', 'FROM orders o', 'JOIN customers c', 'ON c.customer_id = o.customer_id', 'ORDER BY am'];
+    await editor.getByText('LIMIT').waitFor();
     await editor.fill('');
     for (const line of lines) {
       await page.keyboard.type(line);

@@ -35,7 +35,9 @@ export async function openConsole(t, browser, server, options) {
   const opened = await openPage(t, browser, { locale: 'en-GB', ...options });
   const { page } = opened;
   const view = page.locator('.view:visible');
-  await page.goto(server.link);
+  // Until the tables are known, the editor completes nothing and may still fill itself.
+  const [catalog] = await Promise.all([page.waitForResponse(/api\/catalog/), page.goto(server.link)]);
+  await catalog.finished();
 
   const go = (name) => page.getByRole('navigation').getByRole('link', { name }).click();
   const answered = () => page.locator('.turn:last-child .ending').waitFor({ state: 'attached' });
