@@ -9,8 +9,8 @@ enum { MOST_COLUMNS = 6, FEWEST_RECORDS = 2 };
 
 typedef struct {
     const SmewLedger *ledger;
-    int columns[MOST_COLUMNS],
-        count; /* those whose figures vary, as a year or an account's do not */
+    int columns[MOST_COLUMNS]; /* those whose figures vary, as a year or an account's do not */
+    int count;
 } Amounts;
 
 static Amounts amounts_of(const SmewLedger *ledger)
@@ -28,7 +28,7 @@ static Amounts amounts_of(const SmewLedger *ledger)
 
 static gboolean is_same_size(double one, double other)
 {
-    return fabs(fabs(one) - fabs(other)) <= fabs(one) * 1e-11;
+    return isfinite(one) && fabs(fabs(one) - fabs(other)) <= fabs(one) * 1e-11;
 }
 
 /* A balance may stand in any column, and a debit and a credit may both be positive. */
